@@ -1,0 +1,42 @@
+import { resolve } from 'node:path';
+import tailwindcss from '@tailwindcss/vite';
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+
+const alias = { '@shared': resolve('shared') };
+
+// CommonJS throughout: a sandboxed preload needs it, and the command line starts faster with it.
+const output = { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' } as const;
+
+export default defineConfig({
+  main: {
+    resolve: { alias },
+    build: {
+      target: 'node20',
+      rollupOptions: {
+        input: {
+          main: 'electron/main.ts',
+          cli: 'electron/cli/main.ts',
+          host: 'electron/cli/host-main.ts',
+          reaper: 'electron/process/reaper-main.ts',
+        },
+        output,
+      },
+    },
+  },
+  preload: {
+    resolve: { alias },
+    build: { rollupOptions: { input: { preload: 'preload/preload.ts' }, output } },
+  },
+  renderer: {
+    root: 'renderer',
+    resolve: { alias },
+    plugins: [react(), tailwindcss()],
+    build: {
+      minify: true,
+      assetsInlineLimit: 0,
+      chunkSizeWarningLimit: 1000,
+      rollupOptions: { input: resolve('renderer/index.html') },
+    },
+  },
+});

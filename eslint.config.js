@@ -1,0 +1,56 @@
+import js from '@eslint/js';
+import reactHooks from 'eslint-plugin-react-hooks';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+const TESTS = ['**/*.test.ts', '**/testing/**', 'e2e/**', 'bench/**'];
+
+const electron = { regex: '^electron$', message: 'Only electron/main.ts and electron/desktop/ import Electron.' };
+const node = { regex: '^node:', message: 'This layer runs without Node.' };
+const layers = (...names) => ({
+  regex: `(^|/)(${names.join('|')})/`,
+  message: 'Imports point downwards; see docs/architecture.md.',
+});
+const forbid = (files, ...patterns) => ({
+  files,
+  ignores: TESTS,
+  rules: { 'no-restricted-imports': ['error', { patterns }] },
+});
+const ABOVE_ENGINE = ['desktop', 'cli', 'api', 'renderer'];
+
+export default defineConfig(
+  { ignores: ['out', 'dist', '.runtime', 'test-results', 'e2e/fixtures'] },
+  js.configs.recommended,
+  ts.configs.strict,
+  { languageOptions: { globals: globals.node } },
+  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
+  {
+    files: ['{electron,preload,renderer,shared}/**/*.{ts,tsx}'],
+    ignores: TESTS,
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+    },
+  },
+  {
+    files: ['renderer/**'],
+    plugins: { 'react-hooks': reactHooks },
+    rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
+  },
+  forbid(['shared/**'], electron, node, layers('electron', 'renderer')),
+  forbid(['renderer/**'], electron, node, layers('electron', 'preload')),
+  forbid(['electron/cli/**'], electron, layers('desktop', 'renderer')),
+  forbid(['electron/api/**'], electron, layers('desktop', 'cli', 'renderer')),
+  forbid(['electron/engine/**'], electron, layers(...ABOVE_ENGINE)),
+  forbid(['electron/{agents,db,git,process,support}/**'], electron, layers(...ABOVE_ENGINE, 'engine', 'workflows')),
+  forbid(
+    ['electron/{workflows,formats}/**'],
+    electron,
+    node,
+    layers(...ABOVE_ENGINE, 'engine', 'agents', 'db', 'git', 'process'),
+  ),
+);

@@ -1,0 +1,3 @@
+import { ensureApp } from './lib/build.mjs';
+
+ensureApp();

@@ -1,0 +1,3 @@
+import { ensureElectron } from './lib/electron.mjs';
+
+ensureElectron();

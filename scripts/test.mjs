@@ -1,0 +1,51 @@
+// With no argument this runs every stage. `unit` or `e2e` runs one, passing further arguments to its runner.
+import { join } from 'node:path';
+import { ensureApp } from './lib/build.mjs';
+import { runOnDisplay } from './lib/desktop.mjs';
+import { ensurePackages } from './lib/packages.mjs';
+import { root, run, runTool, say } from './lib/shell.mjs';
+import { ensurePrograms } from './lib/system.mjs';
+
+const electron = ensureApp();
+const [only, ...args] = process.argv.slice(2);
+
+function e2e() {
+  ensurePrograms({
+    gh: 'gh',
+    Xvfb: 'xvfb',
+    dunst: 'dunst libnotify4',
+    trayer: 'trayer',
+    xdotool: 'xdotool',
+    'dbus-daemon': 'dbus',
+  });
+  ensurePackages(join(root, 'e2e', 'agent-clis'));
+  runOnDisplay(process.execPath, [join(root, 'node_modules/@playwright/test/cli.js'), 'test', ...args]);
+}
+
+const stages = {
+  lint() {
+    runTool('eslint/bin/eslint.js', ['--max-warnings=0', '.']);
+    runTool('prettier/bin/prettier.cjs', ['--check', '--log-level=warn', '.']);
+  },
+  types() {
+    runTool('typescript/bin/tsc', ['-p', 'tsconfig.json']);
+    runTool('typescript/bin/tsc', ['-p', 'renderer/tsconfig.json']);
+  },
+  // On Electron's own Node, which is the one that the SQLite binary is made for.
+  unit: () =>
+    run(electron, ['node_modules/vitest/vitest.mjs', 'run', ...args], {
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+    }),
+  e2e,
+};
+
+if (only === 'soak') {
+  process.env.RALPHBOARD_SOAK = '1';
+  args.push('--grep', '@soak');
+  e2e();
+} else {
+  for (const name of only ? [only] : Object.keys(stages)) {
+    say(name);
+    stages[name]();
+  }
+}
