@@ -1,0 +1,197 @@
+import { z } from 'zod';
+import type { Card } from './card';
+import { LIMITS } from './limits';
+import type { Reply } from './refusal';
+import type { Preferences, Project } from './settings';
+import { preferencesPatch, settingsPatch } from './settings-schema';
+import type { TaskJson } from './task-json';
+import type * as View from './views';
+import { AGENT_STEPS, COLUMNS, ESTIMATES, PRIORITIES, SIGNOFFS, WORKFLOWS } from './words';
+
+const name = z.string().min(1).max(4096);
+const title = z.string().trim().min(1, 'must not be blank').max(LIMITS.titleChars);
+const spec = z.string().max(LIMITS.specChars);
+const note = z.string().trim().min(1, 'must not be blank').max(LIMITS.noteChars);
+const commit = z.string().regex(/^[0-9a-f]{40,64}$/);
+const yes = z.boolean().optional();
+
+const nothing = z.strictObject({});
+/** A task's id, or a unique prefix of it. */
+const task = z.strictObject({ id: name });
+/** A project's id, or a path in its repository. */
+const project = z.strictObject({ project: name });
+const run = z.strictObject({ runId: z.string().regex(/^[0-9a-f]+$/) });
+
+const taskFields = z
+  .strictObject({
+    title,
+    spec,
+    workflow: z.enum(WORKFLOWS),
+    estimate: z.enum(ESTIMATES).nullable(),
+    priority: z.enum(PRIORITIES).nullable(),
+    after: z.array(name).max(200),
+    settings: settingsPatch,
+  })
+  .partial();
+
+const mergeOptions = {
+  strategy: z.enum(['squash', 'merge']).optional(),
+  message: note.optional(),
+  /** Merge even if the work is unverified. */
+  confirmed: yes,
+};
+
+const moveAnswer = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('approve-plan'), version: z.int() }),
+  z.strictObject({ kind: z.literal('build-without-plan') }),
+  z.strictObject({ kind: z.literal('finish'), how: z.enum(['merge', 'pull-request', 'mark']), ...mergeOptions }),
+]);
+export type MoveAnswer = z.infer<typeof moveAnswer>;
+
+/** Every request that the window, the command line or an agent can make, and what it must look like. */
+export const requests = {
+  'app.overview': nothing,
+  'app.status': nothing,
+  'app.quit': nothing,
+  'app.pauseAll': nothing,
+  'app.agents': nothing,
+  'app.doctor': nothing,
+  'app.diagnostics': nothing,
+  'app.spending': nothing,
+  'app.storage': nothing,
+  'app.freeStorage': nothing,
+  'app.setPreferences': preferencesPatch,
+  'app.changedSince': z.strictObject({ since: z.number() }),
+
+  'project.detect': z.strictObject({ path: name }),
+  'project.add': z.strictObject({ path: name, settings: settingsPatch, trust: yes }),
+  'project.addSample': nothing,
+  'project.set': project.extend({ settings: settingsPatch, trust: yes, path: name.optional() }),
+  'project.trust': project.extend({ fingerprints: z.array(name).max(LIMITS.items) }),
+  'project.remove': project,
+  'project.cards': project.extend({ deleted: yes }),
+  'project.search': project.extend({ text: name }),
+  'project.tasks': z.strictObject({ project: name.optional(), orAll: yes, deleted: yes }),
+
+  'task.add': taskFields.extend({ ...project.shape, title }),
+  'task.edit': taskFields.extend({ ...task.shape, replaceSettings: yes }),
+  'task.show': task,
+  'task.detail': task,
+  'task.delete': task.extend({ confirmed: yes }),
+  'task.restore': task,
+  'task.move': task.extend({ column: z.enum(COLUMNS), order: z.number().optional(), answer: moveAnswer.optional() }),
+  'task.start': task,
+  'task.cancel': task,
+  'task.pause': task,
+  'task.resume': task.extend({ answer: note.optional(), allow: yes, signoff: z.enum(SIGNOFFS).optional() }),
+  'task.note': task.extend({ text: note }),
+  'task.rewind': task.extend({ iteration: z.int().min(1).or(z.literal('undo')) }),
+  'task.prompt': task.extend({ step: z.enum(AGENT_STEPS) }),
+  'task.position': task,
+
+  'plan.show': task,
+  'plan.approve': task.extend({ version: z.int().optional() }),
+  'plan.again': task.extend({ feedback: note.optional() }),
+  'plan.edit': task.extend({ version: z.int(), markdown: z.string().max(LIMITS.documentBytes) }),
+  'plan.reviewNow': task,
+
+  'changes.list': task.extend({ runId: name.optional() }),
+  'changes.patch': task.extend({ from: commit, to: commit, paths: z.array(name).min(1).max(2) }),
+  'changes.request': task.extend({ feedback: note }),
+  'changes.merge': task.extend(mergeOptions),
+  'changes.pullRequest': task,
+  'changes.resolve': task,
+  'changes.refresh': nothing,
+
+  'item.redo': task.extend({ itemId: name, feedback: note }),
+  'item.accept': task.extend({ itemId: name }),
+  'item.setParallel': task.extend({ itemId: name, parallel: z.boolean() }),
+  'item.document': task.extend({ itemId: name }),
+
+  'import.inspect': z.strictObject({ path: name }),
+  'import.find': project,
+  'import.file': project.extend({ path: name, settings: settingsPatch, trust: yes }),
+  'import.issues': project.extend({ label: name.optional(), workflow: z.enum(WORKFLOWS).optional() }),
+
+  'pipeline.start': z.strictObject({
+    id: name.optional(),
+    project: name.optional(),
+    only: z.array(z.enum([...AGENT_STEPS, 'merge'])).optional(),
+    settings: settingsPatch.optional(),
+    maxPasses: z.int().min(1).optional(),
+  }),
+
+  'log.read': run.extend({
+    /** `raw` has harmful terminal escapes taken out; `bytes` has not. */
+    view: z.enum(['activity', 'raw', 'bytes']),
+    /** Read on from this byte, or else the page that ends at `before`, or else the last page. */
+    from: z.int().min(0).optional(),
+    before: z.int().min(0).optional(),
+  }),
+  'log.watch': run.extend({ on: z.boolean() }),
+  'log.input': run.extend({ data: z.string().max(LIMITS.noteChars) }),
+  'log.resize': run.extend({ cols: z.int().min(2).max(1000), rows: z.int().min(1).max(1000) }),
+  'shell.open': task,
+  'shell.close': task,
+
+  'agent.whoami': nothing,
+  'agent.progress': z.strictObject({ text: note }),
+  'agent.ask': z.strictObject({ text: note }),
+};
+
+export type Method = keyof typeof requests;
+export type Params<M extends Method> = z.infer<(typeof requests)[M]>;
+
+interface Results {
+  'app.overview': View.Overview;
+  'app.status': View.OwnerStatus;
+  'app.agents': View.AgentStatus[];
+  'app.doctor': View.Diagnosis[];
+  'app.diagnostics': string;
+  'app.spending': View.DaySpend[];
+  'app.storage': View.Storage;
+  'app.freeStorage': View.Storage;
+  'app.setPreferences': Preferences;
+  'app.changedSince': { cards: Card[]; costUsd: number };
+  'project.detect': View.Detection;
+  'project.add': Project;
+  'project.addSample': Project;
+  'project.set': Project;
+  /** JSON text of `Card[]`, which crosses between processes many times faster than the objects would. */
+  'project.cards': string;
+  'project.search': string[];
+  'project.tasks': TaskJson[];
+  'task.detail': View.TaskDetail;
+  'task.prompt': string;
+  'task.position': View.Position;
+  'plan.show': View.PlanView;
+  'changes.list': View.Changes;
+  /** Null when it is too large to show. */
+  'changes.patch': string | null;
+  'changes.refresh': null;
+  'item.document': string;
+  'import.inspect': View.ImportPreview;
+  'import.find': string[];
+  'import.file': TaskJson;
+  'import.issues': { added: TaskJson[]; skipped: number };
+  'pipeline.start': TaskJson[];
+  'log.read': View.LogPage;
+  'shell.open': { runId: string };
+  'agent.whoami': TaskJson;
+}
+
+/** A command on a task answers with that task. Other requests without an entry above answer null. */
+export type Result<M extends Method> = M extends keyof Results
+  ? Results[M]
+  : M extends `${'task' | 'plan' | 'changes' | 'item'}.${string}`
+    ? TaskJson
+    : null;
+
+export type Call = <M extends Method>(method: M, params: Params<M>) => Promise<Result<M>>;
+
+/** One client's line to the owner of the data folder, in the same process or across the socket. */
+export interface Connection {
+  request(method: string, params: unknown): Promise<Reply<unknown>>;
+  onEvent(listener: (event: View.AppEvent) => void): void;
+  close(): void;
+}

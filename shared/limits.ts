@@ -1,0 +1,16 @@
+/** Limits on what users and agents may hand in, set well above real use. */
+export const LIMITS = {
+  titleChars: 500,
+  specChars: 500_000,
+  noteChars: 100_000,
+  commandChars: 20_000,
+  /** A plan, PRD or task list. */
+  documentBytes: 1_000_000,
+  jsonDepth: 64,
+  items: 2000,
+  requestBytes: 8_000_000,
+  /** A longer line of agent output is logged, but not interpreted. */
+  eventLineBytes: 8_000_000,
+  /** A larger patch of one file is not shown. */
+  patchBytes: 1_000_000,
+} as const;

@@ -1,0 +1,44 @@
+/** What a person must answer before a command can go ahead. */
+export type Question =
+  | { kind: 'approve-plan'; version: number }
+  | { kind: 'build-without-plan' }
+  | { kind: 'finish' }
+  | { kind: 'unverified' }
+  | { kind: 'unmerged' }
+  | { kind: 'trust'; script: string | null; commands: string[]; fingerprints: string[] };
+
+export interface Failure {
+  message: string;
+  question?: Question;
+  /** The request itself was malformed. */
+  invalid?: boolean;
+}
+
+/** An expected "no", with a message that is fit to show. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly detail: Omit<Failure, 'message'> = {},
+  ) {
+    super(message);
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export const questionOf = (error: unknown): Question | undefined =>
+  error instanceof Refusal ? error.detail.question : undefined;
+
+/** Errors lose all but their message between processes, so results travel tagged. */
+export type Reply<T> = { ok: true; value: T } | { ok: false; error: Failure };
+
+export const toFailure = (error: unknown): Failure => ({
+  message: messageOf(error),
+  ...(error instanceof Refusal ? error.detail : {}),
+});
+
+export function unwrap<T>(reply: Reply<T>): T {
+  if (reply.ok) return reply.value;
+  const { message, ...detail } = reply.error;
+  throw new Refusal(message, detail);
+}

@@ -1,0 +1,127 @@
+import { formatDuration, parseDuration } from './duration';
+import { Refusal } from './refusal';
+import type { Preferences, Settings } from './settings';
+import { AGENT_STEPS, AGENTS, REVIEW_MODES, SIGNOFFS } from './words';
+
+/** How one setting is named, explained and typed in. The command line and the settings screen are both made from these. */
+export interface Field<Key extends string = string> {
+  key: Key;
+  flag: string;
+  label: string;
+  help: string;
+  /** A list of words is a choice among them. */
+  type: 'text' | 'list' | 'switch' | 'count' | 'dollars' | 'duration' | 'step-agents' | readonly string[];
+  /** May be left to the app: `auto` on the command line, empty in the window. */
+  auto?: true;
+}
+
+type Row<Key> = [key: Key, flag: string, type: Field['type'], label: string, help: string, auto?: true];
+
+const fields = <Key extends string>(rows: Row<Key>[]): Field<Key>[] =>
+  rows.map(([key, flag, type, label, help, auto]) => ({ key, flag, type, label, help, auto }));
+
+// prettier-ignore
+export const SETTING_GROUPS = {
+  Agent: fields<keyof Settings>([
+    ['agent', 'agent', AGENTS, 'Agent', 'The coding agent that does the work.'],
+    ['model', 'model', 'text', 'Model', "Empty uses the agent's own default."],
+    ['permissions', 'permissions', ['guarded', 'full'], 'Permissions', 'Guarded allows edits, the toolchain and local git. Full allows any command.'],
+    ['agentCommand', 'agent-command', 'text', 'Custom agent command', 'A shell command that reads the prompt on stdin.'],
+    ['agentPath', 'agent-path', 'text', 'Agent executable', 'Empty finds it on the PATH.'],
+    ['stepAgents', 'step-agent', 'step-agents', 'Agent per step', 'Such as plan=claude:opus or review=codex.'],
+    ['allowedTools', 'allow', 'list', 'Also allowed when guarded', 'Rules such as Bash(docker *).'],
+  ]),
+  Repository: fields<keyof Settings>([
+    ['base', 'base', 'text', 'Base branch', 'New tasks start from it and merge into it.'],
+    ['setup', 'setup', 'text', 'Set-up command', 'Runs once in each new worktree.'],
+    ['copyFiles', 'copy', 'list', 'Files to copy', 'Untracked files such as .env. They are never committed.'],
+    ['checks', 'check', 'list', 'Checks', 'Commands that must pass before work counts as done.'],
+    ['checkEveryIteration', 'check-every-iteration', 'switch', 'Check after every iteration', 'Not only when the agent claims to be done.'],
+    ['checkTimeoutMs', 'check-timeout', 'duration', 'Check time limit', 'For each check, and for set-up.'],
+    ['mergeStrategy', 'merge-strategy', ['squash', 'merge'], 'Merge strategy', 'How finished work lands in the base.'],
+  ]),
+  Limits: fields<keyof Settings>([
+    ['maxIterations', 'max-iterations', 'count', 'Iterations', 'Auto is plan items × 5, from 10 to 100.', true],
+    ['budget', 'budget', 'dollars', 'Budget in dollars', 'Auto is $25 a task, and off on a subscription. 0 is off. Cannot apply to an agent that reports no cost.', true],
+    ['runTimeoutMs', 'run-timeout', 'duration', 'Time per run', 'Auto is 60m, and 8h for a loop.sh build.', true],
+    ['idleTimeoutMs', 'idle-timeout', 'duration', 'Silence', 'A run that prints nothing for this long is ended.'],
+    ['maxNoProgress', 'max-no-progress', 'count', 'Iterations without progress', 'In a row.'],
+    ['maxFailures', 'max-failures', 'count', 'Failed runs', 'In a row.'],
+    ['concurrency', 'concurrency', 'count', 'Agents at once', 'The rest wait in a queue.'],
+    ['completionPromise', 'completion-promise', 'text', 'Completion promise', 'The text that an agent puts between promise tags to claim that it is done.'],
+  ]),
+  Workflows: fields<keyof Settings>([
+    ['ownLoop', 'own-loop', 'switch', 'Use .ralph/loop.sh', "Run the repository's own loop, if it has one."],
+    ['loopPlanArgs', 'loop-plan-args', 'text', 'loop.sh arguments to plan', 'Such as: plan 2'],
+    ['loopBuildArgs', 'loop-build-args', 'text', 'loop.sh arguments to build', 'Such as: 20'],
+    ['signoff', 'signoff', SIGNOFFS, 'PRD signoff', 'The last phase to run before stopping for you.'],
+    ['push', 'push', 'switch', 'Push PRD branches', 'At the end, and at a signoff.'],
+    ['maxTaskIterations', 'max-task-iterations', 'count', 'Attempts per item', 'For task lists and split cards.'],
+    ['maxGlobalIterations', 'max-global-iterations', 'count', 'Iterations per task list', 'Across all its items.'],
+    ['recoveryMode', 'recovery-mode', 'switch', 'Recovery mode', 'A failed item of a task list gets a fix item.'],
+    ['specFolders', 'spec-folder', 'list', 'Spec folders', 'Where to look for task lists.'],
+    ['reviewMode', 'review', REVIEW_MODES, 'Pipeline plan review', 'Skip: you decide. Auto: an agent decides. Interactive: an agent advises you.'],
+    ['splitMode', 'split', ['auto', 'skip'], 'Pipeline splitting', 'Whether large cards are split.'],
+    ['autoMerge', 'auto-merge', 'switch', 'Pipeline auto-merge', 'Land verified work without asking.'],
+    ['autoApproveImports', 'auto-approve-imports', 'switch', 'Automatic approval for imported issues', 'Their text is untrusted, so this is off by default.'],
+  ]),
+};
+
+export const SETTING_FIELDS = Object.values(SETTING_GROUPS).flat();
+
+// prettier-ignore
+export const PREFERENCE_FIELDS = fields<keyof Preferences>([
+  ['dailyBudget', 'daily-budget', 'dollars', 'Daily cap in dollars', 'Across all tasks. 0 is off.'],
+  ['autoResume', 'auto-resume', 'switch', 'Resume after a restart', 'Carry on with interrupted tasks without asking.'],
+  ['notifications', 'notifications', 'switch', 'Notifications', 'When a plan is ready, or a task finishes or stops.'],
+  ['editor', 'editor', 'text', 'Editor command', 'Empty tries code, cursor, zed, subl and idea.'],
+  ['theme', 'theme', ['system', 'light', 'dark'], 'Theme', 'The colours of the window.'],
+]);
+
+export const isMultiline = (field: Field): boolean => field.type === 'list' || field.type === 'step-agents';
+
+const invalid = (expected: string): never => {
+  throw new Refusal(`Expected ${expected}.`, { invalid: true });
+};
+
+function parseStepAgent(line: string): [string, { agent: string; model: string }] {
+  const [, step = '', agent = '', model = ''] = /^([\w-]+)=(\w+)(?::(.+))?$/.exec(line) ?? [];
+  const known = AGENT_STEPS.some((name) => name === step) && AGENTS.some((name) => name === agent);
+  return known ? [step, { agent, model }] : invalid(`STEP=AGENT or STEP=AGENT:MODEL, not "${line}"`);
+}
+
+/** Reads what a person typed. Lists come as one entry each. */
+export function parseField(field: Field, entries: string[]): unknown {
+  const text = (entries.at(-1) ?? '').trim();
+  const lines = entries.map((entry) => entry.trim()).filter(Boolean);
+  if (field.auto && (text === '' || text === 'auto')) return null;
+  switch (field.type) {
+    case 'text':
+      return text;
+    case 'list':
+      return lines;
+    case 'step-agents':
+      return Object.fromEntries(lines.map(parseStepAgent));
+    case 'switch':
+      return text === 'true';
+    case 'count':
+      return /^[1-9]\d*$/.test(text) ? Number(text) : invalid('a whole number, 1 or more');
+    case 'dollars':
+      return /^\$?(\d+\.?\d*|\.\d+)$/.test(text) ? Number(text.replace('$', '')) : invalid('an amount such as 7.50');
+    case 'duration':
+      return parseDuration(text) ?? invalid('a duration such as 90s, 15m or 2h');
+    default:
+      return field.type.includes(text) ? text : invalid(`one of ${field.type.join(', ')}`);
+  }
+}
+
+/** The inverse of `parseField`, with a line for each entry. */
+export function formatField(field: Field, value: unknown): string {
+  if (value == null) return '';
+  if (Array.isArray(value)) return value.join('\n');
+  if (field.type === 'duration') return formatDuration(Number(value));
+  if (field.type !== 'step-agents') return String(value);
+  return Object.entries(value as Settings['stepAgents'])
+    .map(([step, { agent, model }]) => `${step}=${agent}${model && `:${model}`}`)
+    .join('\n');
+}

@@ -1,0 +1,141 @@
+import type { Card } from './card';
+import type { Item } from './item';
+import type { Run } from './run';
+import type { Preferences, Project, Settings } from './settings';
+import type { Task } from './task';
+import type { AgentName, Worker } from './words';
+
+export interface Overview {
+  projects: Project[];
+  preferences: Preferences;
+  /** Cards of every project that are at work or need a person. */
+  notable: Card[];
+  spentToday: number;
+}
+
+export interface AgentStatus {
+  name: AgentName;
+  label: string;
+  path: string | null;
+  login: 'subscription' | 'key' | 'none' | 'unknown';
+  reportsCost: boolean;
+  installHint: string;
+  loginHint: string;
+}
+
+/** What was found in a folder that is about to become a project. */
+export interface Detection {
+  path: string;
+  name: string;
+  branches: string[];
+  agents: AgentStatus[];
+  proposed: Pick<Settings, 'base' | 'agent' | 'setup' | 'checks' | 'copyFiles'>;
+  hasOwnLoop: boolean;
+}
+
+export type Phase =
+  'TRIAGE' | 'SPLIT' | 'RESEARCH' | 'PLAN' | 'REVIEW' | 'HUMAN_GATE' | 'IMPLEMENT' | 'COMPLETE' | 'TERMINAL';
+
+export interface Position {
+  phase: Phase;
+  worker: Worker | null;
+  reason: string;
+  /** The cards that hold the group back. */
+  blocking: string[];
+}
+
+export interface TaskDetail {
+  task: Task;
+  runs: Run[];
+  position: Position | null;
+  iterationLimit: number;
+}
+
+export interface PlanVersion extends NonNullable<Task['plan']> {
+  createdAt: number;
+}
+
+export interface PlanView {
+  /** Oldest first. */
+  versions: PlanVersion[];
+  approvedVersion: number | null;
+  /** The plan as the builder has ticked and annotated it. */
+  working: string | null;
+}
+
+export interface Inspection {
+  format: string;
+  kind: 'plan' | 'prd' | 'tasks';
+  title: string | null;
+  total: number;
+  done: number;
+  items: Item[];
+}
+
+export interface ImportPreview extends Inspection {
+  path: string;
+  /** Settings that the file, or the state file beside it, asks for. */
+  settings: Partial<Settings>;
+  warnings: string[];
+}
+
+export interface ChangedFile {
+  path: string;
+  oldPath: string | null;
+  status: 'added' | 'modified' | 'deleted' | 'renamed';
+  /** Null for a binary file. */
+  lines: { added: number; removed: number } | null;
+}
+
+export interface Changes {
+  from: string;
+  to: string;
+  files: ChangedFile[];
+}
+
+export interface LogPage {
+  text: string;
+  /** The bytes of the log that the text stands for. */
+  from: number;
+  to: number;
+  size: number;
+}
+
+export interface Storage {
+  worktreeBytes: number;
+  logBytes: number;
+  freeableBytes: number;
+}
+
+export interface DaySpend {
+  day: string;
+  tokens: number;
+  costUsd: number | null;
+  /** Agent runs that gave no cost. */
+  unreported: number;
+}
+
+export interface Diagnosis {
+  name: string;
+  level: 'ok' | 'warning' | 'problem';
+  detail: string;
+}
+
+export interface OwnerStatus {
+  pid: number;
+  version: string;
+  home: string;
+  mode: 'app' | 'headless';
+  running: number;
+  queued: number;
+  waiting: number;
+  spentToday: number;
+}
+
+export type AppEvent =
+  | { type: 'card'; card: Card }
+  | { type: 'runs'; taskId: string; spentToday?: number }
+  | { type: 'projects' }
+  /** Sent only to those who watch the run. They fetch what they are ready for. */
+  | { type: 'log'; runId: string }
+  | { type: 'quitting' };
