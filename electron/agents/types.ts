@@ -1,0 +1,56 @@
+import type { RunFailure } from '@shared/run';
+import type { Settings } from '@shared/settings';
+import type { Denial } from '@shared/stops';
+import type { AgentStatus } from '@shared/views';
+import type { Env } from '../process/environment';
+import type { Output } from '../process/executable';
+import type { Program } from '../process/platform-types';
+
+/** What any agent CLI can report, in one vocabulary. It serves both for judging a run and for showing it. */
+export type AgentEvent =
+  | { type: 'note'; text: string }
+  /** A `partial` message continues the one before it. */
+  | { type: 'message'; text: string; partial?: true }
+  | { type: 'tool'; kind: 'command' | 'edit' | 'other'; text: string }
+  | { type: 'tool-result'; text: string; failed: boolean; denied?: boolean }
+  | { type: 'usage'; tokens: number; costUsd: number | null }
+  | { type: 'denied'; denial: Denial }
+  /** A `hopeless` failure is not worth the CLI's own retries, so the run is ended at once. */
+  | { type: 'failure'; failure: RunFailure; hopeless?: true }
+  | { type: 'finished'; ok: boolean; message?: string };
+
+export interface LaunchRequest {
+  /** The resolved executable; empty for an agent that has none. */
+  executable: string;
+  settings: Settings;
+  model: string;
+  /** Command prefixes that guarded mode lets through. */
+  commands: string[];
+  budgetUsd: number | null;
+  /** The worktree's private git folder. */
+  gitDir: string;
+  /** Serves the board's MCP tools. */
+  mcp: Program;
+  env: Env;
+}
+
+export interface Launch extends Program {
+  env?: Env;
+  /** Files to write before it starts, by path. */
+  files?: Record<string, string>;
+}
+
+export type Json = Record<string, unknown>;
+
+export interface Agent extends Pick<AgentStatus, 'label' | 'reportsCost' | 'installHint' | 'loginHint'> {
+  /** The program to look for on the PATH. */
+  executable: string | null;
+  /** It reports its cost when interrupted, but not when terminated. */
+  interruptFirst?: true;
+  launch(request: LaunchRequest): Launch;
+  /** Translates one line of its JSON. An agent without this prints plain text, and ends with its marker. */
+  read?(event: Json): AgentEvent[];
+  /** For failures that show only in the exit code and stderr. */
+  explainExit?(code: number, stderr: string): RunFailure | null;
+  login?(run: (args: string[]) => Promise<Output>, env: Env): Promise<AgentStatus['login']>;
+}

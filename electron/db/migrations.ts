@@ -1,0 +1,56 @@
+import { sql, type Kysely } from 'kysely';
+
+export type Migration = (db: Kysely<unknown>) => Promise<void>;
+
+const statements =
+  (...all: string[]): Migration =>
+  async (db) => {
+    for (const statement of all) await sql.raw(statement).execute(db);
+  };
+
+/** The database's version is the number of these that have been applied. A released one is never edited. */
+export const MIGRATIONS: Migration[] = [
+  statements(
+    `create table projects (id text primary key, path text not null unique, data text not null) strict`,
+    `create table tasks (
+      id text primary key,
+      project_id text not null references projects (id) on delete cascade,
+      deleted integer not null,
+      notable integer not null,
+      changed_at integer not null,
+      issue_url text,
+      card text not null,
+      data text not null
+    ) strict`,
+    // It holds the cards themselves, so that a board is read without touching a spec or a plan.
+    `create index tasks_board on tasks (project_id, deleted, card)`,
+    `create index tasks_notable on tasks (notable) where notable = 1`,
+    `create index tasks_changed on tasks (changed_at)`,
+    `create table plans (
+      task_id text not null references tasks (id) on delete cascade,
+      version integer not null,
+      data text not null,
+      primary key (task_id, version)
+    ) strict`,
+    `create table runs (
+      id text primary key,
+      task_id text not null references tasks (id) on delete cascade,
+      started_at integer not null,
+      ended_at integer,
+      day text,
+      tokens integer not null,
+      cost real,
+      data text not null
+    ) strict`,
+    `create index runs_of_task on runs (task_id)`,
+    `create index runs_open on runs (ended_at) where ended_at is null`,
+    `create index runs_by_day on runs (day, ended_at, cost, tokens) where day is not null`,
+    `create table check_results (
+      project_id text not null references projects (id) on delete cascade,
+      key text not null,
+      passed integer not null,
+      primary key (project_id, key)
+    ) strict`,
+    `create table app_values (key text primary key, data text not null) strict`,
+  ),
+];

@@ -1,0 +1,30 @@
+/** Each table has columns for what is searched, and JSON in `data` for the rest. */
+export interface Schema {
+  projects: { id: string; path: string; data: string };
+  tasks: {
+    id: string;
+    project_id: string;
+    deleted: number;
+    /** At work, in need of a person, or waiting on a pull request: what the app looks at without being asked. */
+    notable: number;
+    changed_at: number;
+    issue_url: string | null;
+    card: string;
+    data: string;
+  };
+  plans: { task_id: string; version: number; data: string };
+  runs: {
+    id: string;
+    task_id: string;
+    started_at: number;
+    ended_at: number | null;
+    /** The local day on which an agent's run ended; null for other runs. */
+    day: string | null;
+    tokens: number;
+    cost: number | null;
+    data: string;
+  };
+  /** `key` stands for a tree and a command. */
+  check_results: { project_id: string; key: string; passed: number };
+  app_values: { key: string; data: string };
+}

@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { messageOf } from '@shared/refusal';
+import { someOf } from '@shared/text';
+import { readIfPresent } from '../support/files';
+import { overlooking } from './hidden';
+import { identityFor } from './identity';
+import { branchRef, commitAndTree, setRef } from './refs';
+import { fieldsOf, git, literal, outputOf, runGit } from './run';
+import type { Worktree } from './worktree';
+
+export const isMerging = ({ gitDir }: Worktree): boolean => existsSync(join(gitDir, 'MERGE_HEAD'));
+
+export const unmergedFiles = async (cwd: string): Promise<string[]> =>
+  fieldsOf(await git(cwd, ['diff', '--name-only', '-z', '--diff-filter=U']));
+
+/** A git command that was killed leaves its lock behind. Call this only when the worktree's processes are all dead. */
+export const clearIndexLock = ({ gitDir }: Worktree): Promise<void> => rm(join(gitDir, 'index.lock'), { force: true });
+
+/** An agent may have switched branch. Its work counts as the task's, and the branch's old tip is kept under `ref`. */
+export async function returnToBranch({ path, gitDir, branch }: Worktree, ref: string): Promise<void> {
+  if (!branch || readIfPresent(join(gitDir, 'HEAD'))?.trim() === `ref: ${branchRef(branch)}`) return;
+  await runGit(path, ['update-ref', ref, branchRef(branch)], { expect: 'any' });
+  await runGit(path, ['rebase', '--quit'], { expect: 'any' });
+  await setRef(path, branchRef(branch), 'HEAD');
+  await git(path, ['symbolic-ref', 'HEAD', branchRef(branch)]);
+}
+
+/** Files of the merge under way that still hold conflict markers, whether or not they have been staged. */
+async function stillConflicted({ path }: Worktree): Promise<string[]> {
+  const changedFrom = async (side: string): Promise<string[]> =>
+    fieldsOf(await git(path, ['diff', '--name-only', '-z', side]));
+  const theirs = new Set(await changedFrom('MERGE_HEAD'));
+  const files = (await changedFrom('HEAD')).filter((file) => theirs.has(file)).map(literal);
+  if (files.length === 0) return [];
+  return fieldsOf(await git(path, ['grep', '-l', '-z', '-E', '^(<{7}|>{7}) ', '--', ...files], { expect: [1] }));
+}
+
+export interface Committed {
+  commit: string;
+  /** The tree of all the work, which is the commit's own unless there is an error. */
+  tree: string;
+  error: string | null;
+}
+
+/** Commits everything in the worktree, with the user's hooks. A refusal is reported, and leaves the work in place. */
+export async function commitAll(worktree: Worktree, message: string, signal?: AbortSignal): Promise<Committed> {
+  const { path } = worktree;
+  const options = overlooking(worktree);
+  const conflicted = isMerging(worktree) ? await stillConflicted(worktree) : [];
+  if (conflicted.length > 0)
+    return { ...(await commitAndTree(path)), error: `Conflict markers remain in: ${someOf(conflicted)}` };
+
+  const [added, head] = await Promise.all([
+    runGit(path, ['add', '--all'], { ...options, expect: 'any' }),
+    commitAndTree(path),
+  ]);
+  if (added.code !== 0) return { ...head, error: outputOf(added) };
+  const tree = await git(path, ['write-tree']);
+  if (tree === head.tree && !isMerging(worktree)) return { ...head, error: null };
+
+  const args = ['commit', '--quiet', ...(isMerging(worktree) ? ['--no-edit'] : ['--file=-'])];
+  const result = await runGit(path, args, {
+    ...options,
+    env: await identityFor(worktree.repo),
+    input: message,
+    signal,
+    expect: 'any',
+  }).catch((error: unknown) => ({ code: -1, stdout: '', stderr: messageOf(error) }));
+  if (result.code !== 0) return { commit: head.commit, tree, error: outputOf(result) || 'A commit hook failed.' };
+  return { ...(await commitAndTree(path)), error: null };
+}
+
+/** Commits one file that is otherwise hidden. It is the app's own bookkeeping, so no hook can hold it up. */
+export async function commitHiddenFile({ path, repo }: Worktree, file: string, message: string): Promise<void> {
+  await git(path, ['update-index', '--no-skip-worktree', '--', file]);
+  try {
+    if ((await git(path, ['diff', '--name-only', 'HEAD', '--', literal(file)])) === '') return;
+    const args = ['commit', '--quiet', '--no-verify', '--file=-', '--only', '--', literal(file)];
+    await git(path, args, { env: await identityFor(repo), input: message });
+  } finally {
+    await git(path, ['update-index', '--skip-worktree', '--', file]);
+  }
+}

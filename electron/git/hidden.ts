@@ -1,0 +1,89 @@
+import { readFile, rm, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, join } from 'node:path';
+import type { Env } from '../process/environment';
+import { put, readIfPresent } from '../support/files';
+import { fieldsOf, git, literal, runGit, type GitOptions } from './run';
+import type { Worktree } from './worktree';
+
+/**
+ * Files that must stay out of the branch's commits, even when an agent runs `git add -A`. A repository's
+ * `info/exclude` is shared with the user's checkout, so each worktree gets an exclude file of its own.
+ */
+export interface Hidden {
+  paths: string[];
+  /** Those of their files that the repository tracks. Git is told to overlook changes to these. */
+  tracked: string[];
+}
+
+const excludeFile = ({ gitDir }: Worktree): string => join(gitDir, 'ralphboard.exclude');
+const configFile = ({ gitDir }: Worktree): string => join(gitDir, 'ralphboard.config');
+const listFile = ({ gitDir }: Worktree): string => join(gitDir, 'ralphboard.hidden');
+
+export const hiddenIn = (worktree: Worktree): Hidden =>
+  JSON.parse(readIfPresent(listFile(worktree)) ?? '{"paths":[],"tracked":[]}');
+
+/** Options under which the app's own git commands overlook the hidden files. */
+export const overlooking = (worktree: Worktree): GitOptions => ({
+  config: [`core.excludesFile=${excludeFile(worktree)}`],
+});
+
+/** Variables under which an agent's git commands overlook them, in this worktree and no other repository. */
+export function overlookingEnv(worktree: Worktree, env: Env): Env {
+  const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+  const entry = `${quote(`includeIf.gitdir:**/worktrees/${basename(worktree.gitDir)}.path`)}=${quote(configFile(worktree))}`;
+  return { GIT_CONFIG_PARAMETERS: [env.GIT_CONFIG_PARAMETERS, entry].filter(Boolean).join(' ') };
+}
+
+const setSkipped = (
+  worktree: Worktree,
+  files: string[],
+  flag: '--skip-worktree' | '--no-skip-worktree',
+): Promise<unknown> =>
+  runGit(worktree.path, ['update-index', flag, '-z', '--stdin'], { input: files.join('\0'), expect: 'any' });
+
+const trackedAmong = async ({ path }: Worktree, paths: string[]): Promise<string[]> =>
+  fieldsOf(await git(path, ['ls-files', '-z', '--', ...paths.map(literal)]));
+
+/** Hides these paths, besides those that are hidden already. */
+export async function hide(worktree: Worktree, more: string[], env: Env): Promise<void> {
+  const before = hiddenIn(worktree);
+  if (more.every((path) => before.paths.includes(path))) return;
+  const paths = [...new Set([...before.paths, ...more])];
+  const [tracked, configured] = await Promise.all([
+    trackedAmong(worktree, paths),
+    git(worktree.path, ['config', '--type=path', '--get', 'core.excludesFile'], { expect: [1] }),
+  ]);
+  const usersOwn = readIfPresent(
+    configured || join(env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', 'ignore'),
+  );
+  const patterns = paths.map((path) => `/${path.replace(/[\\*?[\] ]/g, '\\$&')}`);
+  await Promise.all([
+    writeFile(excludeFile(worktree), [usersOwn ?? '', ...patterns, ''].join('\n')),
+    writeFile(configFile(worktree), `[core]\n\texcludesFile = ${JSON.stringify(excludeFile(worktree))}\n`),
+    tracked.length > 0 && setSkipped(worktree, tracked, '--skip-worktree'),
+  ]);
+  await writeFile(listFile(worktree), JSON.stringify({ paths, tracked } satisfies Hidden));
+}
+
+/** Git will not merge or reset over changes that it overlooks, so they are lifted out for the while. */
+export async function withHiddenLifted<T>(worktree: Worktree, work: () => Promise<T>): Promise<T> {
+  const { paths } = hiddenIn(worktree);
+  const before = paths.length > 0 ? await trackedAmong(worktree, paths) : [];
+  const contents = await Promise.all(before.map((file) => readFile(join(worktree.path, file)).catch(() => null)));
+  if (before.length > 0) {
+    await setSkipped(worktree, before, '--no-skip-worktree');
+    await git(worktree.path, ['checkout', '--quiet', '--', ...before.map(literal)], { expect: 'any' });
+  }
+  try {
+    return await work();
+  } finally {
+    const tracked = paths.length > 0 ? await trackedAmong(worktree, paths) : [];
+    if (tracked.length > 0) await setSkipped(worktree, tracked, '--skip-worktree');
+    for (const [index, file] of before.entries()) {
+      const content = contents[index];
+      await (content ? put(join(worktree.path, file), content) : rm(join(worktree.path, file), { force: true }));
+    }
+    await writeFile(listFile(worktree), JSON.stringify({ paths, tracked } satisfies Hidden));
+  }
+}

@@ -1,0 +1,94 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { Refusal } from '@shared/refusal';
+import { someOf } from '@shared/text';
+import type { MergeStrategy } from '@shared/words';
+import { isMerging, unmergedFiles } from './commit';
+import { changedFiles } from './diff';
+import { overlooking, withHiddenLifted } from './hidden';
+import { identityFor } from './identity';
+import { branchRef, commitAndTree, isAncestor } from './refs';
+import { fieldsOf, git, GitError, outputOf, runGit } from './run';
+import { checkoutOf, type Worktree } from './worktree';
+
+/** What merging would give, worked out without touching any checkout. */
+export async function previewMerge(
+  repo: string,
+  ours: string,
+  theirs: string,
+): Promise<{ tree: string; conflicts: string[] }> {
+  const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ours, theirs];
+  const result = await runGit(repo, args, { expect: [1] });
+  const [tree = '', ...conflicts] = fieldsOf(result.stdout);
+  // Exit code 1 means conflicts, but also a bad ref.
+  if (!/^[0-9a-f]{40,}$/.test(tree)) throw new GitError(args, result);
+  return { tree, conflicts };
+}
+
+/** Proof that `base` holds all of `work`: it descends from it, or merging it would change nothing. */
+export async function holdsWork(repo: string, base: string, work: string): Promise<boolean> {
+  if (await isAncestor(repo, work, base)) return true;
+  const { tree, conflicts } = await previewMerge(repo, base, work);
+  return conflicts.length === 0 && tree === (await commitAndTree(repo, base)).tree;
+}
+
+/** Merges into one of the app's worktrees. Returns the files that conflict, leaving the merge under way. */
+export function mergeInto(worktree: Worktree, ref: string, message: string): Promise<string[]> {
+  return withHiddenLifted(worktree, async () => {
+    if (isMerging(worktree)) return unmergedFiles(worktree.path);
+    const args = ['merge', '--quiet', '--ff', '--no-verify', '--no-autostash', '-m', message, ref];
+    const result = await runGit(worktree.path, args, {
+      ...overlooking(worktree),
+      env: await identityFor(worktree.repo),
+      expect: 'any',
+    });
+    const conflicts = result.code === 0 ? [] : await unmergedFiles(worktree.path);
+    if (result.code !== 0 && conflicts.length === 0) throw new GitError(args, result);
+    return conflicts;
+  });
+}
+
+/** In a scratch worktree that stands on the base, stages the work for the commit that would land. */
+export const stageLanding = ({ path }: Worktree, work: string, strategy: MergeStrategy): Promise<string> =>
+  git(path, ['merge', '--quiet', '--no-commit', ...(strategy === 'squash' ? ['--ff', '--squash'] : ['--no-ff']), work]);
+
+/** Makes that commit as the user: with their identity, hooks and signing. */
+export async function commitLanding({ path }: Worktree, message: string, signal: AbortSignal): Promise<void> {
+  const result = await runGit(path, ['commit', '--quiet', '--file=-'], { input: message, expect: 'any', signal });
+  if (result.code !== 0)
+    throw new Refusal(`The merge commit was refused, and the base is unchanged.\n${outputOf(result)}`);
+}
+
+const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
+
+/** Refuses if moving the base to `to` would touch anything that the user has not committed in their checkout. */
+export async function requireNoOverlap(repo: string, base: string, to: string): Promise<void> {
+  const checkout = await checkoutOf(repo, base);
+  if (!checkout) return;
+  const status = await git(checkout, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']);
+  const dirty = new Set(fieldsOf(status).map((entry) => entry.slice(3)));
+  const overlap = (await changedFiles(repo, branchRef(base), to)).flatMap(({ path, oldPath, status: change }) => {
+    // A new file would also overwrite one that is merely ignored.
+    const isInTheWay = (change === 'added' || change === 'renamed') && isFile(join(checkout, path));
+    return [path, oldPath ?? []].flat().filter((name) => dirty.has(name) || (name === path && isInTheWay));
+  });
+  if (overlap.length > 0) {
+    throw new Refusal(
+      `Uncommitted changes in ${checkout} overlap with this work: ${someOf(overlap, 20)}. Commit or move them, then merge again.`,
+    );
+  }
+}
+
+/** Moves the base forward to `ref`, and with it the checkout that has it, if any. Git refuses anything else. */
+export async function fastForward(repo: string, base: string, ref: string): Promise<void> {
+  const checkout = await checkoutOf(repo, base);
+  const result = checkout
+    ? await runGit(checkout, ['merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', ref], {
+        expect: 'any',
+      })
+    : await runGit(repo, ['fetch', '--no-tags', '--no-write-fetch-head', '.', `${ref}:${branchRef(base)}`], {
+        expect: 'any',
+      });
+  if (!(await isAncestor(repo, ref, branchRef(base))))
+    throw new Refusal(`${base} could not be updated. ${outputOf(result)}`);
+}

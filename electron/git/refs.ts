@@ -1,0 +1,26 @@
+import { git, linesOf, runGit, succeeds } from './run';
+
+export const branchRef = (branch: string): string => `refs/heads/${branch}`;
+
+/** Checkpoints and recovery points. Nothing under this prefix is ever pushed. */
+export const ownRef = (taskId: string, name: string): string => `refs/ralphboard/${taskId}/${name}`;
+
+export async function resolveRef(cwd: string, ref: string): Promise<string | null> {
+  const { code, stdout } = await runGit(cwd, ['rev-parse', '--verify', '--quiet', '--end-of-options', ref], {
+    expect: [1],
+  });
+  return code === 0 ? stdout.trim() : null;
+}
+
+export async function commitAndTree(cwd: string, ref = 'HEAD'): Promise<{ commit: string; tree: string }> {
+  const [commit = '', tree = ''] = linesOf(await git(cwd, ['rev-parse', `${ref}^{commit}`, `${ref}^{tree}`]));
+  return { commit, tree };
+}
+
+export const setRef = (cwd: string, ref: string, commit: string): Promise<string> =>
+  git(cwd, ['update-ref', ref, commit]);
+
+export const isAncestor = (cwd: string, older: string, newer: string): Promise<boolean> =>
+  succeeds(cwd, ['merge-base', '--is-ancestor', older, newer]);
+
+export const mergeBase = (cwd: string, a: string, b: string): Promise<string> => git(cwd, ['merge-base', a, b]);

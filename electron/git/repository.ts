@@ -1,0 +1,45 @@
+import { existsSync } from 'node:fs';
+import { realpath, stat } from 'node:fs/promises';
+import { Refusal } from '@shared/refusal';
+import { resolveRef } from './refs';
+import { git, linesOf, runGit } from './run';
+
+/** The top folder of the repository around `path`, with links resolved. */
+export async function findRepository(path: string): Promise<string> {
+  if (!existsSync(path)) throw new Refusal(`${path} does not exist.`);
+  if (!(await stat(path)).isDirectory()) throw new Refusal(`${path} is a file. Choose the repository's folder.`);
+  const { code, stdout, stderr } = await runGit(path, ['rev-parse', '--show-toplevel'], { expect: 'any' });
+  if (code === 0) return realpath(stdout.replace(/\r?\n$/, ''));
+  if (/ENOENT/.test(stderr)) throw new Refusal('git is not installed, or is not on the PATH.');
+  if (/not a git repository/i.test(stderr)) {
+    throw new Refusal(`${path} is not a git repository. Run \`git init\` there and make a first commit.`);
+  }
+  throw new Refusal(`${path} cannot be used as a git repository: ${stderr.trim()}`);
+}
+
+export const localBranches = async (repo: string): Promise<string[]> =>
+  linesOf(await git(repo, ['for-each-ref', '--sort=-committerdate', '--format=%(refname:lstrip=2)', 'refs/heads']));
+
+/** The remote's default branch if there is one here, else the branch that is checked out, else a usual name. */
+export async function detectBase(repo: string, branches: string[]): Promise<string> {
+  if (branches.length === 0) {
+    const problem = (await resolveRef(repo, 'HEAD'))
+      ? 'has no branch. Create one'
+      : 'has no commit yet. Make a first commit';
+    throw new Refusal(`${repo} ${problem}, then add it again.`);
+  }
+  const pointsAt = (ref: string): Promise<string> => git(repo, ['symbolic-ref', '--quiet', ref], { expect: 'any' });
+  const remoteDefault = (await pointsAt('refs/remotes/origin/HEAD')).replace('refs/remotes/origin/', '');
+  const current = (await pointsAt('HEAD')).replace('refs/heads/', '');
+  return [remoteDefault, current, 'main', 'master'].find((name) => branches.includes(name)) ?? branches[0] ?? '';
+}
+
+export const configValue = (cwd: string, key: string): Promise<string> =>
+  git(cwd, ['config', '--get', key], { expect: [1] });
+
+/** The remote that a base branch follows, else `origin`, else the only one. */
+export async function remoteFor(repo: string, base: string): Promise<string | null> {
+  const remotes = linesOf(await git(repo, ['remote']));
+  const followed = await configValue(repo, `branch.${base}.remote`);
+  return [followed, 'origin'].find((name) => remotes.includes(name)) ?? remotes[0] ?? null;
+}

@@ -1,0 +1,21 @@
+import { copyFile, rm, stat, utimes } from 'node:fs/promises';
+import { join } from 'node:path';
+import { newId } from '../support/ids';
+import { overlooking } from './hidden';
+import type { GitOptions } from './run';
+import type { Worktree } from './worktree';
+
+/** Runs git commands against a copy of the worktree's index, so that neither the agent nor the user sees them. */
+export async function withScratchIndex<T>(worktree: Worktree, work: (options: GitOptions) => Promise<T>): Promise<T> {
+  const index = join(worktree.gitDir, 'index');
+  const copy = join(worktree.gitDir, `ralphboard-index-${newId()}`);
+  try {
+    // Git trusts entries that are older than the index file, so the copy must not look newer than it is.
+    const { mtime } = await stat(index);
+    await copyFile(index, copy);
+    await utimes(copy, mtime, new Date(mtime.getTime() - 1));
+    return await work({ ...overlooking(worktree), env: { GIT_INDEX_FILE: copy } });
+  } finally {
+    await rm(copy, { force: true });
+  }
+}

@@ -1,0 +1,53 @@
+import { hiddenIn } from './hidden';
+import { identityFor } from './identity';
+import { branchRef, setRef } from './refs';
+import { git, linesOf, literal } from './run';
+import { withScratchIndex } from './scratch-index';
+import type { Worktree } from './worktree';
+
+async function copyCommit({ path, repo }: Worktree, commit: string, tree: string, parents: string[]): Promise<string> {
+  const [name = '', email = '', date = '', message = ''] = (
+    await git(path, ['show', '-s', '--format=%an%x00%ae%x00%aI%x00%B', commit])
+  ).split('\0');
+  const env = { ...(await identityFor(repo)), GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_AUTHOR_DATE: date };
+  return git(path, ['commit-tree', ...parents.flatMap((parent) => ['-p', parent]), tree], { env, input: message });
+}
+
+/**
+ * The last line of defence for hidden files: if a run committed one by force, its commits are made again without it.
+ * The originals are kept under `ref`. Returns whether anything was rewritten.
+ */
+export async function scrubHidden(
+  worktree: Worktree,
+  range: { since: string; base: string },
+  ref: string,
+): Promise<boolean> {
+  const { path } = worktree;
+  const { paths, tracked } = hiddenIn(worktree);
+  const specs = paths.map(literal);
+  const commits = ['--ignore-missing', 'HEAD', `^${range.since}`, `^${branchRef(range.base)}`];
+  if (
+    specs.length === 0 ||
+    !(await git(path, ['rev-list', '--no-merges', '--full-history', '-1', ...commits, '--', ...specs]))
+  )
+    return false;
+
+  await setRef(path, ref, 'HEAD');
+  const copies = new Map<string, string>();
+  let tip = 'HEAD';
+  for (const line of linesOf(await git(path, ['rev-list', '--reverse', '--topo-order', '--parents', ...commits]))) {
+    const [commit = '', ...originals] = line.split(' ');
+    const parents = originals.map((parent) => copies.get(parent) ?? parent);
+    const tree = await withScratchIndex(worktree, async (options) => {
+      await git(path, ['read-tree', commit], options);
+      await git(path, ['reset', '--quiet', parents.at(-1) ?? range.since, '--', ...specs], options);
+      return git(path, ['write-tree'], options);
+    });
+    const isEmpty = parents.length === 1 && tree === (await git(path, ['rev-parse', `${parents[0]}^{tree}`]));
+    tip = (isEmpty && parents[0]) || (await copyCommit(worktree, commit, tree, parents));
+    copies.set(commit, tip);
+  }
+  await git(path, ['reset', '--quiet', tip]);
+  if (tracked.length > 0) await git(path, ['update-index', '--skip-worktree', '--', ...tracked], { expect: 'any' });
+  return true;
+}

@@ -1,0 +1,77 @@
+import { readFileSync } from 'node:fs';
+import { lstat, mkdir, open, readdir, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { LIMITS } from '@shared/limits';
+import { Refusal } from '@shared/refusal';
+import { decode, type Encoding } from '../formats/decode';
+
+export const errorCode = (error: unknown): string =>
+  error instanceof Error && 'code' in error ? String(error.code) : '';
+
+const isAbsent = (error: unknown): boolean => ['ENOENT', 'ENOTDIR', 'EISDIR'].includes(errorCode(error));
+
+/** For small files of the app's own. Null if there is no such file. */
+export function readIfPresent(path: string): string | null {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch (error) {
+    if (isAbsent(error)) return null;
+    throw error;
+  }
+}
+
+export async function readRange(path: string, from: number, length: number): Promise<Buffer> {
+  const file = await open(path);
+  try {
+    const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, from);
+    return buffer.subarray(0, bytesRead);
+  } finally {
+    await file.close();
+  }
+}
+
+export const sizeOf = (path: string): Promise<number> =>
+  lstat(path).then(
+    ({ size }) => size,
+    () => 0,
+  );
+
+/** For files that a user or an agent wrote: in any encoding, and never more than the limit. Null if there is none. */
+export async function readDocumentFile(path: string): Promise<{ text: string; encoding: Encoding } | null> {
+  try {
+    const found = await stat(path);
+    if (!found.isFile()) return null;
+    return decode(await readRange(path, 0, Math.min(found.size, LIMITS.documentBytes + 1)), path);
+  } catch (error) {
+    if (isAbsent(error)) return null;
+    throw errorCode(error) === 'EACCES' ? new Refusal(`${path} cannot be read: permission denied.`) : error;
+  }
+}
+
+export const readText = async (path: string): Promise<string | null> => (await readDocumentFile(path))?.text ?? null;
+
+/** Writes a file and its folders. What stood there is replaced, so a link left by an agent is never followed. */
+export async function put(path: string, content: string | Uint8Array): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  await rm(path, { force: true });
+  await writeFile(path, content);
+}
+
+/** Windows holds on to files for a moment after their process has gone. */
+export const removeTree = (path: string): Promise<void> =>
+  rm(path, { recursive: true, force: true, maxRetries: 5, retryDelay: 200 });
+
+export function isInside(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route !== '' && route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
+
+export const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
+
+export async function diskUsage(path: string): Promise<number> {
+  const found = await lstat(path).catch(() => null);
+  if (!found?.isDirectory()) return found?.size ?? 0;
+  let total = 0;
+  for (const name of await namesIn(path)) total += await diskUsage(join(path, name));
+  return total;
+}

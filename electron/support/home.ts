@@ -1,0 +1,49 @@
+import { createHash } from 'node:crypto';
+import { homedir, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+/** Unix sockets have room for about a hundred bytes of path. */
+const MAX_SOCKET_PATH = 100;
+
+function appDataFolder(): string {
+  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support');
+  if (process.platform === 'win32') return process.env.APPDATA ?? join(homedir(), 'AppData', 'Roaming');
+  return process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
+}
+
+export const dataFolder = (): string => resolve(process.env.RALPHBOARD_HOME || join(appDataFolder(), 'Ralphboard'));
+
+/** Where everything lives in a data folder. */
+export class Home {
+  constructor(readonly root: string = dataFolder()) {}
+
+  at(...parts: string[]): string {
+    return join(this.root, ...parts);
+  }
+
+  get database(): string {
+    return this.at('ralphboard.db');
+  }
+
+  get worktrees(): string {
+    return this.at('worktrees');
+  }
+
+  logFolder(taskId: string): string {
+    return this.at('logs', taskId);
+  }
+
+  /** A run's output (`log`), an agent's stderr (`err`) or its prompt (`prompt.md`). */
+  runFile(run: { id: string; taskId: string }, kind: 'log' | 'err' | 'prompt.md'): string {
+    return join(this.logFolder(run.taskId), `${run.id}.${kind}`);
+  }
+
+  get socket(): string {
+    const inside = this.at('socket', 'owner');
+    if (process.platform !== 'win32' && Buffer.byteLength(inside) <= MAX_SOCKET_PATH) return inside;
+    const name = `ralphboard-${createHash('sha256').update(this.root).digest('hex').slice(0, 20)}`;
+    // Not TMPDIR on Linux, where it differs between the desktop, a terminal and an agent's sandbox.
+    const folder = process.platform === 'linux' ? '/tmp' : tmpdir();
+    return process.platform === 'win32' ? `\\\\.\\pipe\\${name}` : join(folder, name, 'owner');
+  }
+}
