@@ -1,0 +1,81 @@
+import type { Method } from '@shared/contract';
+import { Refusal } from '@shared/refusal';
+import { newTask } from '@shared/task';
+import type { TaskJson } from '@shared/task-json';
+import { clip, oneLine } from '@shared/text';
+import { isAgentStep } from '@shared/words';
+import type { Execution } from '../engine/supervisor';
+import { newId } from '../support/ids';
+import { describe, findTask } from './lookup';
+import type { Handler, Handlers, Session } from './types';
+
+const MAX_PROPOSALS = 10;
+const proposals = new WeakMap<Execution, number>();
+
+/** What a run may ask just as a person would, because it changes nothing. */
+export const READ_ONLY: Method[] = [
+  'app.status',
+  'app.overview',
+  'task.show',
+  'task.position',
+  'plan.show',
+  'log.read',
+  'import.inspect',
+];
+
+const onlyInRun = (): never => {
+  throw new Refusal('This is for agents, and works only inside a run.');
+};
+
+export const outsideRunHandlers: Handlers<'agent'> = {
+  'agent.whoami': onlyInRun,
+  'agent.progress': onlyInRun,
+  'agent.ask': onlyInRun,
+};
+
+/** What a call means when it comes from inside a run. It never ends or restarts the caller. */
+export function runHandlers(caller: Execution, list: Handler<'project.tasks'>): { [M in Method]?: Handler<M> } {
+  const { taskId, projectId, job } = caller;
+  const own = async (session: Session): Promise<TaskJson> => describe(session, await session.tasks.get(taskId));
+  const report = async (session: Session, type: 'agent-reported' | 'agent-asked', text: string): Promise<null> => {
+    await session.tasks.dispatch(taskId, { type, jobId: job.id, text });
+    return null;
+  };
+  const reading = {
+    'agent.whoami': (_: unknown, session: Session) => own(session),
+    'project.tasks': (_: unknown, session: Session) => list({ project: projectId }, session),
+  };
+  if (!isAgentStep(job.step)) return reading;
+
+  return {
+    ...reading,
+    'agent.progress': ({ text }, session) => report(session, 'agent-reported', clip(oneLine(text), 200)),
+    'agent.ask': ({ text }, session) => report(session, 'agent-asked', text),
+
+    async 'task.move'({ id, column }, session) {
+      if ((await findTask(session, id)).id !== taskId) throw new Refusal('An agent can move only its own card.');
+      await session.tasks.dispatch(taskId, { type: 'agent-moved', jobId: job.id, column });
+      return own(session);
+    },
+
+    async 'task.add'({ title, spec = '', estimate = null, priority = null, settings = {} }, session) {
+      if (Object.keys(settings).length > 0) throw new Refusal('An agent cannot choose settings.');
+      const made = proposals.get(caller) ?? 0;
+      if (made >= MAX_PROPOSALS) throw new Refusal(`A run can propose at most ${MAX_PROPOSALS} tasks.`);
+      proposals.set(caller, made + 1);
+      // Always the workflow with a plan gate, and left in Backlog: only a person starts it.
+      const task = newTask({
+        id: newId(),
+        projectId,
+        createdAt: Date.now(),
+        title,
+        spec,
+        estimate,
+        priority,
+        parentId: taskId,
+      });
+      await session.tasks.add([task]);
+      return describe(session, task);
+    },
+  };
+}

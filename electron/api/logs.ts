@@ -1,0 +1,50 @@
+import { defuse } from '@shared/escapes';
+import { renderActivity } from '../agents/activity';
+import { AGENT_REGISTRY } from '../agents/registry';
+import { readPage } from '../engine/log-pages';
+import { closeShell, openShell, shellLog } from '../engine/shell';
+import { findContext, findRoot } from './lookup';
+import type { Handlers } from './types';
+
+export const logHandlers: Handlers<'log' | 'shell'> = {
+  async 'log.read'({ runId, view, from, before }, session) {
+    const run = await session.runs.get(runId);
+    const agent = run?.agent ? AGENT_REGISTRY[run.agent] : undefined;
+    const path = run ? session.home.runFile(run, 'log') : shellLog(session, runId);
+    const wholeLines = view === 'activity' && agent?.read !== undefined;
+    const { data, ...range } = await readPage(path, { from, before, wholeLines, isLive: session.terminals.has(runId) });
+    const text = data.toString();
+    // A shell is the user's own terminal. A run's output is untrusted.
+    return {
+      ...range,
+      text: !run || view === 'bytes' ? text : view === 'raw' ? defuse(text) : renderActivity(text, agent),
+    };
+  },
+
+  async 'log.watch'({ runId, on }, { watching }) {
+    if (on) watching.add(runId);
+    else watching.delete(runId);
+    return null;
+  },
+
+  async 'log.input'({ runId, data }, { terminals }) {
+    terminals.get(runId)?.write(data);
+    return null;
+  },
+
+  async 'log.resize'({ runId, cols, rows }, { terminals }) {
+    terminals.get(runId)?.resize(cols, rows);
+    return null;
+  },
+
+  async 'shell.open'({ id }, session) {
+    const context = await findContext(session, id);
+    await openShell(context);
+    return { runId: context.task.id };
+  },
+
+  async 'shell.close'({ id }, session) {
+    await closeShell(session, (await findRoot(session, id)).id);
+    return null;
+  },
+};

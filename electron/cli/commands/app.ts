@@ -1,0 +1,84 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Command } from 'commander';
+import { callOver } from '@shared/call';
+import { Refusal } from '@shared/refusal';
+import { EXIT } from '@shared/task-json';
+import { dollars } from '@shared/text';
+import { connectRemotely } from '../client';
+import { table } from '../describe';
+import { perform } from '../options';
+import type { Cli } from '../session';
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+export async function openWindow(cli: Cli): Promise<void> {
+  const { hasDisplay, launch, startOwner } = await import('../launch');
+  if (!hasDisplay())
+    throw new Refusal(
+      'There is no display to open a window on. Every command works without one: see `ralphboard --help`.',
+    );
+  const running = await connectRemotely(cli.home.socket);
+  if (running) launch(cli.home, 'window');
+  (running ?? (await startOwner(cli.home, 'window'))).close();
+}
+
+export function addAppCommands(program: Command): void {
+  perform(program.command('status').description('show the process that owns the data folder'), async (cli) => {
+    cli.print(await cli.call('app.status', {}), ({ version, mode, pid, home, running, queued, waiting, spentToday }) =>
+      table([
+        ['Ralphboard', `${version}, ${mode}, pid ${pid}`],
+        ['Data folder', home],
+        ['Tasks', `${running} running, ${queued} queued, ${waiting} waiting`],
+        ['Spent today', dollars(spentToday)],
+      ]),
+    );
+  });
+
+  perform(program.command('quit').description('pause running work and stop Ralphboard'), async (cli) => {
+    const connection = await connectRemotely(cli.home.socket, cli.runToken);
+    if (!connection) return cli.print({ stopped: false }, () => 'Ralphboard was not running.');
+    try {
+      const { pid } = await callOver(connection)('app.status', {});
+      await callOver(connection)('app.quit', {});
+      await connection.closed;
+      // Its work is saved by now. A process that nobody reaps never goes, so this wait is short.
+      for (let tries = 0; tries < 100 && isAlive(pid); tries++) await delay(10);
+      cli.print({ stopped: true, pid }, () => 'Stopped.');
+    } finally {
+      connection.close();
+    }
+  });
+
+  perform(program.command('doctor').description('check git, the agents and the projects'), async (cli) => {
+    const findings = await cli.call('app.doctor', {});
+    cli.print(findings, (all) => table(all.map(({ level, name, detail }) => [level, name, detail])));
+    return findings.some(({ level }) => level === 'problem') ? EXIT.failed : EXIT.done;
+  });
+
+  perform(
+    program.command('progress <text>').description('for agents: say on the card what you are doing'),
+    async (cli, [text]) => {
+      cli.print(await cli.call('agent.progress', { text }), () => 'Noted.');
+    },
+  );
+
+  perform(
+    program.command('ask <question>').description('for agents: ask a person; the task pauses when you exit'),
+    async (cli, [text]) => {
+      cli.print(
+        await cli.call('agent.ask', { text }),
+        () => 'Noted. End this run now; the answer comes with the next one.',
+      );
+    },
+  );
+
+  perform(program.command('mcp').description("serve the board's tools for agents over stdio"), async (cli) =>
+    (await import('../mcp')).serveMcp(cli),
+  );
+}

@@ -1,0 +1,77 @@
+import { once } from 'node:events';
+import type { Command } from 'commander';
+import { defuse, plainText } from '@shared/escapes';
+import type { Run } from '@shared/run';
+import { isActive } from '@shared/task';
+import { perform } from '../options';
+import type { Cli } from '../session';
+
+const heading = ({ step, iteration, itemId, command }: Run): string =>
+  `== ${[step, step !== 'check' && iteration, itemId && `item ${itemId}`, command].filter(Boolean).join(' ')}\n`;
+
+/** Passes each run's log to `write` a page at a time. With `follow`, it goes on until the task is at rest. */
+async function stream(
+  cli: Cli,
+  id: string,
+  { raw, follow }: LogOptions,
+  write: (run: Run, text: string) => Promise<void>,
+): Promise<void> {
+  const offsets = new Map<string, number>();
+  const finished = new Set<string>();
+  const connection = await cli.connect();
+  let wake = (): void => undefined;
+  if (follow) connection.onEvent(() => wake());
+
+  for (;;) {
+    const woken = new Promise<void>((resolve) => (wake = resolve));
+    const task = await cli.call('task.show', { id });
+    for (const run of task.runs.filter((each) => !finished.has(each.id))) {
+      if (follow && run.endedAt === null && !offsets.has(run.id))
+        await cli.call('log.watch', { runId: run.id, on: true });
+      for (let isBehind = true; isBehind;) {
+        const { text, from, to, size } = await cli.call('log.read', {
+          runId: run.id,
+          view: raw ? 'bytes' : 'activity',
+          from: offsets.get(run.id) ?? 0,
+        });
+        offsets.set(run.id, to);
+        await write(run, text);
+        isBehind = to < size && to > from;
+      }
+      if (run.endedAt !== null) finished.add(run.id);
+    }
+    if (!follow || !isActive(task)) return;
+    await Promise.race([woken, connection.closed]);
+  }
+}
+
+interface LogOptions {
+  follow?: boolean;
+  raw?: boolean;
+}
+
+export function addLogCommand(program: Command): void {
+  const logs = program
+    .command('logs <id>')
+    .description("print what the task's runs did")
+    .option('--follow', 'keep printing until the task is idle or paused')
+    .option('--raw', 'everything that the runs printed, as they printed it');
+
+  perform<LogOptions>(logs, async (cli, [id], options) => {
+    const { isTTY } = process.stdout;
+    const collected = new Map<string, Run & { text: string }>();
+    let last: Run | undefined;
+    await stream(cli, id, options, async (run, page) => {
+      // A terminal doubles up line ends, which is no part of what the program printed.
+      const text =
+        isTTY && !cli.options.json ? defuse(page) : options.raw ? page.replaceAll('\r\n', '\n') : plainText(page);
+      if (cli.options.json)
+        return void collected.set(run.id, { ...run, text: (collected.get(run.id)?.text ?? '') + text });
+      if (text === '') return;
+      const lead = last?.id === run.id || options.raw ? '' : plainText(heading(run));
+      last = run;
+      if (!process.stdout.write(lead + text)) await once(process.stdout, 'drain');
+    });
+    cli.print([...collected.values()], () => '');
+  });
+}

@@ -1,0 +1,141 @@
+import { Option, type Command } from 'commander';
+import type { Card } from '@shared/card';
+import type { Params } from '@shared/contract';
+import { Refusal } from '@shared/refusal';
+import { parseField, SETTING_FIELDS, type Field } from '@shared/setting-fields';
+import { isActive } from '@shared/task';
+import { EXIT, restingExitCode, type TaskJson } from '@shared/task-json';
+import { bullets, oneLine } from '@shared/text';
+import type { Position } from '@shared/views';
+import { perform, readFields, withFields } from '../options';
+import { tell, type Cli } from '../session';
+import type { SettingsPatch } from './projects';
+
+type Start = Params<'pipeline.start'>;
+
+const ONLY: Record<string, NonNullable<Start['only']>> = {
+  analyst: ['triage', 'split', 'research'],
+  builder: ['plan', 'plan-review', 'build'],
+  validator: ['plan-review'],
+  integrator: ['merge'],
+  triage: ['triage'],
+  split: ['split'],
+  research: ['research'],
+  plan: ['plan'],
+  review: ['plan-review'],
+  impl: ['build'],
+};
+
+const VARIABLES = {
+  reviewMode: 'RALPH_REVIEW_MODE',
+  splitMode: 'RALPH_SPLIT_MODE',
+  autoMerge: 'RALPH_AUTO_MERGE',
+} as const;
+const FIELDS = SETTING_FIELDS.filter(({ key }) => key in VARIABLES);
+
+function fromEnvironment(name: string, type: Field['type'], fallback?: string): unknown {
+  const text = process.env[name] || fallback;
+  if (text === undefined) return undefined;
+  const field = {
+    key: name,
+    flag: name,
+    label: name,
+    help: '',
+    type: type === 'switch' ? ['true', 'false', '1', '0'] : type,
+  };
+  try {
+    // The shell's `timeout` reads a bare number as seconds.
+    const value = parseField(field, [type === 'duration' && /^\d+$/.test(text) ? `${text}s` : text]);
+    return type === 'switch' ? value === 'true' || value === '1' : value;
+  } catch (error) {
+    throw new Refusal(`${name}=${text} is not valid. ${(error as Error).message}`, { invalid: true });
+  }
+}
+
+/** Flags win over the caller's environment, which wins over the project's settings. */
+function startRequest(options: Record<string, unknown>): Start {
+  const flags = readFields<SettingsPatch>(options, FIELDS);
+  const inherited = FIELDS.filter(({ key }) => !(key in flags)).map(({ key, type }) => [
+    key,
+    fromEnvironment(VARIABLES[key as keyof typeof VARIABLES], type),
+  ]);
+  const runTimeoutMs = fromEnvironment('TIMEOUT', 'duration', '15m') as number;
+  return {
+    only: Object.entries(ONLY).find(([name]) => options[`${name}Only`])?.[1],
+    // The Validator advises a person, and never approves.
+    settings: {
+      ...Object.fromEntries(inherited),
+      ...flags,
+      runTimeoutMs,
+      ...(options.validatorOnly ? { reviewMode: 'interactive' } : {}),
+    },
+    maxPasses: fromEnvironment('MAX_ITERATIONS', 'count') as number | undefined,
+  };
+}
+
+/** A card that waits for another can advance only while that one can. */
+const canAdvance = (task: Pick<TaskJson, 'activity'> & { hold?: TaskJson['hold'] }): boolean =>
+  isActive(task) && task.hold?.kind !== 'dependency';
+
+async function follow(cli: Cli, request: Start): Promise<TaskJson[]> {
+  const connection = await cli.connect();
+  const said = new Map<string, string>();
+  let wake = (): void => undefined;
+  let ids: string[] | undefined;
+  const report = ({ id, title, worker, step, activity }: Card): void => {
+    const line = `${worker}: ${step} · ${oneLine(title)}`;
+    if (!worker || !step || activity !== 'running' || said.get(id) === line || ids?.includes(id) === false) return;
+    said.set(id, line);
+    tell(line);
+  };
+  connection.onEvent((event) => {
+    if (event.type !== 'card') return;
+    report(event.card);
+    if (!canAdvance(event.card)) wake();
+  });
+
+  ids = (await cli.call('pipeline.start', request)).map(({ id }) => id);
+  // At rest twice over, because a merge that has just ended sets the cards that waited for it going.
+  for (let calm = 0; ;) {
+    const woken = new Promise<void>((resolve) => (wake = resolve));
+    const tasks = await Promise.all(ids.map((id) => cli.call('task.show', { id })));
+    calm = tasks.some(canAdvance) ? 0 : calm + 1;
+    if (calm === 2) return tasks;
+    if (calm === 0) await Promise.race([woken, connection.closed]);
+  }
+}
+
+const describePosition = ({ phase, worker, reason, blocking }: Position): string =>
+  `${phase}${worker ? ` (${worker})` : ''}: ${reason}\n${bullets(blocking)}`.trim();
+
+export function addPipelineCommands(program: Command): void {
+  const pipeline = program
+    .command('pipeline [id]')
+    .description("drive a card, or all the project's pipeline cards, as far as they can go");
+  const names = Object.keys(ONLY);
+  for (const name of names) {
+    const others = names.filter((other) => other !== name).map((other) => `${other}Only`);
+    pipeline.addOption(new Option(`--${name}-only`, `run only: ${ONLY[name]?.join(', ')}`).conflicts(others));
+  }
+  perform<Record<string, unknown>>(withFields(pipeline, FIELDS), async (cli, [id], options) => {
+    const tasks = await follow(cli, { ...startRequest(options), ...(id ? { id } : { project: cli.project }) });
+    const placed = await Promise.all(
+      tasks.map(async (task) => ({ ...task, position: await cli.call('task.position', { id: task.id }) })),
+    );
+    const describe = ({ id: taskId, title, position, branch, pullRequest }: (typeof placed)[number]): string =>
+      [`${taskId}  ${oneLine(title)}`, describePosition({ ...position, blocking: [] }), branch, pullRequest?.url]
+        .filter(Boolean)
+        .join('\n  ');
+    cli.print(placed, (all) => all.map(describe).join('\n') || 'Nothing is left to do.');
+
+    // Stopping because only some steps were asked for is no failure.
+    const codes = tasks.map((task) =>
+      task.problem && !task.merged ? EXIT.failed : task.stop?.reason === 'paused' ? EXIT.done : restingExitCode(task),
+    );
+    return [EXIT.failed, EXIT.gate].find((code) => codes.includes(code));
+  });
+
+  perform(program.command('position <id>').description('explain where a pipeline card stands'), async (cli, [id]) => {
+    cli.print(await cli.call('task.position', { id }), describePosition);
+  });
+}

@@ -1,0 +1,74 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { formatField, PREFERENCE_FIELDS, SETTING_FIELDS } from '@shared/setting-fields';
+import type { Preferences } from '@shared/settings';
+import type { Params } from '@shared/contract';
+import { describeProject, table } from '../describe';
+import { perform, readFields, withFields } from '../options';
+import { tell } from '../session';
+
+export type SettingsPatch = Params<'project.set'>['settings'];
+
+const TRUST = "trust the repository's own commands as they now stand: loop.sh, Verify lines, and detected checks";
+
+export function addProjectCommands(program: Command): void {
+  const project = program.command('project').description('add, change and list projects');
+
+  const add = project.command('add [path]').description('add a git repository').option('--trust', TRUST);
+  perform<{ trust?: boolean }>(withFields(add, SETTING_FIELDS), async (cli, [folder], options) => {
+    const path = folder ? resolve(folder) : cli.project;
+    const settings = readFields<SettingsPatch>(options, SETTING_FIELDS);
+    const added = await cli.call('project.add', { path, settings, trust: options.trust });
+    if (!options.trust && !settings.checks && !cli.options.json) {
+      const { checks, setup } = (await cli.call('project.detect', { path })).proposed;
+      const flags = [
+        ...(setup && !settings.setup ? [`--setup '${setup}'`] : []),
+        ...checks.map((check) => `--check '${check}'`),
+      ];
+      if (checks.length > 0)
+        tell(`To use the commands found in this repository: ralphboard project set ${flags.join(' ')}`);
+    }
+    cli.print(added, describeProject);
+  });
+
+  const set = project
+    .command('set')
+    .description("change a project's settings")
+    .option('--trust', TRUST)
+    .option('--path <path>', 'where the repository has moved to');
+  perform<{ trust?: boolean; path?: string }>(withFields(set, SETTING_FIELDS), async (cli, _, options) => {
+    const settings = readFields<SettingsPatch>(options, SETTING_FIELDS);
+    const path = options.path && resolve(options.path);
+    cli.print(
+      await cli.call('project.set', { project: cli.project, settings, trust: options.trust, path }),
+      describeProject,
+    );
+  });
+
+  perform(project.command('list').description('list the projects'), async (cli) => {
+    const { projects } = await cli.call('app.overview', {});
+    cli.print(projects, (all) => all.map(describeProject).join('\n\n') || 'No projects.');
+  });
+
+  const remove = project
+    .command('remove')
+    .description('take a project and its cards off the board')
+    .option('--yes', 'do not ask');
+  perform(remove, async (cli) => {
+    await cli.confirm("The project's cards and logs will be deleted. Its repository and branches stay.");
+    cli.print(await cli.call('project.remove', { project: cli.project }), () => 'Removed.');
+  });
+
+  perform(
+    withFields(
+      program.command('settings').description('show or change the settings of the app as a whole'),
+      PREFERENCE_FIELDS,
+    ),
+    async (cli, _, options) => {
+      const preferences = await cli.call('app.setPreferences', readFields<Preferences>(options, PREFERENCE_FIELDS));
+      cli.print(preferences, () =>
+        table(PREFERENCE_FIELDS.map((field) => [field.flag, formatField(field, preferences[field.key])])),
+      );
+    },
+  );
+}

@@ -1,0 +1,95 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { Params } from '@shared/contract';
+import { Refusal } from '@shared/refusal';
+import { EXIT, restingExitCode, type TaskJson } from '@shared/task-json';
+import { AGENT_STEPS, SIGNOFFS, type AgentStep } from '@shared/words';
+import { describeTask } from '../describe';
+import { choice, duration, perform } from '../options';
+import { tell, type Cli } from '../session';
+import { finishErrand } from './landing';
+
+function wholeNumber(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Expected a whole number, 1 or more.');
+  return Number(text);
+}
+
+/** A command that acts on one task and prints it. */
+export function taskCommand<Options = object>(
+  command: Command,
+  request: (cli: Cli, args: [string, string, string], options: Options) => Promise<TaskJson>,
+): void {
+  perform<Options>(command.option('--yes', 'answer any confirmation'), async (cli, args, options) => {
+    cli.print(await cli.asking(args[0], () => request(cli, args, options)), describeTask);
+  });
+}
+
+export function addRunningCommands(program: Command): void {
+  const command = (usage: string, description: string): Command => program.command(usage).description(description);
+
+  taskCommand(command('start <id>', "start the task's workflow"), (cli, [id]) => cli.call('task.start', { id }));
+
+  perform(command('plan <id>', 'print the plan'), async (cli, [id]) => {
+    const { versions, working, approvedVersion } = await cli.call('plan.show', { id });
+    const latest = versions.at(-1);
+    const markdown = working ?? latest?.markdown;
+    if (markdown === undefined) throw new Refusal('The task has no plan yet.');
+    cli.print({ markdown, version: latest?.version ?? null, approvedVersion, versions }, () => markdown);
+  });
+
+  const approve = command('approve <id>', 'approve the plan and build it').option(
+    '--plan-version <n>',
+    'refuse if the plan is no longer this version',
+    wholeNumber,
+  );
+  taskCommand<{ planVersion?: number }>(approve, (cli, [id], { planVersion }) =>
+    cli.call('plan.approve', { id, version: planVersion }),
+  );
+
+  const replan = command('replan <id>', 'make the plan again').option('--feedback <text>', 'what should be different');
+  taskCommand<{ feedback?: string }>(replan, (cli, [id], { feedback }) => cli.call('plan.again', { id, feedback }));
+
+  taskCommand(command('cancel <id>', 'stop at once, keep the work, and return the card to Backlog'), (cli, [id]) =>
+    cli.call('task.cancel', { id }),
+  );
+  taskCommand(command('pause <id>', 'pause after this iteration'), (cli, [id]) => cli.call('task.pause', { id }));
+
+  const resume = command('resume <id>', 'carry on with the step that stopped')
+    .option('--answer <text>', "the answer to the agent's question")
+    .option('--allow', 'allow what the agent was denied')
+    .addOption(choice('--signoff <phase>', 'for a PRD, the next phase to stop after', SIGNOFFS));
+  taskCommand<Params<'task.resume'>>(resume, (cli, [id], { answer, allow, signoff }) =>
+    cli.call('task.resume', { id, answer, allow, signoff }),
+  );
+
+  taskCommand(command('note <id> <text>', 'send a note to the next iteration'), (cli, [id, text]) =>
+    cli.call('task.note', { id, text }),
+  );
+
+  const rewind = command('rewind <id>', 'go back to an iteration, plan included')
+    .argument('<iteration>', 'its number, or "undo" to undo the last rewind', (text) =>
+      text === 'undo' ? text : wholeNumber(text),
+    )
+    .addOption(new Option('--yes').hideHelp());
+  perform(rewind, async (cli, [id, iteration]) =>
+    finishErrand(cli, await cli.call('task.rewind', { id, iteration: iteration as 'undo' | number })),
+  );
+
+  const wait = command('wait <id>', 'wait until the task is idle or paused').option(
+    '--timeout <duration>',
+    'give up after this long',
+    duration,
+  );
+  perform<{ timeout?: number }>(wait, async (cli, [id], { timeout }) => {
+    const task = await cli.until(id, undefined, timeout);
+    if (!task) tell('The task is still at work.');
+    cli.print(task ?? (await cli.call('task.show', { id })), describeTask);
+    return task ? restingExitCode(task) : EXIT.timeout;
+  });
+
+  const prompt = command('prompt <id>', 'print the prompt that an agent would get').addOption(
+    choice('--step <step>', 'for which step', AGENT_STEPS).default('build'),
+  );
+  perform<{ step: AgentStep }>(prompt, async (cli, [id], { step }) =>
+    cli.print(await cli.call('task.prompt', { id, step }), (text) => text),
+  );
+}

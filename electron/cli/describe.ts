@@ -1,0 +1,69 @@
+import { formatElapsed } from '@shared/duration';
+import { isComplete } from '@shared/item';
+import type { Project } from '@shared/settings';
+import type { TaskJson } from '@shared/task-json';
+import { clip, dollars, oneLine } from '@shared/text';
+
+export function table(rows: string[][]): string {
+  const widths = rows.reduce<number[]>(
+    (most, row) => row.map((cell, index) => Math.max(most[index] ?? 0, cell.length)),
+    [],
+  );
+  return rows
+    .map((row) =>
+      row
+        .map((cell, index) => cell.padEnd(widths[index] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}
+
+function stateOf({ ralphStatus, activity, verified, merged, stop, hold }: TaskJson): string {
+  if (merged) return 'merged';
+  const status = ralphStatus === 'completed' ? `completed (${verified ? 'verified' : 'unverified'})` : ralphStatus;
+  const until = hold?.until ? `for ${formatElapsed(hold.until - Date.now())}` : '';
+  return [status, activity !== 'idle' && activity, stop?.reason ?? (hold && `${hold.kind} ${until}`.trim())]
+    .filter(Boolean)
+    .join(', ');
+}
+
+export const describeTasks = (tasks: TaskJson[]): string =>
+  tasks.length === 0
+    ? 'No tasks.'
+    : table([
+        ['ID', 'COLUMN', 'STATE', 'TITLE'],
+        ...tasks.map((task) => [task.id, task.column, stateOf(task), clip(oneLine(task.title), 70)]),
+      ]);
+
+export function describeTask(task: TaskJson): string {
+  const { evidence, items, stop } = task;
+  const facts = {
+    State: `${task.column}: ${stateOf(task)}`,
+    Stopped: stop?.message,
+    Denied: stop?.denials?.map(({ action }) => oneLine(action)).join('; '),
+    Problem: task.problem,
+    Workflow: task.workflow,
+    After: task.after.join(', '),
+    Branch: task.branch && `${task.branch} (from ${task.base})`,
+    Worktree: task.worktree,
+    Items: items.length > 0 && `${items.filter(isComplete).length} of ${items.length} done`,
+    Checks: evidence?.checks.map(({ command, passed }) => `${command}: ${passed ? 'passed' : 'failed'}`).join('; '),
+    Warnings: evidence?.warnings.join('; '),
+    Conflicts: task.conflicts.join(', '),
+    'Pull request': task.pullRequest && `${task.pullRequest.url} (${task.pullRequest.state})`,
+    Cost:
+      task.runs.length > 0 &&
+      `${dollars(task.costUsd)}${task.tokens > 0 ? `, ${task.tokens.toLocaleString('en')} tokens` : ''}`,
+  };
+  const rows = Object.entries(facts).flatMap(([name, value]) => (value ? [[`  ${name}`, value]] : []));
+  return `${task.id}  ${oneLine(task.title)}\n${table(rows)}`;
+}
+
+export const describeProject = ({ name, path, settings }: Project): string =>
+  `${name}  ${path}\n${table([
+    ['  Base', settings.base],
+    ['  Agent', `${settings.agent}, ${settings.permissions}`],
+    ['  Set-up', settings.setup || 'none'],
+    ['  Checks', settings.checks.join('; ') || 'none, so work will be unverified'],
+  ])}`;

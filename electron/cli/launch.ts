@@ -1,0 +1,79 @@
+import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
+import { mkdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { Refusal } from '@shared/refusal';
+import type { Home } from '../support/home';
+import { appRoot, entryPoint, isPackaged } from '../support/installation';
+import { connectRemotely, type RemoteConnection } from './client';
+import { STARTUP_FAILED, startupFailureFile } from './startup-failure';
+
+const START_TIMEOUT_MS = 60_000;
+const POLL_MS = 15;
+
+export const hasDisplay = (): boolean =>
+  process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+
+function electronBinary(): string {
+  if (process.versions.electron) return process.execPath;
+  const scripts = join(appRoot, 'scripts');
+  const { findElectron } = createRequire(__filename)(join(scripts, 'lib', 'find-electron.cjs')) as {
+    findElectron(): string | null;
+  };
+  if (!findElectron())
+    spawnSync(process.execPath, [join(scripts, 'install-electron.mjs')], { stdio: ['ignore', 2, 2] });
+  const binary = findElectron();
+  if (!binary) throw new Refusal('Electron is not installed, and Ralphboard cannot run without it.');
+  return binary;
+}
+
+/** Starts the app, or the headless host, so that it outlives this command. */
+export function launch(home: Home, what: 'window' | 'tray' | 'host'): ChildProcess {
+  mkdirSync(home.root, { recursive: true, mode: 0o700 });
+  const { ELECTRON_RUN_AS_NODE, ...inherited } = process.env;
+  const env = {
+    ...inherited,
+    RALPHBOARD_HOME: home.root,
+    RALPHBOARD_FROM_TERMINAL: '1',
+    ...(what === 'host' && { ELECTRON_RUN_AS_NODE: '1' }),
+  };
+  // Chromium refuses to start as root with its sandbox on. Everyone else keeps it.
+  const appArgs = [
+    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    ...(isPackaged ? [] : [appRoot]),
+    ...(what === 'tray' ? ['--tray'] : []),
+  ];
+  const child = spawn(electronBinary(), what === 'host' ? [entryPoint('host')] : appArgs, {
+    cwd: home.root,
+    env,
+    detached: true,
+    stdio: 'ignore',
+  });
+  child.on('error', () => undefined).unref();
+  return child;
+}
+
+export const hasEnded = (child: ChildProcess): boolean =>
+  child.exitCode !== null || child.signalCode !== null || !child.pid;
+
+/** Starts an owner and connects to it, or to whichever other one wins the data folder meanwhile. */
+export async function startOwner(home: Home, wanted: 'window' | 'tray' | 'host'): Promise<RemoteConnection> {
+  let what = wanted;
+  let child = launch(home, what);
+  for (const deadline = Date.now() + START_TIMEOUT_MS; Date.now() < deadline; await delay(POLL_MS)) {
+    const connection = await connectRemotely(home.socket);
+    if (connection) return connection;
+    if (!hasEnded(child)) continue;
+    if (child.exitCode === STARTUP_FAILED) throw new Refusal(readFileSync(startupFailureFile(home), 'utf8'));
+    if (child.exitCode !== 0) {
+      // A display that is named but does not work is as good as none.
+      if (what !== 'tray')
+        throw new Refusal(`Ralphboard could not start (${child.signalCode ?? `exit code ${child.exitCode}`}).`);
+      what = 'host';
+    }
+    await delay(10 * POLL_MS);
+    child = launch(home, what);
+  }
+  throw new Refusal(`Ralphboard did not start in time. Its log is ${home.at('app.log')}.`);
+}

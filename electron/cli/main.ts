@@ -1,0 +1,48 @@
+import { Command, CommanderError } from 'commander';
+import { toFailure } from '@shared/refusal';
+import { EXIT } from '@shared/task-json';
+import { version } from '../../package.json';
+import { addAppCommands, openWindow } from './commands/app';
+import { addImportCommands } from './commands/importing';
+import { addLandingCommands } from './commands/landing';
+import { addLogCommand } from './commands/logs';
+import { addPipelineCommands } from './commands/pipeline';
+import { addProjectCommands } from './commands/projects';
+import { addRunningCommands } from './commands/running';
+import { addTaskCommands } from './commands/tasks';
+import { Cli, tell } from './session';
+
+const program = new Command('ralphboard')
+  .description('A kanban board that runs Ralph loops. With no arguments it opens the window.')
+  .version(version)
+  .option('--json', 'print one JSON value on stdout')
+  .option('--project <path>', 'the repository (default: the one around the working directory)')
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride();
+
+const groups = [
+  addProjectCommands,
+  addTaskCommands,
+  addRunningCommands,
+  addLogCommand,
+  addLandingCommands,
+  addImportCommands,
+  addPipelineCommands,
+  addAppCommands,
+];
+for (const add of groups) add(program);
+
+// A reader such as `head` may close the pipe once it has had enough.
+process.stdout.on('error', () => process.exit(EXIT.done));
+
+const args = process.argv.slice(2);
+(args.length === 0 ? openWindow(new Cli({})) : program.parseAsync(args, { from: 'user' })).catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
+    return;
+  }
+  const failure = toFailure(error);
+  tell(`error: ${failure.message}`);
+  if (program.opts().json) process.stdout.write(`${JSON.stringify({ error: failure })}\n`);
+  process.exitCode = failure.invalid ? EXIT.usage : EXIT.failed;
+});

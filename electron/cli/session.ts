@@ -1,0 +1,110 @@
+import { resolve } from 'node:path';
+import { callOver } from '@shared/call';
+import type { Call } from '@shared/contract';
+import { plainText } from '@shared/escapes';
+import { questionOf, Refusal, type Question } from '@shared/refusal';
+import { isActive } from '@shared/task';
+import type { TaskJson } from '@shared/task-json';
+import { Home } from '../support/home';
+import { connectRemotely, type RemoteConnection } from './client';
+
+export interface CommonOptions {
+  json?: boolean;
+  project?: string;
+  yes?: boolean;
+}
+
+/** Tells a person something. It goes to stderr, so that stdout holds only the result. */
+export const tell = (message: string): void => void process.stderr.write(`${plainText(message)}\n`);
+
+/** One run of the command line: its connection, its output and its questions. */
+export class Cli {
+  readonly home = new Home();
+  readonly runToken = process.env.RALPHBOARD_RUN_TOKEN || undefined;
+  private connection: Promise<RemoteConnection> | undefined;
+
+  constructor(readonly options: CommonOptions) {}
+
+  readonly call: Call = async (method, params) => callOver(await this.connect())(method, params);
+
+  get project(): string {
+    return resolve(this.options.project ?? '.');
+  }
+
+  connect(): Promise<RemoteConnection> {
+    return (this.connection ??= connectRemotely(this.home.socket, this.runToken).then(async (running) => {
+      if (running) return running;
+      if (this.runToken) throw new Refusal('This run has ended, so it can no longer use the board.');
+      const { hasDisplay, startOwner } = await import('./launch');
+      return startOwner(this.home, hasDisplay() ? 'tray' : 'host');
+    }));
+  }
+
+  async close(): Promise<void> {
+    (await this.connection?.catch(() => undefined))?.close();
+  }
+
+  /** Prints the result: as one JSON value, or for a person. */
+  print<T>(value: T, forPerson: (value: T) => string): void {
+    const text = this.options.json
+      ? JSON.stringify(value, null, process.stdout.isTTY ? 2 : 0)
+      : plainText(forPerson(value)).replace(/\n$/, '');
+    if (text !== '') process.stdout.write(`${text}\n`);
+  }
+
+  /** Goes on only with a yes: from `--yes`, or from a person at the terminal. */
+  async confirm(message: string, flag = '--yes'): Promise<void> {
+    if (this.options.yes) return;
+    if (!process.stdin.isTTY || !process.stderr.isTTY) throw new Refusal(`${message} Pass ${flag} to go ahead.`);
+    const terminal = (await import('node:readline/promises')).createInterface(process.stdin, process.stderr);
+    const answer = await terminal.question(`${plainText(message)} Go ahead? [y/N] `).finally(() => terminal.close());
+    if (!/^y(es)?$/i.test(answer.trim())) throw new Refusal('Nothing was done.');
+  }
+
+  /** Makes a request about a task, and makes it again for each question that the person answers with yes. */
+  async asking<T>(id: string, request: (answered: Question[]) => Promise<T>, answered: Question[] = []): Promise<T> {
+    try {
+      return await request(answered);
+    } catch (error) {
+      const question = questionOf(error);
+      if (!question || answered.some(({ kind }) => kind === question.kind)) throw error;
+      if (question.kind === 'trust') await this.askForTrust(id, question, (error as Refusal).message);
+      else await this.confirm((error as Refusal).message);
+      return this.asking(id, request, [...answered, question]);
+    }
+  }
+
+  /** Resolves with the task once `test` holds for it, or with null when the time is up. */
+  async until(
+    id: string,
+    test: (task: Pick<TaskJson, 'activity'>) => boolean = (task) => !isActive(task),
+    timeoutMs?: number,
+  ): Promise<TaskJson | null> {
+    const connection = await this.connect();
+    return new Promise((done, fail) => {
+      const timer = timeoutMs === undefined ? undefined : setTimeout(() => done(null), timeoutMs).unref();
+      const look = (): void =>
+        void this.call('task.show', { id }).then((task) => {
+          if (!test(task)) return;
+          clearTimeout(timer);
+          done(task);
+        }, fail);
+      connection.onEvent(
+        (event) => event.type === 'card' && event.card.id.startsWith(id) && test(event.card) && look(),
+      );
+      void connection.closed.then(() => fail(new Refusal('Ralphboard stopped while this command was waiting.')));
+      look();
+    });
+  }
+
+  private async askForTrust(
+    id: string,
+    { script, commands, fingerprints }: Extract<Question, { kind: 'trust' }>,
+    message: string,
+  ): Promise<void> {
+    if (!this.options.yes) tell([script ?? [], commands].flat().join('\n'));
+    await this.confirm(message, '--yes, or run `ralphboard project set --trust`,');
+    const { projectId } = await this.call('task.show', { id });
+    await this.call('project.trust', { project: projectId, fingerprints });
+  }
+}

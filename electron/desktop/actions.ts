@@ -1,0 +1,76 @@
+import { spawn } from 'node:child_process';
+import { clipboard, dialog, shell, type OpenDialogOptions } from 'electron';
+import { parse } from 'shell-quote';
+import { z } from 'zod';
+import type { DesktopRequest } from '@shared/bridge';
+import type { Call } from '@shared/contract';
+import { LIMITS } from '@shared/limits';
+import { Refusal } from '@shared/refusal';
+import { userEnvironment } from '../process/environment';
+import { findExecutable } from '../process/executable';
+import { platform } from '../process/platform';
+import type { MainWindow } from './window';
+
+const EDITORS = ['code', 'cursor', 'zed', 'subl', 'idea'];
+
+const desktopRequest: z.ZodType<DesktopRequest> = z.union([
+  z.strictObject({ action: z.literal('pickFolder') }),
+  z.strictObject({ action: z.literal('pickFile') }),
+  z.strictObject({ action: z.literal('ready') }),
+  z.strictObject({ action: z.literal('openLink'), url: z.url({ protocol: /^https?$/ }) }),
+  z.strictObject({ action: z.literal('openWorktree'), id: z.string(), in: z.enum(['editor', 'files']) }),
+  z.strictObject({ action: z.literal('copy'), text: z.string().max(LIMITS.requestBytes) }),
+]);
+
+async function openInEditor(folder: string, command: string): Promise<void> {
+  const env = await userEnvironment();
+  const [name, ...args] = findExecutable(command, env)
+    ? [command]
+    : parse(command).filter((word) => typeof word === 'string');
+  const file = (name ? [name] : EDITORS).map((each) => findExecutable(each, env)).find(Boolean);
+  if (!file)
+    throw new Refusal(name ? `The editor "${name}" was not found.` : 'No editor was found. Name one in the settings.');
+  const program = platform.direct({ file, args: [...args, folder] });
+  spawn(program.file, program.args, { env, detached: true, stdio: 'ignore' })
+    .on('error', () => undefined)
+    .unref();
+}
+
+/** Does what the page asks of the desktop. It can name a task, but never a path or a program to open. */
+export async function performAction(
+  raw: unknown,
+  { window, call, editor }: { window: MainWindow; call: Call; editor: string },
+): Promise<string | null> {
+  const { data: request } = desktopRequest.safeParse(raw);
+  if (!request) throw new Refusal('That cannot be done. Only http and https links are opened.', { invalid: true });
+  const pick = async (options: OpenDialogOptions): Promise<string | null> =>
+    (await (window.native ? dialog.showOpenDialog(window.native, options) : dialog.showOpenDialog(options)))
+      .filePaths[0] ?? null;
+
+  switch (request.action) {
+    case 'pickFolder':
+      return pick({ title: 'Choose a git repository', properties: ['openDirectory'] });
+    case 'pickFile':
+      return pick({
+        title: 'Choose a PRD or task list',
+        properties: ['openFile'],
+        filters: [{ name: 'PRD or task list', extensions: ['json', 'jsonc', 'md'] }],
+      });
+    case 'ready':
+      window.pageReady();
+      return null;
+    case 'copy':
+      await clipboard.writeText(request.text);
+      return null;
+    case 'openLink':
+      await shell.openExternal(request.url);
+      return null;
+    case 'openWorktree': {
+      const { worktree } = await call('task.show', { id: request.id });
+      if (!worktree) throw new Refusal('The task has no worktree.');
+      const problem = request.in === 'editor' ? await openInEditor(worktree, editor) : await shell.openPath(worktree);
+      if (problem) throw new Refusal(problem);
+      return null;
+    }
+  }
+}

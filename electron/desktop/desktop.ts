@@ -1,0 +1,118 @@
+import { app, dialog, nativeTheme, powerMonitor, powerSaveBlocker } from 'electron';
+import type { WindowEvent } from '@shared/bridge';
+import { callOver } from '@shared/call';
+import { needOf, type Card } from '@shared/card';
+import { toFailure } from '@shared/refusal';
+import { DEFAULT_PREFERENCES } from '@shared/settings';
+import { isActive } from '@shared/task';
+import { count } from '@shared/text';
+import type { AppEvent } from '@shared/views';
+import type { Home } from '../support/home';
+import { performAction } from './actions';
+import { openBackend } from './backend';
+import { installMenu } from './menu';
+import { notify } from './notifications';
+import { BoardTray } from './tray';
+import type { MainWindow } from './window';
+
+/** Connects the window, the tray and the notifications to the engine, wherever that runs. */
+export async function runDesktop(
+  home: Home,
+  window: MainWindow,
+  { wantsWindow }: { wantsWindow: boolean },
+): Promise<void> {
+  const { connection, stop } = await openBackend(home, (wasAskedFor) => {
+    window.savePlacement();
+    // The host has died. A fresh start takes its place and recovers its tasks.
+    if (!wasAskedFor) app.relaunch();
+    app.exit(0);
+  });
+  if (!stop && !wantsWindow) return app.exit(0);
+
+  const call = callOver(connection);
+  const quietly = (request: Promise<unknown>): void => void request.catch(() => undefined);
+  const notable = new Map<string, Card>();
+  const watched = new Set<string>();
+  let preferences = DEFAULT_PREFERENCES;
+  let wakeLock: number | undefined;
+
+  const tellWindow = (event: WindowEvent): void => {
+    window.show();
+    window.send(event);
+  };
+  const reveal = (card: Card): void =>
+    tellWindow({ type: 'reveal', projectId: card.projectId, taskId: card.id, plan: needOf(card) === 'plan' });
+  const tray = new BoardTray({ show: () => window.show(), reveal, pauseAll: () => quietly(call('app.pauseAll', {})) });
+
+  function reflect(): void {
+    const cards = [...notable.values()];
+    tray.update(cards);
+    const isWorking = cards.some((card) => isActive(card) && card.hold?.kind !== 'dependency');
+    if (isWorking) wakeLock ??= powerSaveBlocker.start('prevent-app-suspension');
+    else if (wakeLock !== undefined) wakeLock = void powerSaveBlocker.stop(wakeLock);
+  }
+
+  async function load(): Promise<void> {
+    const overview = await call('app.overview', {});
+    preferences = overview.preferences;
+    nativeTheme.themeSource = preferences.theme;
+    notable.clear();
+    for (const card of overview.notable) notable.set(card.id, card);
+    reflect();
+  }
+
+  function onEvent(event: AppEvent): void {
+    window.send(event);
+    if (event.type === 'projects') quietly(load());
+    if (event.type !== 'card' || event.card.rootId) return;
+    const { card } = event;
+    if (preferences.notifications) notify(notable.get(card.id), card, () => reveal(card));
+    if (isActive(card) || needOf(card)) notable.set(card.id, card);
+    else notable.delete(card.id);
+    reflect();
+  }
+
+  async function quit(): Promise<void> {
+    const running = [...notable.values()].filter(isActive).length;
+    if (running > 0) {
+      const detail = 'Quitting pauses them and saves their work. To keep them running, close the window instead.';
+      const options = {
+        type: 'question' as const,
+        message: `${count(running, 'task')} still at work`,
+        detail,
+        buttons: ['Keep Running', 'Pause and Quit'],
+        defaultId: 0,
+        cancelId: 0,
+      };
+      if ((await dialog.showMessageBox(options)).response === 0) return;
+    }
+    await stop?.();
+  }
+
+  connection.onEvent(onEvent);
+  window.handleWith({
+    request(method, params) {
+      if (method === 'log.watch') watched.add(String((params as { runId?: unknown } | null)?.runId));
+      return connection.request(String(method), params);
+    },
+    desktop: (request) =>
+      performAction(request, { window, call, editor: preferences.editor }).then(
+        (value) => ({ ok: true, value }),
+        (error: unknown) => ({ ok: false, error: toFailure(error) }),
+      ),
+    pageGone() {
+      for (const runId of watched) quietly(call('log.watch', { runId, on: false }));
+      watched.clear();
+    },
+    focused: () => quietly(call('changes.refresh', {})),
+  });
+  app.on('before-quit', (event) => {
+    if (!stop) return;
+    event.preventDefault();
+    void quit();
+  });
+  // Nobody is there to answer a question when the machine shuts down.
+  powerMonitor.on('shutdown', () => void stop?.());
+  installMenu((command) => tellWindow({ type: 'command', command }));
+  await load();
+}

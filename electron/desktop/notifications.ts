@@ -1,0 +1,48 @@
+import { Notification } from 'electron';
+import type { Card } from '@shared/card';
+import { plainText } from '@shared/escapes';
+import { STOPS } from '@shared/stops';
+import { isActive } from '@shared/task';
+import { clip, oneLine } from '@shared/text';
+
+/** A notification that is collected as garbage can no longer be clicked. */
+const showing = new Map<string, Notification>();
+
+function newsOf(before: Card | undefined, card: Card): [title: string, detail?: string] | null {
+  if (card.hold?.kind === 'usage-limit' && before?.hold?.kind !== 'usage-limit') {
+    return [
+      'Waiting out a usage limit',
+      `It resumes at ${new Date(card.hold.until ?? 0).toLocaleTimeString([], { timeStyle: 'short' })}.`,
+    ];
+  }
+  if (!before || !isActive(before) || isActive(card)) return null;
+  if (card.problem) return ['Needs you', card.problem];
+  if (card.stop)
+    return ['paused', 'interrupted'].includes(card.stop.reason)
+      ? null
+      : [`Stopped: ${STOPS[card.stop.reason].label}`, card.stop.message];
+  if (card.ralphStatus === 'awaitingapproval') return ['Plan ready for review'];
+  if (card.merged) return ['Task merged'];
+  const hasFinished = card.column === 'review' && before.step !== 'pull-request';
+  return hasFinished
+    ? ['Task complete', card.verified ? 'The checks passed.' : 'Unverified: there are no checks.']
+    : null;
+}
+
+/** Linux notification daemons read a body as markup. */
+const inert = (text: string): string =>
+  process.platform === 'linux' ? text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;') : text;
+
+/** Tells the desktop if the change from `before` to `card` is news. */
+export function notify(before: Card | undefined, card: Card, onClick: () => void): void {
+  const [title, detail] = newsOf(before, card) ?? [];
+  if (!title || !Notification.isSupported()) return;
+  const body = [card.title, detail ?? []]
+    .flat()
+    .map((text) => inert(clip(oneLine(plainText(text)), 160)))
+    .join('\n');
+  const notification = new Notification({ title, body }).on('click', onClick);
+  showing.get(card.id)?.close();
+  showing.set(card.id, notification);
+  notification.show();
+}

@@ -1,0 +1,38 @@
+import { pullRequestBody } from '@shared/reports';
+import { Refusal } from '@shared/refusal';
+import { openPullRequest, requireGh } from '../../git/github';
+import { pushBranch } from '../../git/remote';
+import { remoteFor } from '../../git/repository';
+import type { JobResult } from '../../workflows/types';
+import { hideControlFiles, recordProgress } from '../control-files';
+import type { JobContext } from '../services';
+import { ensureWorktree, requireRepository, requireWorkspace } from '../workspace';
+import { finalCommit } from './merge';
+
+/** Records the items' progress, and pushes the branch if the settings say so and there is a remote. */
+export async function publishJob(context: JobContext): Promise<JobResult> {
+  const worktree = await ensureWorktree(context);
+  const { task, settings, signal } = context;
+  const { base, branch } = requireWorkspace(task);
+  await hideControlFiles(context, worktree);
+  await recordProgress(task, task.items, worktree, 'Record progress');
+  const remote = settings.push ? await remoteFor(worktree.repo, base) : null;
+  if (remote) await pushBranch(worktree.repo, remote, branch, signal);
+  return { kind: 'done' };
+}
+
+export async function pullRequestJob(context: JobContext): Promise<JobResult> {
+  const { task, signal } = context;
+  const repo = requireRepository(context);
+  const { base, branch } = requireWorkspace(task);
+  const remote = await remoteFor(repo, base);
+  if (!remote) throw new Refusal('The repository has no remote to push to. Add one with `git remote add origin URL`.');
+  await requireGh();
+  await finalCommit(context);
+  await pushBranch(repo, remote, branch, signal);
+  if (task.pullRequest?.state === 'open') return { kind: 'pull-request', url: task.pullRequest.url };
+  return {
+    kind: 'pull-request',
+    url: await openPullRequest(repo, { base, head: branch, title: task.title, body: pullRequestBody(task) }),
+  };
+}

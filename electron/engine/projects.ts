@@ -1,0 +1,45 @@
+import { Refusal } from '@shared/refusal';
+import { DEFAULT_PREFERENCES, type Preferences, type Project } from '@shared/settings';
+import type { ProjectStore } from '../db/project-store';
+
+/** The projects and preferences, held in memory because every decision reads them. */
+export class Projects {
+  static async load(store: ProjectStore, onChange: () => void): Promise<Projects> {
+    return new Projects(store, await store.all(), await store.value('preferences', DEFAULT_PREFERENCES), onChange);
+  }
+
+  private constructor(
+    readonly store: ProjectStore,
+    public all: Project[],
+    public preferences: Preferences,
+    private readonly onChange: () => void,
+  ) {}
+
+  get(id: string): Project {
+    const project = this.all.find((each) => each.id === id);
+    if (!project) throw new Refusal('The project has been removed.');
+    return project;
+  }
+
+  async save(project: Project): Promise<Project> {
+    await this.store.save(project);
+    const index = this.all.findIndex(({ id }) => id === project.id);
+    this.all = index < 0 ? [...this.all, project] : this.all.with(index, project);
+    this.onChange();
+    return project;
+  }
+
+  async remove(id: string): Promise<void> {
+    await this.store.remove(id);
+    this.all = this.all.filter((project) => project.id !== id);
+    this.onChange();
+  }
+
+  async setPreferences(patch: Partial<Preferences>): Promise<Preferences> {
+    const preferences = { ...this.preferences, ...patch };
+    await this.store.saveValue('preferences', preferences);
+    this.preferences = preferences;
+    this.onChange();
+    return preferences;
+  }
+}

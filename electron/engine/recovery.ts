@@ -1,0 +1,50 @@
+import type { Run } from '@shared/run';
+import { reapFolder } from '../process/registry';
+import { namesIn } from '../support/files';
+import { checkpoint } from './checkpoint';
+import type { Lookout } from './lookout';
+import { joinLogs } from './runs';
+import { taskContext, type Services } from './services';
+import { existingWorktree } from './workspace';
+
+async function closeRun(services: Services, run: Run): Promise<void> {
+  const context = taskContext(services, await services.tasks.get(run.taskId));
+  const worktree = (run.itemId !== null && existingWorktree(context, run.itemId)) || existingWorktree(context);
+  let saved: string | null = null;
+  try {
+    await joinLogs(services.home, run);
+    if (worktree && run.startCommit && run.step !== 'check') {
+      const request = {
+        runId: run.id,
+        startCommit: run.startCommit,
+        message: null,
+        planPath: context.task.workingPlan?.path,
+      };
+      saved = (await checkpoint(context, worktree, request)).snapshot;
+    }
+  } catch (error) {
+    services.log.write(`The worktree of task ${run.taskId} could not be saved`, error);
+  }
+  await services.runs.save({
+    ...run,
+    endedAt: Date.now(),
+    outcome: 'stopped',
+    summary: 'Interrupted.',
+    checkpoint: saved,
+  });
+}
+
+/** Puts right what a crash left: processes are ended, worktrees are saved, and their tasks are paused. */
+export async function recover(services: Services, lookout: Lookout): Promise<void> {
+  const { home, tasks, runs, projects } = services;
+  await Promise.all((await namesIn(home.at('processes'))).map((owner) => reapFolder(home.at('processes', owner))));
+  for (const run of await runs.unfinished()) await closeRun(services, run);
+
+  for (const card of await tasks.store.notable()) {
+    const wasActive = card.step !== undefined;
+    const { stop } = wasActive ? await tasks.dispatch(card.id, { type: 'interrupted' }) : card;
+    if (card.step === 'merge') await lookout.lookAt(card.id);
+    if (stop?.reason === 'interrupted' && projects.preferences.autoResume)
+      await tasks.dispatch(card.id, { type: 'resume' });
+  }
+}

@@ -1,0 +1,34 @@
+import type { Task } from '@shared/task';
+import type { Storage } from '@shared/views';
+import { diskUsage, namesIn, removeTree } from '../support/files';
+import { releaseWorkspace } from './cleanup';
+import { taskContext, type Services } from './services';
+
+/** Of the tasks that have anything on disk, those that are finished with: done, or in the trash. */
+async function finishedWith({ home, tasks }: Services): Promise<Task[]> {
+  const ids = new Set([...(await namesIn(home.worktrees)), ...(await namesIn(home.at('logs')))]);
+  const found: Task[] = [];
+  for (const id of ids) {
+    const task = await tasks.store.get(id);
+    if (task && task.jobs.length === 0 && (task.column === 'done' || task.deletedAt !== null)) found.push(task);
+    await new Promise(setImmediate);
+  }
+  return found;
+}
+
+export async function measureStorage(services: Services): Promise<Storage> {
+  const { home } = services;
+  let freeableBytes = 0;
+  for (const { id } of await finishedWith(services)) {
+    freeableBytes += (await diskUsage(home.at('worktrees', id))) + (await diskUsage(home.logFolder(id)));
+  }
+  return { worktreeBytes: await diskUsage(home.worktrees), logBytes: await diskUsage(home.at('logs')), freeableBytes };
+}
+
+/** Removes the logs and worktrees of finished tasks. Branches, checkpoints and uncommitted files stay in git. */
+export async function freeStorage(services: Services): Promise<void> {
+  for (const task of await finishedWith(services)) {
+    if (task.workspace?.worktree) await releaseWorkspace(taskContext(services, task));
+    await removeTree(services.home.logFolder(task.id));
+  }
+}

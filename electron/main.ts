@@ -1,0 +1,39 @@
+import { app, dialog } from 'electron';
+import { messageOf } from '@shared/refusal';
+import { reportStartupFailure } from './cli/startup-failure';
+import { lockDown, registerScheme } from './desktop/security';
+import { MainWindow } from './desktop/window';
+import { Home } from './support/home';
+
+const home = new Home();
+const wantsWindow = !process.argv.includes('--tray');
+
+async function main(): Promise<void> {
+  await app.whenReady();
+  lockDown();
+  const window = new MainWindow(home);
+  app.on(
+    'second-instance',
+    (_event, _argv, _cwd, data) => (data as { wantsWindow: boolean }).wantsWindow && window.show(),
+  );
+  app.on('activate', () => window.show());
+  // The page loads in its own process while the engine's code loads in this one.
+  if (wantsWindow) window.show();
+  const { runDesktop } = await import('./desktop/desktop');
+  await runDesktop(home, window, { wantsWindow });
+}
+
+app.setPath('userData', home.at('chromium'));
+registerScheme();
+// Closing the window keeps loops running.
+app.on('window-all-closed', () => undefined);
+
+if (app.requestSingleInstanceLock({ wantsWindow })) {
+  main().catch((error: unknown) => {
+    const code = reportStartupFailure(messageOf(error));
+    if (wantsWindow) dialog.showErrorBox('Ralphboard cannot start', messageOf(error));
+    app.exit(code);
+  });
+} else {
+  app.exit(0);
+}

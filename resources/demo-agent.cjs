@@ -1,0 +1,68 @@
+// The sample project's scripted agent. It follows the custom-agent contract and calls no model.
+const { existsSync, readFileSync, writeFileSync } = require('node:fs');
+const { setTimeout: pause } = require('node:timers/promises');
+
+const PLAN_FILE = 'IMPLEMENTATION_PLAN.md';
+const PLAN = `Both changes fit in \`greet.cjs\`. Existing callers keep working.
+
+## Items
+
+- [ ] Greet the world when no name is given
+  - Files: \`greet.cjs\`, \`world.test.cjs\`
+  - Verify: \`greet()\` returns \`Hello, world!\`
+- [ ] Add a \`shout\` option
+  - Files: \`greet.cjs\`, \`shout.test.cjs\`
+  - Verify: \`greet('Ada', { shout: true })\` returns \`HELLO, ADA!\`
+
+## Notes
+
+\`check.cjs\` runs every \`*.test.cjs\` file.
+`;
+
+const test = (call, expected) =>
+  `const { equal } = require('node:assert');\nconst { greet } = require('./greet.cjs');\n\nequal(${call}, '${expected}');\n`;
+
+const ITEMS = [
+  {
+    'world.test.cjs': test('greet()', 'Hello, world!'),
+    'greet.cjs': "exports.greet = (name = 'world') => `Hello, ${name}!`;\n",
+  },
+  {
+    'shout.test.cjs': test("greet('Ada', { shout: true })", 'HELLO, ADA!'),
+    'greet.cjs':
+      "exports.greet = (name = 'world', { shout = false } = {}) => {\n  const greeting = `Hello, ${name}!`;\n  return shout ? greeting.toUpperCase() : greeting;\n};\n",
+  },
+];
+
+// Slow enough to watch.
+async function say(line) {
+  console.log(line);
+  await pause(500);
+}
+
+async function write(file, text) {
+  await say(`\x1b[33m± Write ${file}\x1b[0m`);
+  writeFileSync(file, text);
+}
+
+async function build() {
+  const next = ITEMS.find((files) => !existsSync(Object.keys(files)[0]));
+  for (const [file, text] of Object.entries(next ?? {})) await write(file, text);
+  const plan = existsSync(PLAN_FILE) ? readFileSync(PLAN_FILE, 'utf8').replace('- [ ]', '- [x]') : '';
+  if (plan) await write(PLAN_FILE, plan);
+  const isDone = !plan.includes('- [ ]') && (!next || next === ITEMS.at(-1));
+  console.log(isDone ? 'Every item is done.\n<promise>COMPLETE</promise>' : 'One item is done.');
+}
+
+async function main() {
+  await say('\x1b[90mDemo agent: a script, with no model behind it.\x1b[0m');
+  await say('Reading greet.cjs and its tests.');
+  const step = process.env.RALPHBOARD_STEP;
+  if (step === 'plan') await write(PLAN_FILE, PLAN);
+  else if (step === 'build') await build();
+  else if (step === 'triage') writeFileSync(process.env.RALPHBOARD_RESULT_FILE, '{"estimate":"S","priority":"P2"}');
+  else if (step === 'research') console.log('`greet.cjs` holds the only function, and `check.cjs` runs the tests.');
+  else console.log('Nothing to add.\n<verdict>APPROVED</verdict>');
+}
+
+main();
