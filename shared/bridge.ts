@@ -8,6 +8,8 @@ export type DesktopRequest =
   | { action: 'openLink'; url: string }
   | { action: 'openWorktree'; id: string; in: 'editor' | 'files' }
   | { action: 'copy'; text: string }
+  /** Writes the page's local storage to disk now, so that a draft outlives a crash. */
+  | { action: 'flush' }
   | { action: 'ready' };
 
 export const UI_COMMANDS = [

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { clipboard, dialog, shell, type OpenDialogOptions } from 'electron';
+import { clipboard, dialog, session, shell, type OpenDialogOptions } from 'electron';
 import { parse } from 'shell-quote';
 import { z } from 'zod';
 import type { DesktopRequest } from '@shared/bridge';
@@ -17,6 +17,7 @@ const desktopRequest: z.ZodType<DesktopRequest> = z.union([
   z.strictObject({ action: z.literal('pickFolder') }),
   z.strictObject({ action: z.literal('pickFile') }),
   z.strictObject({ action: z.literal('ready') }),
+  z.strictObject({ action: z.literal('flush') }),
   z.strictObject({ action: z.literal('openLink'), url: z.url({ protocol: /^https?$/ }) }),
   z.strictObject({ action: z.literal('openWorktree'), id: z.string(), in: z.enum(['editor', 'files']) }),
   z.strictObject({ action: z.literal('copy'), text: z.string().max(LIMITS.requestBytes) }),
@@ -58,6 +59,9 @@ export async function performAction(
       });
     case 'ready':
       window.pageReady();
+      return null;
+    case 'flush':
+      session.defaultSession.flushStorageData();
       return null;
     case 'copy':
       await clipboard.writeText(request.text);

@@ -22,10 +22,10 @@ export interface Page {
 
 const isContinuation = (byte = 0): boolean => (byte & 0xc0) === 0x80;
 
-/** The length of `data` without a character or an escape sequence that is cut off at its end. */
+/** The length of `data` without a character, an escape sequence or a line end that is cut off. */
 function cleanEnd(data: Buffer): number {
   // eslint-disable-next-line no-control-regex
-  const unfinished = /\x1b(?:\[[0-?]*)?$/.exec(data.toString('latin1', Math.max(0, data.length - 32)));
+  const unfinished = /(?:\r|\x1b(?:\[[0-?]*)?)$/.exec(data.toString('latin1', Math.max(0, data.length - 32)));
   if (unfinished) return data.length - unfinished[0].length;
   let start = data.length - 1;
   while (start > data.length - 4 && isContinuation(data[start])) start--;
