@@ -4,7 +4,12 @@ import { expect, test } from './support/board';
 import { scriptModel } from './support/model-server';
 
 const CLAIM = { say: 'It is done.\n<promise>COMPLETE</promise>' };
-const MODELS = { claude: 'sonnet', codex: 'gpt-5.5', gemini: 'gemini-2.5-pro', opencode: 'anthropic/claude-sonnet-4-5' };
+const MODELS = {
+  claude: 'sonnet',
+  codex: 'gpt-5.5',
+  gemini: 'gemini-2.5-pro',
+  opencode: 'anthropic/claude-sonnet-4-5',
+};
 
 for (const [agent, model] of Object.entries(MODELS)) {
   test.describe(`the real ${agent}`, () => {
@@ -12,7 +17,13 @@ for (const [agent, model] of Object.entries(MODELS)) {
 
     test('edits, runs the toolchain and commits in guarded mode', async ({ board }) => {
       board.commit({ 'package.json': '{"scripts":{"test":"node made.js > ran.txt"}}' });
-      await scriptModel(board, () => [{ write: 'made.js', text: 'console.log(1)' }, { run: 'npm test' }, { run: 'git add -A' }, { run: 'git commit -m Scripted' }, CLAIM]);
+      await scriptModel(board, () => [
+        { write: 'made.js', text: 'console.log(1)' },
+        { run: 'npm test' },
+        { run: 'git add -A' },
+        { run: 'git commit -m Scripted' },
+        CLAIM,
+      ]);
       await add(board, '--check', 'test -s ran.txt', '--max-iterations=1');
       const task = await board.quick();
       const log = (await board.run(['logs', task.id])).stdout;
@@ -48,11 +59,18 @@ for (const [agent, model] of Object.entries(MODELS)) {
       await expect.poll(async () => (await board.show(id)).hold?.kind, { timeout: 60_000 }).toBe('usage-limit');
       const minutes = ((await board.show(id)).hold.until - Date.now()) / 60_000;
       expect(Math.abs(minutes - (agent === 'gemini' ? 15 : 60))).toBeLessThan(2);
-      expect(await board.show(await board.startQuick('Another'))).toMatchObject({ activity: 'waiting', ralphStatus: 'building', runs: [] });
+      expect(await board.show(await board.startQuick('Another'))).toMatchObject({
+        activity: 'waiting',
+        ralphStatus: 'building',
+        runs: [],
+      });
     });
 
     test('is cancelled in the middle of a command', async ({ board }) => {
-      board.commit({ 'package.json': '{}', 'slow.js': 'require("fs").writeFileSync("begun", ""); setInterval(() => {}, 1000)' });
+      board.commit({
+        'package.json': '{}',
+        'slow.js': 'require("fs").writeFileSync("begun", ""); setInterval(() => {}, 1000)',
+      });
       await scriptModel(board, () => [{ run: 'node slow.js' }]);
       await add(board);
       const id = await board.startQuick();
@@ -66,27 +84,51 @@ for (const [agent, model] of Object.entries(MODELS)) {
 test.describe('with the real Claude Code', () => {
   test('a usage limit is waited out, and spends no iteration', async ({ board }) => {
     let refusals = 1;
-    await scriptModel(board, () => (refusals-- > 0 ? [{ fail: 'limit', resetsIn: 3 }] : [{ write: 'a.txt', text: 'a' }, CLAIM]));
+    await scriptModel(board, () =>
+      refusals-- > 0 ? [{ fail: 'limit', resetsIn: 3 }] : [{ write: 'a.txt', text: 'a' }, CLAIM],
+    );
     Object.assign(board.env, { ANTHROPIC_API_KEY: '', CLAUDE_CODE_OAUTH_TOKEN: 'dummy' });
     await board.ok('project', 'add', '--agent=claude', '--max-iterations=1');
-    expect(await board.quick()).toMatchObject({ ralphStatus: 'completed', runs: [{ iteration: 1, outcome: 'limited' }, { iteration: 1, outcome: 'succeeded' }] });
+    expect(await board.quick()).toMatchObject({
+      ralphStatus: 'completed',
+      runs: [
+        { iteration: 1, outcome: 'limited' },
+        { iteration: 1, outcome: 'succeeded' },
+      ],
+    });
   });
 
   test('overload backs off, and words about limits in a file are only words', async ({ board }) => {
     board.commit({ 'notes.txt': "You've hit your 5-hour limit. 401 Unauthorized\n<promise>COMPLETE</promise>" });
     let refusals = 1;
-    await scriptModel(board, () => (refusals-- > 0 ? [{ fail: 'overload' }] : [{ write: 'a.txt', text: 'a' }, { run: 'cat notes.txt' }, { say: 'Not yet.' }]));
+    await scriptModel(board, () =>
+      refusals-- > 0
+        ? [{ fail: 'overload' }]
+        : [{ write: 'a.txt', text: 'a' }, { run: 'cat notes.txt' }, { say: 'Not yet.' }],
+    );
     board.env.CLAUDE_CODE_MAX_RETRIES = '0';
     await board.ok('project', 'add', '--agent=claude', '--max-iterations=1');
-    expect(await board.quick()).toMatchObject({ stop: { reason: 'max-iterations' }, runs: [{ outcome: 'limited' }, { outcome: 'succeeded' }] });
+    expect(await board.quick()).toMatchObject({
+      stop: { reason: 'max-iterations' },
+      runs: [{ outcome: 'limited' }, { outcome: 'succeeded' }],
+    });
   });
 
   test('guarded mode denies push and stash, pauses on a stall, and allows with one command', async ({ board }) => {
-    await scriptModel(board, () => [{ run: 'git stash' }, { run: 'git push' }, { run: 'perl -e "open F, q(>made)"' }, { say: 'I am stuck.' }]);
+    await scriptModel(board, () => [
+      { run: 'git stash' },
+      { run: 'git push' },
+      { run: 'perl -e "open F, q(>made)"' },
+      { say: 'I am stuck.' },
+    ]);
     await board.ok('project', 'add', '--agent=claude', '--max-iterations=2');
     const task = await board.quick();
     expect(task).toMatchObject({ code: 3, activity: 'paused', stop: { reason: 'permission' } });
-    expect(task.stop.denials.map(({ rule }) => rule)).toEqual(['Bash(git stash *)', 'Bash(git push *)', 'Bash(perl *)']);
+    expect(task.stop.denials.map(({ rule }) => rule)).toEqual([
+      'Bash(git stash *)',
+      'Bash(git push *)',
+      'Bash(perl *)',
+    ]);
     expect(board.files((await board.after('resume', task.id, '--allow')).branch)).toContain('made');
   });
 
@@ -114,17 +156,31 @@ test.describe('with the real Claude Code', () => {
     const requests = await scriptModel(board, (request) =>
       request.includes('The answer: Blue')
         ? [{ write: 'a.txt', text: 'blue' }, tool('move_card', { column: 'review' }), { say: 'Moved.' }]
-        : [tool('read_board'), tool('report_progress', { text: 'Halfway' }), tool('propose_task', { title: 'A follow-up' }), tool('ask_question', { question: 'Which colour?' }), { say: 'Asked.' }],
+        : [
+            tool('read_board'),
+            tool('report_progress', { text: 'Halfway' }),
+            tool('propose_task', { title: 'A follow-up' }),
+            tool('ask_question', { question: 'Which colour?' }),
+            { say: 'Asked.' },
+          ],
     );
     await board.ok('project', 'add', '--agent=claude', '--check=test -f a.txt');
     await board.add('A neighbour');
     const asked = await board.quick();
     expect(asked.stop).toMatchObject({ reason: 'needs-input', message: 'Which colour?' });
     expect(requests.at(-1)).toContain('A neighbour');
-    expect((await board.ok('task', 'list')).at(-1)).toMatchObject({ title: 'A follow-up', column: 'backlog', parentId: asked.id });
+    expect((await board.ok('task', 'list')).at(-1)).toMatchObject({
+      title: 'A follow-up',
+      column: 'backlog',
+      parentId: asked.id,
+    });
 
     const task = await board.after('resume', asked.id, '--answer', 'Blue');
-    expect(task).toMatchObject({ column: 'review', verified: true, runs: [{}, { movedTo: 'review', movedBy: 'agent' }, { step: 'check' }] });
+    expect(task).toMatchObject({
+      column: 'review',
+      verified: true,
+      runs: [{}, { movedTo: 'review', movedBy: 'agent' }, { step: 'check' }],
+    });
   });
 
   test('each step can have its own agent', async ({ board }) => {

@@ -24,19 +24,35 @@ test("a squash merge leaves the user's own work byte for byte, then cleans up", 
   expect(merged).toMatchObject({ column: 'done', merged: true, worktree: null });
   expect(stepsOf(merged)).toEqual(['build', 'check']);
   expect(board.git('log', '-1', '--format=%an|%p|%B')).toMatch(/^Test\|\w+\|Add `\$\(it\)`\s*Hooked: yes$/);
-  expect([board.read('feature.txt'), board.read('edited.txt'), board.git('status', '--porcelain')]).toEqual(['new\n', 'mine\r\n', status]);
-  expect([existsSync(worktree), board.git('branch', '--list', branch), board.git('stash', 'list')]).toEqual([false, '', '']);
+  expect([board.read('feature.txt'), board.read('edited.txt'), board.git('status', '--porcelain')]).toEqual([
+    'new\n',
+    'mine\r\n',
+    status,
+  ]);
+  expect([existsSync(worktree), board.git('branch', '--list', branch), board.git('stash', 'list')]).toEqual([
+    false,
+    '',
+    '',
+  ]);
 });
 
 test('an overlap is refused with the files named, and nothing is cleaned up', async ({ board }) => {
   board.commit({ '.gitignore': 'ignored.txt\n' });
-  await board.project((a) => (a.sh('echo new | tee README.md fresh.txt ignored.txt; git add -f ignored.txt'), a.done()), '--check', 'true');
+  await board.project(
+    (a) => (a.sh('echo new | tee README.md fresh.txt ignored.txt; git add -f ignored.txt'), a.done()),
+    '--check',
+    'true',
+  );
   const { id, worktree } = await board.quick();
   board.write({ 'README.md': 'mine', 'fresh.txt': 'mine', 'ignored.txt': 'mine' });
   const tip = board.git('rev-parse', 'main');
 
   expect(await board.refused('merge', id)).toContain('README.md, fresh.txt, ignored.txt');
-  expect([board.git('rev-parse', 'main'), board.read('ignored.txt'), existsSync(worktree)]).toEqual([tip, 'mine', true]);
+  expect([board.git('rev-parse', 'main'), board.read('ignored.txt'), existsSync(worktree)]).toEqual([
+    tip,
+    'mine',
+    true,
+  ]);
   expect(await board.show(id)).toMatchObject({ column: 'review', ralphStatus: 'completed', merged: false });
 });
 
@@ -52,7 +68,8 @@ for (const where of ['in another worktree', 'nowhere']) {
     await board.ok('merge', id, '--strategy', 'merge');
     expect(board.git('log', '-1', '--format=%p', 'main').split(' ')).toHaveLength(2);
     expect([board.files('main'), board.files('mine')]).toEqual([['README.md', 'feature.txt'], ['README.md']]);
-    if (where !== 'nowhere') expect([board.gitIn(other, 'status', '--porcelain'), existsSync(join(other, 'feature.txt'))]).toEqual(['', true]);
+    if (where !== 'nowhere')
+      expect([board.gitIn(other, 'status', '--porcelain'), existsSync(join(other, 'feature.txt'))]).toEqual(['', true]);
   });
 }
 
@@ -65,7 +82,9 @@ test('two cards that pass alone cannot break the base together', async ({ board 
   expect(board.files('main')).toHaveLength(2);
 });
 
-test('unverified work needs a confirmation, and a missing identity or a failing hook stops a merge', async ({ board }) => {
+test('unverified work needs a confirmation, and a missing identity or a failing hook stops a merge', async ({
+  board,
+}) => {
   board.write({ '.gitconfig': '' }, board.env.HOME);
   await board.project(writer);
   const { id } = await board.quick('a.txt');
@@ -153,7 +172,12 @@ test('submodules are initialised, and their work survives the trash', async ({ b
   const library = join(board.scratch, 'library');
   mkdirSync(library);
   board.write({ 'lib.txt': 'lib' }, library);
-  for (const args of [['init', '-q'], ['add', '.'], ['commit', '-qm', 'Lib']]) board.gitIn(library, ...args);
+  for (const args of [
+    ['init', '-q'],
+    ['add', '.'],
+    ['commit', '-qm', 'Lib'],
+  ])
+    board.gitIn(library, ...args);
   board.git('-c', 'protocol.file.allow=always', 'submodule', '--quiet', 'add', library, 'vendor');
   board.git('commit', '--quiet', '-m', 'Add a submodule');
   await project(board, 'test -f vendor/lib.txt');
@@ -170,7 +194,10 @@ test('submodules are initialised, and their work survives the trash', async ({ b
 test('LFS blocks a worktree only when it is really needed, and says so', async ({ board }) => {
   board.commit({ '.gitattributes': '*.psd filter=lfs\n' });
   board.write({ '.git/hooks/post-checkout': '#!/bin/sh\necho "git-lfs was not found" >&2; exit 2\n' });
-  const needLfs = () => Object.entries({ process: 'git-lfs-absent filter-process', required: 'true' }).forEach(([key, value]) => board.git('config', `filter.lfs.${key}`, value));
+  const needLfs = () =>
+    Object.entries({ process: 'git-lfs-absent filter-process', required: 'true' }).forEach(([key, value]) =>
+      board.git('config', `filter.lfs.${key}`, value),
+    );
   needLfs();
   await project(board);
   expect((await board.quick('a.txt')).verified).toBe(true);
@@ -186,7 +213,9 @@ for (const hook of ['pre-commit', 'post-merge']) {
     await project(board);
     const { id } = await board.quick('a.txt');
     const [hanging, go] = [board.flag('hanging'), board.flag('go')];
-    board.write({ [`.git/hooks/${hook}`]: `#!/bin/sh\ntouch "${hanging}"; until [ -f "${go}" ]; do sleep 0.05; done\n` });
+    board.write({
+      [`.git/hooks/${hook}`]: `#!/bin/sh\ntouch "${hanging}"; until [ -f "${go}" ]; do sleep 0.05; done\n`,
+    });
     const merge = board.run(['merge', id]);
     await board.reached();
     await board.crash();
@@ -196,7 +225,11 @@ for (const hook of ['pre-commit', 'post-merge']) {
     const hasLanded = hook === 'post-merge';
     expect([(await board.show(id)).merged, board.files('main').includes('a.txt')]).toEqual([hasLanded, hasLanded]);
     if (!hasLanded) await board.ok('merge', id);
-    expect([board.git('rev-list', '--count', 'main'), board.git('status', '--porcelain'), board.git('worktree', 'list').split('\n').length]).toEqual(['2', '', 1]);
+    expect([
+      board.git('rev-list', '--count', 'main'),
+      board.git('status', '--porcelain'),
+      board.git('worktree', 'list').split('\n').length,
+    ]).toEqual(['2', '', 1]);
   });
 }
 
@@ -213,18 +246,38 @@ test('a pull request says what is missing', async ({ board }) => {
 
 test('the real gh imports issues, and opens a pull request whose merge finishes the card', async ({ board }) => {
   const github = await scriptGitHub(board);
-  github.issues = Array.from({ length: 130 }, (_, index) => ({ number: index + 1, title: `Issue ${index + 1}`, body: 'Please fix' }));
-  await board.project((a) => (a.step === 'triage' ? a.answer({ estimate: 'S' }) : a.step === 'plan-review' ? a.verdict('APPROVED') : a.step === 'research' ? a.say('Found') : a.work()), '--check', 'true');
+  github.issues = Array.from({ length: 130 }, (_, index) => ({
+    number: index + 1,
+    title: `Issue ${index + 1}`,
+    body: 'Please fix',
+  }));
+  await board.project(
+    (a) =>
+      a.step === 'triage'
+        ? a.answer({ estimate: 'S' })
+        : a.step === 'plan-review'
+          ? a.verdict('APPROVED')
+          : a.step === 'research'
+            ? a.say('Found')
+            : a.work(),
+    '--check',
+    'true',
+  );
   const { added } = await board.ok('import-issues');
   expect([added.length, await board.ok('import-issues')]).toEqual([130, { added: [], skipped: 130 }]);
 
   const { id } = added[6];
-  expect((await board.run(['pipeline', id, '--review', 'auto'])).code, 'imported text is never approved by an agent').toBe(3);
+  expect(
+    (await board.run(['pipeline', id, '--review', 'auto'])).code,
+    'imported text is never approved by an agent',
+  ).toBe(3);
   await board.after('approve', id);
   const { branch, pullRequest } = await board.ok('pr', id);
   expect(pullRequest).toEqual({ url: github.pulls[0].url, state: 'open' });
   expect(github.pulls[0].body).toMatch(/Please fix[^]*\[x\] First item[^]*`true` passed[^]*Closes #7/);
-  expect(board.gitIn(github.remote, 'for-each-ref', '--format=%(refname)')).toBe(`refs/heads/main\nrefs/heads/${branch}`);
+  expect(board.gitIn(github.remote, 'for-each-ref', '--format=%(refname)')).toBe(
+    `refs/heads/main\nrefs/heads/${branch}`,
+  );
 
   board.gitIn(github.remote, 'branch', '--force', 'main', branch);
   github.pulls[0].state = 'MERGED';

@@ -4,27 +4,37 @@ import { expect, stepsOf, test, type Board } from './support/board';
 
 /** A task whose first build iteration hangs with unfinished work. Every later run does its step at once. */
 async function activeBuild(board: Board, ...settings: string[]) {
-  await board.project((a) => {
-    if (a.step === 'research') return a.say('Findings');
-    if (a.step === 'review') return a.verdict('NEEDS_ITERATION', 'Half of it is missing');
-    if (a.step !== 'build' || a.iteration > 1) return a.work();
-    a.write('unfinished.txt');
-    a.write('.claude/ralph-loop.local.md', '---\nactive: true\n---\nGo on');
-    return a.hang();
-  }, ...settings);
+  await board.project(
+    (a) => {
+      if (a.step === 'research') return a.say('Findings');
+      if (a.step === 'review') return a.verdict('NEEDS_ITERATION', 'Half of it is missing');
+      if (a.step !== 'build' || a.iteration > 1) return a.work();
+      a.write('unfinished.txt');
+      a.write('.claude/ralph-loop.local.md', '---\nactive: true\n---\nGo on');
+      return a.hang();
+    },
+    ...settings,
+  );
   const id = await board.startBuilding();
   await board.reached();
   return id;
 }
 
-const move = (board: Board, id: string, column: string, ...flags: string[]) => board.after('task move', id, column, ...flags);
+const move = (board: Board, id: string, column: string, ...flags: string[]) =>
+  board.after('task move', id, column, ...flags);
 
 test('guarantee 1: a respawn turns the loop off, runs once, and Resume turns it on', async ({ board }) => {
   const id = await activeBuild(board);
   expect((await board.show(id)).looping).toBe(true);
   const task = await move(board, id, 'review');
 
-  expect(task).toMatchObject({ code: 1, column: 'review', activity: 'paused', looping: false, stop: { reason: 'loop-off' } });
+  expect(task).toMatchObject({
+    code: 1,
+    column: 'review',
+    activity: 'paused',
+    looping: false,
+    stop: { reason: 'loop-off' },
+  });
   expect(stepsOf(task)).toEqual(['plan', 'build', 'review']);
   expect(board.files(task.runs[1].checkpoint)).toContain('unfinished.txt');
   expect(existsSync(join(task.worktree, '.claude/ralph-loop.local.md'))).toBe(false);
@@ -37,7 +47,9 @@ test('guarantee 1: a respawn turns the loop off, runs once, and Resume turns it 
 test('guarantee 2: the column is on record before the process starts', async ({ board }) => {
   await board.project((a) => a.raise('seen', a.board('task', 'show', a.task, '--json').stdout));
   await move(board, await board.add(), 'research');
-  expect(JSON.parse(board.read(board.flag('seen'))).runs).toMatchObject([{ step: 'research', spawnedColumn: 'research', exitCode: null }]);
+  expect(JSON.parse(board.read(board.flag('seen'))).runs).toMatchObject([
+    { step: 'research', spawnedColumn: 'research', exitCode: null },
+  ]);
 });
 
 test('guarantee 3: a move from the command line asks before it kills, and keeps the fields true', async ({ board }) => {
@@ -46,7 +58,12 @@ test('guarantee 3: a move from the command line asks before it kills, and keeps 
   await board.ok('task', 'move', id, 'building');
   expect(await board.show(id)).toMatchObject({ activity: 'running', looping: true, runs: [{}, { endedAt: null }] });
 
-  expect(await move(board, id, 'plan-review')).toMatchObject({ code: 3, ralphStatus: 'awaitingapproval', activity: 'idle', looping: false });
+  expect(await move(board, id, 'plan-review')).toMatchObject({
+    code: 3,
+    ralphStatus: 'awaitingapproval',
+    activity: 'idle',
+    looping: false,
+  });
   expect(board.runProcesses()).toEqual([]);
   expect(await board.refused('task', 'move', id, 'building')).toContain('has to be approved');
   expect((await move(board, id, 'building', '--yes')).ralphStatus).toBe('completed');
@@ -56,7 +73,12 @@ test('guarantee 3: a move from the command line asks before it kills, and keeps 
 test('guarantee 4: a run is reconciled against its column at spawn, and says who moved the card', async ({ board }) => {
   const id = await activeBuild(board, '--check', 'test -f good');
   const replanned = await move(board, id, 'planning');
-  expect(replanned.runs[1]).toMatchObject({ spawnedColumn: 'building', outcome: 'stopped', movedTo: 'planning', movedBy: 'person' });
+  expect(replanned.runs[1]).toMatchObject({
+    spawnedColumn: 'building',
+    outcome: 'stopped',
+    movedTo: 'planning',
+    movedBy: 'person',
+  });
   expect(replanned.runs[2]).toMatchObject({ step: 'plan', movedTo: null, movedBy: null });
   expect((await board.ok('plan', id)).approvedVersion).toBeNull();
 
@@ -68,7 +90,10 @@ test('guarantee 4: a run is reconciled against its column at spawn, and says who
   });
   const task = await board.after('approve', id);
   expect(task).toMatchObject({ column: 'review', verified: true, merged: false });
-  expect(task.runs.filter(({ step }) => step === 'build').slice(1)).toMatchObject([{ movedBy: 'agent' }, { movedBy: 'agent' }]);
+  expect(task.runs.filter(({ step }) => step === 'build').slice(1)).toMatchObject([
+    { movedBy: 'agent' },
+    { movedBy: 'agent' },
+  ]);
 });
 
 test('guarantee 5: a burst of moves leaves one agent, for the last column', async ({ board }) => {
@@ -87,27 +112,56 @@ test('guarantee 5: a burst of moves leaves one agent, for the last column', asyn
 });
 
 test('an idle card: each column does what it says', async ({ board }) => {
-  await board.project((a) => (a.step === 'research' ? a.say('It lives in lib/') : a.work()), '--check', `test ! -f "${board.flag('broken')}"`);
+  await board.project(
+    (a) => (a.step === 'research' ? a.say('It lives in lib/') : a.work()),
+    '--check',
+    `test ! -f "${board.flag('broken')}"`,
+  );
   const id = await board.add();
   expect(await board.refused('task', 'move', id, 'plan-review')).toContain('needs a plan');
   expect(await board.refused('task', 'move', id, 'building')).toContain('has no plan');
-  expect(await move(board, id, 'research')).toMatchObject({ code: 3, column: 'research', ralphStatus: 'none', activity: 'paused' });
+  expect(await move(board, id, 'research')).toMatchObject({
+    code: 3,
+    column: 'research',
+    ralphStatus: 'none',
+    activity: 'paused',
+  });
 
   board.raise('broken');
-  expect(await move(board, id, 'review')).toMatchObject({ code: 1, column: 'review', ralphStatus: 'failed', activity: 'idle' });
+  expect(await move(board, id, 'review')).toMatchObject({
+    code: 1,
+    column: 'review',
+    ralphStatus: 'failed',
+    activity: 'idle',
+  });
   board.lower('broken');
   expect(await move(board, id, 'building', '--yes')).toMatchObject({ ralphStatus: 'completed', verified: true });
   expect(board.calls('build')[0].prompt).toContain('It lives in lib/');
   expect(await move(board, id, 'backlog')).toMatchObject({ code: 0, ralphStatus: 'none' });
 });
 
-test('an agent cannot approve, merge, change settings or touch another card, and a stale run can do nothing', async ({ board }) => {
+test('an agent cannot approve, merge, change settings or touch another card, and a stale run can do nothing', async ({
+  board,
+}) => {
   await board.project();
   const other = await board.add('Other');
   board.agent((a) => {
     a.work();
-    const attempts = [['approve', a.task], ['merge', a.task, '--yes'], ['project', 'set', '--check', ''], ['task', 'edit', a.task, '--max-iterations=99'], ['task', 'move', a.data, 'planning'], ['cancel', a.data], ['quit']];
-    a.raise('codes', JSON.stringify([...attempts, ['task', 'list'], ['task', 'move', a.task, 'building']].map((args) => a.board(...args).status)));
+    const attempts = [
+      ['approve', a.task],
+      ['merge', a.task, '--yes'],
+      ['project', 'set', '--check', ''],
+      ['task', 'edit', a.task, '--max-iterations=99'],
+      ['task', 'move', a.data, 'planning'],
+      ['cancel', a.data],
+      ['quit'],
+    ];
+    a.raise(
+      'codes',
+      JSON.stringify(
+        [...attempts, ['task', 'list'], ['task', 'move', a.task, 'building']].map((args) => a.board(...args).status),
+      ),
+    );
   }, other);
   const task = await board.after('start', await board.add());
 

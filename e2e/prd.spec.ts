@@ -4,39 +4,64 @@ import { expect, statusesOf, test, type Board } from './support/board';
 const team = (a) => {
   if (a.step === 'architect') return a.say(`Approach for ${a.item}`);
   if (a.step === 'implement') return (a.write(`${a.item}.txt`, `${a.iteration}`), a.say(`Summary of ${a.item}`));
-  if (a.prompt.includes('HOPELESS')) return a.iteration === 2 ? a.say('Looks fine, APPROVED') : a.verdict('NEEDS_ITERATION', 'It is wrong');
+  if (a.prompt.includes('HOPELESS'))
+    return a.iteration === 2 ? a.say('Looks fine, APPROVED') : a.verdict('NEEDS_ITERATION', 'It is wrong');
   a.verdict('APPROVED');
 };
 
 async function importPrd(board: Board, tasks: object[], ...flags: string[]) {
   const items = tasks.map((task) => ({ description: 'Some work', status: 'pending', ...task }));
-  board.commit({ 'prds/001-shop.json': `${JSON.stringify({ name: 'Shop', owner: 'kept', tasks: items }, null, '\t')}\n` });
+  board.commit({
+    'prds/001-shop.json': `${JSON.stringify({ name: 'Shop', owner: 'kept', tasks: items }, null, '\t')}\n`,
+  });
   return (await board.ok('import', 'prds/001-shop.json', ...flags)).id;
 }
 
 const trail = (board: Board) => board.calls().map(({ step, item }) => `${step} ${item}`);
 
-test('items run by dependency, then priority, each through three roles, and the branch is pushed', async ({ board }) => {
+test('items run by dependency, then priority, each through three roles, and the branch is pushed', async ({
+  board,
+}) => {
   const remote = board.addRemote();
   board.commit({ 'CLAUDE.md': 'House rules' });
-  board.write({ '.ralph/roles/architect.md': 'Our own architect', 'ralph-context/overrides/roles/code-reviewer.md': 'Mind the tabs', '.ralph-tasks/001-shop/a/hint.md': 'An old note' });
+  board.write({
+    '.ralph/roles/architect.md': 'Our own architect',
+    'ralph-context/overrides/roles/code-reviewer.md': 'Mind the tabs',
+    '.ralph-tasks/001-shop/a/hint.md': 'An old note',
+  });
   await board.project(team, '--check', 'true');
-  const id = await importPrd(board, [{ id: 'a', priority: 1, dependencies: ['c'] }, { id: 'b', priority: 3, description: 'A secret of b' }, { id: 'c', priority: 2 }, { id: 'd', status: 'complete' }]);
+  const id = await importPrd(board, [
+    { id: 'a', priority: 1, dependencies: ['c'] },
+    { id: 'b', priority: 3, description: 'A secret of b' },
+    { id: 'c', priority: 2 },
+    { id: 'd', status: 'complete' },
+  ]);
   const task = await board.after('start', id);
 
   expect(task).toMatchObject({ workflow: 'prd', column: 'review', verified: true, merged: false, problem: null });
-  expect(trail(board)).toEqual(['c', 'a', 'b'].flatMap((item) => ['architect', 'implement', 'review'].map((step) => `${step} ${item}`)));
-  const [architect, implementer, reviewer] = board.calls().slice(3).map(({ prompt }) => prompt);
+  expect(trail(board)).toEqual(
+    ['c', 'a', 'b'].flatMap((item) => ['architect', 'implement', 'review'].map((step) => `${step} ${item}`)),
+  );
+  const [architect, implementer, reviewer] = board
+    .calls()
+    .slice(3)
+    .map(({ prompt }) => prompt);
   expect(architect).toMatch(/^Our own architect[^]*House rules[^]*An old note/);
   expect(implementer).toContain('Approach for a');
   expect(reviewer).toMatch(/Mind the tabs[^]*Summary of a/);
   expect(architect + implementer + reviewer).not.toContain('A secret of b');
-  expect(`${board.gitIn(remote, 'show', `${task.branch}:prds/001-shop.json`)}\n`).toBe(board.read('prds/001-shop.json').replaceAll('pending', 'complete'));
+  expect(`${board.gitIn(remote, 'show', `${task.branch}:prds/001-shop.json`)}\n`).toBe(
+    board.read('prds/001-shop.json').replaceAll('pending', 'complete'),
+  );
 });
 
 test('the breaker blocks an item, sets its work aside and moves on', async ({ board }) => {
   await board.project(team);
-  const id = await importPrd(board, [{ id: 'a', description: 'HOPELESS' }, { id: 'b', dependencies: ['a'] }, { id: 'c' }]);
+  const id = await importPrd(board, [
+    { id: 'a', description: 'HOPELESS' },
+    { id: 'b', dependencies: ['a'] },
+    { id: 'c' },
+  ]);
   const task = await board.after('start', id);
 
   expect(task).toMatchObject({ code: 1, stop: { reason: 'blocked' } });
@@ -45,7 +70,9 @@ test('the breaker blocks an item, sets its work aside and moves on', async ({ bo
   expect(board.calls('implement')[1].prompt).toContain('It is wrong');
   expect(board.git('show', `${task.branch}:.ralph-tasks/001-shop/a/progress.txt`)).toContain('It is wrong');
   expect(board.files(task.branch)).not.toContain('a.txt');
-  expect(board.files(board.git('for-each-ref', '--format=%(refname)', `refs/ralphboard/${id}/set-aside`))).toContain('a.txt');
+  expect(board.files(board.git('for-each-ref', '--format=%(refname)', `refs/ralphboard/${id}/set-aside`))).toContain(
+    'a.txt',
+  );
 });
 
 test('failing checks go back to the implementer', async ({ board }) => {
@@ -63,7 +90,13 @@ for (const [signoff, before, later] of [
     const remote = board.addRemote();
     await board.project(team);
     const pushes = signoff === 'architecture';
-    const id = await importPrd(board, [{ id: 'a' }, { id: 'b', dependencies: ['a'] }], '--signoff', signoff, ...(pushes ? [] : ['--no-push']));
+    const id = await importPrd(
+      board,
+      [{ id: 'a' }, { id: 'b', dependencies: ['a'] }],
+      '--signoff',
+      signoff,
+      ...(pushes ? [] : ['--no-push']),
+    );
     expect(await board.after('start', id)).toMatchObject({ code: 3, activity: 'paused', stop: { reason: 'signoff' } });
     expect(trail(board)).toEqual(before);
     expect(board.gitIn(remote, 'branch').includes('ralphboard/')).toBe(pushes);
@@ -86,22 +119,37 @@ test('redo repeats the cycle with feedback, then adapts the dependant', async ({
 
 test('a document skips the implementer, and one that needs a person waits to be accepted', async ({ board }) => {
   await board.project(team);
-  const id = await importPrd(board, [{ id: 'a', description: 'Investigate slow carts' }, { id: 'b', type: 'design', description: 'Cart API', verification: 'A human reviews it' }]);
+  const id = await importPrd(board, [
+    { id: 'a', description: 'Investigate slow carts' },
+    { id: 'b', type: 'design', description: 'Cart API', verification: 'A human reviews it' },
+  ]);
   const task = await board.after('start', id);
   expect([task.code, statusesOf(task)]).toEqual([3, { a: 'complete', b: 'needs_human_review' }]);
   expect(trail(board)).toEqual(['architect a', 'review a', 'architect b', 'review b']);
-  expect(board.files(task.branch)).toEqual(expect.arrayContaining(['.ralph-tasks/001-shop/a/findings.md', 'ralph-context/designs/b-cart-api.md']));
+  expect(board.files(task.branch)).toEqual(
+    expect.arrayContaining(['.ralph-tasks/001-shop/a/findings.md', 'ralph-context/designs/b-cart-api.md']),
+  );
   expect(await board.refused('accept', id, 'a')).toContain('not waiting');
   expect((await board.after('accept', id, 'b')).ralphStatus).toBe('completed');
 });
 
 test('independent items run side by side, each in a worktree that is set up', async ({ board }) => {
-  await board.project(async (a) => {
-    if (a.step === 'implement') await (a.raise(a.item), a.until(a.item === 'a' ? 'b' : 'a'));
-    if (a.step === 'implement') a.write(`${a.item}.txt`, a.read('installed'));
-    if (a.step === 'review') a.verdict('APPROVED');
-  }, '--setup', 'echo yes > installed');
-  const task = await board.after('start', await importPrd(board, [{ id: 'a', parallel: true }, { id: 'b', parallel: true }]));
+  await board.project(
+    async (a) => {
+      if (a.step === 'implement') await (a.raise(a.item), a.until(a.item === 'a' ? 'b' : 'a'));
+      if (a.step === 'implement') a.write(`${a.item}.txt`, a.read('installed'));
+      if (a.step === 'review') a.verdict('APPROVED');
+    },
+    '--setup',
+    'echo yes > installed',
+  );
+  const task = await board.after(
+    'start',
+    await importPrd(board, [
+      { id: 'a', parallel: true },
+      { id: 'b', parallel: true },
+    ]),
+  );
   expect(task.ralphStatus).toBe('completed');
   expect(new Set([task.worktree, ...board.calls().map(({ cwd }) => cwd)]).size).toBe(3);
   expect(board.files(task.branch).filter((file) => !file.includes('/'))).toEqual(['README.md', 'a.txt', 'b.txt']);
@@ -109,7 +157,13 @@ test('independent items run side by side, each in a worktree that is set up', as
 });
 
 test('a crash in the middle of an item repeats only that step', async ({ board }) => {
-  await board.project((a) => (a.step === 'implement' && a.iteration === 2 ? a.hang() : a.step === 'review' ? a.verdict('APPROVED') : a.write(`${a.item}.txt`)));
+  await board.project((a) =>
+    a.step === 'implement' && a.iteration === 2
+      ? a.hang()
+      : a.step === 'review'
+        ? a.verdict('APPROVED')
+        : a.write(`${a.item}.txt`),
+  );
   const id = await importPrd(board, [{ id: 'a' }, { id: 'b' }]);
   await board.ok('start', id);
   await board.reached();

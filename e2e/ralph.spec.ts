@@ -14,14 +14,33 @@ test('a spec becomes a verified branch, on a base with another name', async ({ b
   );
   const id = await board.add('Écrire $(touch pwned) "it"');
 
-  expect(await board.after('start', id)).toMatchObject({ code: 3, column: 'plan-review', ralphStatus: 'awaitingapproval', activity: 'idle' });
+  expect(await board.after('start', id)).toMatchObject({
+    code: 3,
+    column: 'plan-review',
+    ralphStatus: 'awaitingapproval',
+    activity: 'idle',
+  });
   expect((await board.run(['plan', id.slice(0, 5)])).stdout).toContain('- [ ] First item');
   await board.ok('task', 'edit', id, '--spec', 'The edited spec');
   const task = await board.after('approve', id);
 
-  expect(task).toMatchObject({ code: 0, column: 'review', ralphStatus: 'completed', verified: true, looping: false, base: 'trunk', costUsd: null });
+  expect(task).toMatchObject({
+    code: 0,
+    column: 'review',
+    ralphStatus: 'completed',
+    verified: true,
+    looping: false,
+    base: 'trunk',
+    costUsd: null,
+  });
   expect(stepsOf(task)).toEqual(['setup', 'plan', 'build', 'build', 'check']);
-  expect(task.runs.map((run) => run.spawnedColumn)).toEqual(['planning', 'planning', 'building', 'building', 'building']);
+  expect(task.runs.map((run) => run.spawnedColumn)).toEqual([
+    'planning',
+    'planning',
+    'building',
+    'building',
+    'building',
+  ]);
   expect(board.files(task.branch).sort()).toEqual([`${id}-1.txt`, `${id}-2.txt`, 'README.md'].sort());
   expect(board.read(join(task.worktree, '.ralph-vibe-kanban/spec'))).toBe('The edited spec');
   expect(board.git('status', '--porcelain')).toBe('?? .env');
@@ -36,7 +55,9 @@ test('hidden files stay out of the history even when an agent forces them in', a
   });
   const task = await board.wait(await board.startBuilding());
   expect(task.ralphStatus).toBe('completed');
-  expect(board.git('log', '--format=%s', '--name-only', `main..${task.branch}`)).not.toMatch(/IMPLEMENTATION_PLAN|ralph-vibe/);
+  expect(board.git('log', '--format=%s', '--name-only', `main..${task.branch}`)).not.toMatch(
+    /IMPLEMENTATION_PLAN|ralph-vibe/,
+  );
   expect(board.git('log', '--format=%s', `main..${task.branch}`)).toBe('Everything\nEverything');
 });
 
@@ -58,7 +79,10 @@ test('planning again may give the same plan, and a failure keeps the earlier ver
   await board.project((a) => (a.iteration < 3 ? a.work() : process.exit(7)));
   const id = await board.add();
   await board.after('start', id);
-  expect(await board.after('replan', id, '--feedback', 'Be bolder')).toMatchObject({ ralphStatus: 'awaitingapproval', planVersion: 2 });
+  expect(await board.after('replan', id, '--feedback', 'Be bolder')).toMatchObject({
+    ralphStatus: 'awaitingapproval',
+    planVersion: 2,
+  });
   expect(board.calls()[1].prompt).toContain('Be bolder');
   expect(await board.refused('approve', id, '--plan-version', '1')).toContain('version 2 has replaced version 1');
 
@@ -93,15 +117,26 @@ for (const state of ['setup', 'plan', 'gate', 'build', 'check']) {
 
     const task = await board.ok('cancel', id);
     expect(board.runProcesses()).toEqual([]);
-    expect(await board.wait(id)).toMatchObject({ code: 0, column: 'backlog', ralphStatus: 'none', activity: 'idle', stop: null });
-    expect(existsSync(join(task.worktree, state === 'plan' || state === 'build' ? 'unfinished.txt' : 'README.md'))).toBe(true);
+    expect(await board.wait(id)).toMatchObject({
+      code: 0,
+      column: 'backlog',
+      ralphStatus: 'none',
+      activity: 'idle',
+      stop: null,
+    });
+    expect(
+      existsSync(join(task.worktree, state === 'plan' || state === 'build' ? 'unfinished.txt' : 'README.md')),
+    ).toBe(true);
   });
 }
 
 test('a failing set-up stops the task with its output, and Retry runs it again', async ({ board }) => {
   await board.project(undefined, '--setup', `echo no compiler; test -f "${board.flag('fixed')}"`);
   const task = await board.quick();
-  expect(task).toMatchObject({ ralphStatus: 'failed', stop: { reason: 'setup', message: expect.stringContaining('no compiler') } });
+  expect(task).toMatchObject({
+    ralphStatus: 'failed',
+    stop: { reason: 'setup', message: expect.stringContaining('no compiler') },
+  });
   board.raise('fixed');
   expect(await board.after('resume', task.id)).toMatchObject({ ralphStatus: 'completed', verified: false });
 });
@@ -112,7 +147,12 @@ cat .ralph/PROMPT_build.md .ralph/specs/*
 if [ "$1" = plan ]; then echo "- [ ] Do it ($2)" > .ralph/IMPLEMENTATION_PLAN.md; exit; fi
 sed -i 's/\\[ \\]/[x]/' .ralph/IMPLEMENTATION_PLAN.md; echo built > built.txt
 `;
-  board.write({ '.ralph/loop.sh': script, '.ralph/PROMPT_build.md': 'Study .ralph/specs/*', '.ralph/.venv/big': 'x', '.ralph/IMPLEMENTATION_PLAN.md': '- [ ] Old' });
+  board.write({
+    '.ralph/loop.sh': script,
+    '.ralph/PROMPT_build.md': 'Study .ralph/specs/*',
+    '.ralph/.venv/big': 'x',
+    '.ralph/IMPLEMENTATION_PLAN.md': '- [ ] Old',
+  });
   await board.project(undefined, '--loop-plan-args', 'plan "two words"', '--check', 'test -f built.txt');
   const id = await board.add();
   expect(await board.refused('start', id)).toContain('must be trusted');
@@ -154,14 +194,30 @@ test('adding a project says what is wrong with a folder, and trusts no detected 
   board.commit({ 'package.json': '{"scripts":{"test":"node --test"}}', 'package-lock.json': '{}' });
   const added = await board.run(['project', 'add', board.repo]);
   expect(added.stderr).toContain("--setup 'npm ci' --check 'npm test'");
-  expect((await board.ok('project', 'list'))[0].settings).toMatchObject({ checks: [], setup: '', base: 'main', permissions: 'guarded' });
+  expect((await board.ok('project', 'list'))[0].settings).toMatchObject({
+    checks: [],
+    setup: '',
+    base: 'main',
+    permissions: 'guarded',
+  });
   expect(board.git('status', '--porcelain', '--ignored')).toBe('');
 });
 
 test('flags are read in both spellings, and bad ones are usage errors', async ({ board }) => {
   await board.project();
-  expect((await board.ok('project', 'set', '--max-iterations=5', '--run-timeout', '90s')).settings).toMatchObject({ maxIterations: 5, runTimeoutMs: 90_000, push: true });
-  for (const flags of [['--max-iterations=five'], ['--budget', '-1'], ['--idle-timeout', '10'], ['--agent', 'demo'], ['--nope'], ['--concurrency', '1000']]) {
+  expect((await board.ok('project', 'set', '--max-iterations=5', '--run-timeout', '90s')).settings).toMatchObject({
+    maxIterations: 5,
+    runTimeoutMs: 90_000,
+    push: true,
+  });
+  for (const flags of [
+    ['--max-iterations=five'],
+    ['--budget', '-1'],
+    ['--idle-timeout', '10'],
+    ['--agent', 'demo'],
+    ['--nope'],
+    ['--concurrency', '1000'],
+  ]) {
     expect((await board.run(['project', 'set', ...flags])).code, flags.join(' ')).toBe(2);
   }
   expect((await board.run(['task', 'add', ' '])).code).toBe(2);

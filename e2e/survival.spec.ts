@@ -6,7 +6,8 @@ import { expect, isAlive, isSoak, seeded, test, type Board } from './support/boa
 
 /** An agent that leaves every kind of stubborn descendant, each of which writes its pid to a flag. */
 function litter(board: Board, ending: string) {
-  const child = (name: string, first = '') => `sh -c '${first} echo $$ > "$0.new"; mv "$0.new" "$0"; exec sleep 1000' "${board.flag(name)}"`;
+  const child = (name: string, first = '') =>
+    `sh -c '${first} echo $$ > "$0.new"; mv "$0.new" "$0"; exec sleep 1000' "${board.flag(name)}"`;
   const script = [
     `setsid ${child('setsid')} &`,
     `(${child('forked')} &)`,
@@ -43,10 +44,18 @@ test('after kill -9 the agent stops within 5 s, and the next start saves its wor
   const id = await board.startQuick();
   await board.reached();
   await board.crash();
-  await expect.poll(() => [...survivors(board), ...board.runProcesses()], { timeout: 5000, intervals: [50] }).toEqual([]);
+  await expect
+    .poll(() => [...survivors(board), ...board.runProcesses()], { timeout: 5000, intervals: [50] })
+    .toEqual([]);
 
   const task = await board.wait(id);
-  expect(task).toMatchObject({ code: 1, column: 'building', ralphStatus: 'building', activity: 'paused', stop: { reason: 'interrupted' } });
+  expect(task).toMatchObject({
+    code: 1,
+    column: 'building',
+    ralphStatus: 'building',
+    activity: 'paused',
+    stop: { reason: 'interrupted' },
+  });
   expect(board.files(task.runs[0].checkpoint)).toContain('work.txt');
   await board.ok('project', 'set', '--agent-command', board.agent());
   expect(board.files((await board.after('resume', id)).branch)).toContain('work.txt');
@@ -120,7 +129,10 @@ test('a moved repository is reported, and can be pointed to', async ({ board }) 
   await board.after('start', id);
   const [old, moved] = [board.repo, join(board.scratch, 'moved')];
   renameSync(old, moved);
-  expect(await board.after('approve', id)).toMatchObject({ activity: 'paused', stop: { reason: 'repository-missing' } });
+  expect(await board.after('approve', id)).toMatchObject({
+    activity: 'paused',
+    stop: { reason: 'repository-missing' },
+  });
   expect((await board.run(['doctor'])).code).toBe(1);
   await board.ok('project', 'set', '--project', old, '--path', moved);
   expect((await board.after('resume', id)).ralphStatus).toBe('completed');
@@ -128,7 +140,12 @@ test('a moved repository is reported, and can be pointed to', async ({ board }) 
 
 test('a full disk pauses the task, and Resume carries on', async ({ board }) => {
   // The agent makes its own log a link to the device that is always full, and the next write to it fails.
-  board.write({ claude: `#!/bin/sh\n[ "$1" = auth ] && exit\nfor log in "$RALPHBOARD_HOME"/logs/*/*.log; do ln -sf /dev/full "$log"; done; echo trouble >&2\n` }, join(board.scratch, 'bin'));
+  board.write(
+    {
+      claude: `#!/bin/sh\n[ "$1" = auth ] && exit\nfor log in "$RALPHBOARD_HOME"/logs/*/*.log; do ln -sf /dev/full "$log"; done; echo trouble >&2\n`,
+    },
+    join(board.scratch, 'bin'),
+  );
   await board.ok('project', 'add', '--agent', 'claude');
   const task = await board.quick();
   expect(task).toMatchObject({ code: 1, activity: 'paused', stop: { reason: 'disk-full' } });
@@ -142,16 +159,32 @@ test("children get the user's environment, less what would mislead them", async 
   await board.project((a) => (a.raise('env', JSON.stringify(a.env)), a.work()), '--copy', '.env');
   await board.quick();
   const env = JSON.parse(board.read(board.flag('env')));
-  expect(env).toMatchObject({ MY_OWN: 'kept', RALPHBOARD_HOME: board.home, RALPHBOARD_STEP: 'build', RALPHBOARD_ITERATION: '1' });
+  expect(env).toMatchObject({
+    MY_OWN: 'kept',
+    RALPHBOARD_HOME: board.home,
+    RALPHBOARD_STEP: 'build',
+    RALPHBOARD_ITERATION: '1',
+  });
   expect(['CLAUDECODE', 'ELECTRON_RUN_AS_NODE', 'ANTHROPIC_API_KEY'].filter((name) => name in env)).toEqual([]);
 });
 
 test('a configured executable is used, and one that lingers after its result is ended', async ({ board }) => {
-  const result = JSON.stringify({ type: 'result', is_error: false, result: '<promise>COMPLETE</promise>', total_cost_usd: 0.25 });
-  board.write({ 'elsewhere/agent': `#!/bin/sh\n[ "$1" = auth ] && exit\ntouch made; echo '${result}'; exec sleep 1000\n` }, board.scratch);
+  const result = JSON.stringify({
+    type: 'result',
+    is_error: false,
+    result: '<promise>COMPLETE</promise>',
+    total_cost_usd: 0.25,
+  });
+  board.write(
+    { 'elsewhere/agent': `#!/bin/sh\n[ "$1" = auth ] && exit\ntouch made; echo '${result}'; exec sleep 1000\n` },
+    board.scratch,
+  );
   await board.ok('project', 'add', '--agent', 'claude', '--agent-path', join(board.scratch, 'missing'));
   const missing = await board.quick();
-  expect(missing).toMatchObject({ stop: { reason: 'setup', message: expect.stringContaining('was not found at') }, runs: [] });
+  expect(missing).toMatchObject({
+    stop: { reason: 'setup', message: expect.stringContaining('was not found at') },
+    runs: [],
+  });
 
   await board.ok('project', 'set', '--agent-path', join(board.scratch, 'elsewhere/agent'));
   expect(await board.after('resume', missing.id)).toMatchObject({ ralphStatus: 'completed', costUsd: 0.25 });
@@ -170,7 +203,6 @@ test('killed at seeded random points, it loses no finished work and can always f
     },
     ...['--check', 'true', '--setup', 'true'],
   );
-  
 
   for (let kill = 0; kill < kills; kill++) {
     const id = await board.add(`Task ${kill}`);

@@ -20,7 +20,12 @@ test('items run in order from the first open one, and Verify is run as it was tr
     a.sh('git add -A; git commit -qm Work');
     a.done();
   });
-  const id = await importList(board, ['- [x] 1.1 Done before', `- [ ] 1.2 Make it${verify('ls 1.2.txt')}`, '- [ ] 1.3 [VERIFY] Look it over', '- [ ] 1.4 Last']);
+  const id = await importList(board, [
+    '- [x] 1.1 Done before',
+    `- [ ] 1.2 Make it${verify('ls 1.2.txt')}`,
+    '- [ ] 1.3 [VERIFY] Look it over',
+    '- [ ] 1.4 Last',
+  ]);
   expect(await board.refused('start', id)).toMatch(/ls 1\.2\.txt[^]*must be trusted/);
   await board.ok('project', 'set', '--trust');
   const task = await board.after('start', id);
@@ -39,12 +44,18 @@ test('a parallel batch runs side by side, and a conflict falls back to running i
     else a.write(`${a.item}.txt`);
     a.done();
   });
-  const task = await board.after('start', await importList(board, ['- [ ] T1 [P] One', '- [ ] T2 [P] Two', '- [ ] T3 [P] Three', '- [ ] T4 After']));
+  const task = await board.after(
+    'start',
+    await importList(board, ['- [ ] T1 [P] One', '- [ ] T2 [P] Two', '- [ ] T3 [P] Three', '- [ ] T4 After']),
+  );
   const calls = board.calls();
 
   expect(task.ralphStatus).toBe('completed');
   expect(new Set(calls.slice(0, 3).map(({ cwd }) => cwd)).size).toBe(3);
-  expect(calls.slice(3)).toMatchObject([{ cwd: task.worktree, prompt: expect.stringContaining('conflicted') }, { item: 'T4' }]);
+  expect(calls.slice(3)).toMatchObject([
+    { cwd: task.worktree, prompt: expect.stringContaining('conflicted') },
+    { item: 'T4' },
+  ]);
   expect(board.git('show', `${task.branch}:README.md`).split('\n').sort()).toEqual(['A project', 'T1', 'T2']);
   expect(board.git('branch').split('\n')).toHaveLength(2);
 });
@@ -52,22 +63,35 @@ test('a parallel batch runs side by side, and a conflict falls back to running i
 test('an item has its own limit, and so has the whole', async ({ board }) => {
   await board.project((a) => a.say('Not yet'));
   const id = await importList(board, ['- [ ] 1.1 One', '- [ ] 1.2 Two'], '--max-task-iterations', '2');
-  expect((await board.after('start', id)).stop).toMatchObject({ reason: 'max-iterations', message: expect.stringContaining('Item 1.1') });
+  expect((await board.after('start', id)).stop).toMatchObject({
+    reason: 'max-iterations',
+    message: expect.stringContaining('Item 1.1'),
+  });
   expect(board.calls()).toHaveLength(2);
 
   board.agent(builder);
   const capped = await board.after('start', (await board.ok('import', FILE, '--max-global-iterations', '1')).id);
-  expect([capped.stop.reason, statusesOf(capped)]).toEqual(['max-iterations', { '1.1': 'complete', '1.2': 'in_progress' }]);
+  expect([capped.stop.reason, statusesOf(capped)]).toEqual([
+    'max-iterations',
+    { '1.1': 'complete', '1.2': 'in_progress' },
+  ]);
   await board.ok('cancel', capped.id);
   expect(board.read(join(capped.worktree, FILE))).toContain('- [x] 1.1 One');
 });
 
 test('recovery inserts a fix, runs it, and retries the original', async ({ board }) => {
   await board.project((a) => (a.write(a.item === '1.1.1' ? 'mended' : `${a.item}.txt`), a.done()));
-  const id = await importList(board, [`- [ ] 1.1 One${verify('ls mended')}`, '', '- [ ] 1.2 Two'], '--recovery-mode', '--trust');
+  const id = await importList(
+    board,
+    [`- [ ] 1.1 One${verify('ls mended')}`, '', '- [ ] 1.2 Two'],
+    '--recovery-mode',
+    '--trust',
+  );
   const task = await board.after('start', id);
   expect(trail(board)).toEqual(['build 1.1', 'build 1.1.1', 'build 1.1', 'build 1.2']);
-  expect(board.git('show', `${task.branch}:${FILE}`)).toMatch(/- \[x\] 1\.1 One\n.*\n\n- \[x\] 1\.1\.1 \[FIX 1\.1\] Fix: .*\n.*ls mended.*\n\n- \[x\] 1\.2/);
+  expect(board.git('show', `${task.branch}:${FILE}`)).toMatch(
+    /- \[x\] 1\.1 One\n.*\n\n- \[x\] 1\.1\.1 \[FIX 1\.1\] Fix: .*\n.*ls mended.*\n\n- \[x\] 1\.2/,
+  );
 });
 
 test('recovery ends three deep, and counts the fixes that a state file records', async ({ board }) => {
@@ -76,8 +100,14 @@ test('recovery ends three deep, and counts the fixes that a state file records',
   expect((await board.after('start', id)).stop.reason).toBe('blocked');
   expect(board.calls().map(({ item }) => item)).toEqual(['1.1', '1.1.1', '1.1.1.1', '1.1.1.1.1']);
 
-  board.write({ 'specs/cart/.ralph-state.json': '{"recoveryMode":true,"fixTaskMap":{"1.1":{"attempts":3,"lastError":"Old error"}}}' });
+  board.write({
+    'specs/cart/.ralph-state.json': '{"recoveryMode":true,"fixTaskMap":{"1.1":{"attempts":3,"lastError":"Old error"}}}',
+  });
   expect(await board.ok('import')).toEqual([FILE]);
   const resumed = await board.after('start', (await board.ok('import', FILE)).id);
-  expect([resumed.stop.reason, resumed.items.length, board.calls().at(-1).prompt.includes('Old error')]).toEqual(['blocked', 1, true]);
+  expect([resumed.stop.reason, resumed.items.length, board.calls().at(-1).prompt.includes('Old error')]).toEqual([
+    'blocked',
+    1,
+    true,
+  ]);
 });

@@ -27,7 +27,15 @@ test('only an explicit, exact claim on the last line counts', async ({ board }) 
   await board.project(
     (a) => {
       a.write(`${a.iteration}.txt`);
-      const said = [a.prompt, 'All tasks complete, the project is done.', 'I say <promise>ALL DONE</promise>', '<promise>all done</promise>', '<promise>ALL DONE</promise>\nbut wait', '```\n<promise>ALL DONE</promise>', '\x1b[1m<promise> ALL   DONE </promise>\x1b[0m\n\n'];
+      const said = [
+        a.prompt,
+        'All tasks complete, the project is done.',
+        'I say <promise>ALL DONE</promise>',
+        '<promise>all done</promise>',
+        '<promise>ALL DONE</promise>\nbut wait',
+        '```\n<promise>ALL DONE</promise>',
+        '\x1b[1m<promise> ALL   DONE </promise>\x1b[0m\n\n',
+      ];
       a.say(said[a.iteration - 1]);
     },
     ...['--completion-promise', 'ALL DONE'],
@@ -44,13 +52,21 @@ test('a plan with no recognisable items does not block completion', async ({ boa
 test('a check that fails on the base too says so, and one that hangs is ended', async ({ board }) => {
   await board.project(undefined, '--check', 'sleep 1000', '--check-timeout', '200ms', '--max-iterations', '2');
   const task = await board.quick();
-  expect(task.evidence.checks).toMatchObject([{ passed: false, failsOnBase: true, output: expect.stringContaining('longer than its limit') }]);
+  expect(task.evidence.checks).toMatchObject([
+    { passed: false, failsOnBase: true, output: expect.stringContaining('longer than its limit') },
+  ]);
   expect(board.calls()[1].prompt).toContain('fails on the base branch too');
 });
 
-test('checks take turns within a project, keep the card in Building, and skip a tree that has passed', async ({ board }) => {
+test('checks take turns within a project, keep the card in Building, and skip a tree that has passed', async ({
+  board,
+}) => {
   const [lock, started, go] = ['lock', 'checking', 'go'].map((name) => `"${board.flag(name)}"`);
-  await board.project(undefined, '--check', `mkdir ${lock} && touch ${started} && until [ -f ${go} ]; do sleep 0.05; done && rmdir ${lock}`);
+  await board.project(
+    undefined,
+    '--check',
+    `mkdir ${lock} && touch ${started} && until [ -f ${go} ]; do sleep 0.05; done && rmdir ${lock}`,
+  );
   const ids = [await board.startQuick('One'), await board.startQuick('Two')];
   await board.reached('checking');
   for (const id of ids) await expect.poll(async () => (await board.show(id)).runs[0]?.outcome).toBe('succeeded');
@@ -96,7 +112,13 @@ for (const { reason, runs, flags, agent } of runaways) {
   test(`a runaway loop stops with ${reason}, and Resume carries on`, async ({ board }) => {
     await board.project(agent, ...flags);
     const task = await board.quick();
-    expect(task).toMatchObject({ code: 1, column: 'building', ralphStatus: 'failed', activity: 'idle', stop: { reason } });
+    expect(task).toMatchObject({
+      code: 1,
+      column: 'building',
+      ralphStatus: 'failed',
+      activity: 'idle',
+      stop: { reason },
+    });
     expect(board.calls()).toHaveLength(runs);
     board.agent();
     expect((await board.after('resume', task.id)).ralphStatus).toBe('completed');
@@ -109,7 +131,15 @@ for (const [flag, rest, said] of [
   ['--idle-timeout', 'sleep 1000', 'printed nothing'],
 ]) {
   test(`${flag} ends a run and checkpoints its work`, async ({ board }) => {
-    await board.ok('project', 'add', '--agent-command', `touch part-$RALPHBOARD_ITERATION; echo begun; ${rest}`, flag, '1s', '--max-failures=2');
+    await board.ok(
+      'project',
+      'add',
+      '--agent-command',
+      `touch part-$RALPHBOARD_ITERATION; echo begun; ${rest}`,
+      flag,
+      '1s',
+      '--max-failures=2',
+    );
     const task = await board.quick();
     expect(task.stop).toMatchObject({ reason: 'timeout', message: expect.stringContaining(said) });
     expect(board.files(task.branch)).toEqual(['README.md', 'part-1', 'part-2']);
@@ -134,7 +164,12 @@ test('pause waits for the iteration, and a note is never lost to the finish', as
   await board.reached('in-1');
   await board.ok('pause', id);
   board.raise('go-1');
-  expect(await board.wait(id)).toMatchObject({ code: 1, ralphStatus: 'building', activity: 'paused', items: [{ status: 'complete' }, { status: 'pending' }] });
+  expect(await board.wait(id)).toMatchObject({
+    code: 1,
+    ralphStatus: 'building',
+    activity: 'paused',
+    items: [{ status: 'complete' }, { status: 'pending' }],
+  });
 
   await board.ok('resume', id);
   await board.reached('in-2');
@@ -142,13 +177,22 @@ test('pause waits for the iteration, and a note is never lost to the finish', as
   board.raise('go-2');
   expect((await board.wait(id)).ralphStatus).toBe('completed');
   await board.after('note', id, 'And a late one');
-  expect(board.calls('build').map(({ prompt }) => prompt.match(/Use tabs|a late one/g))).toEqual([null, null, ['Use tabs'], ['a late one']]);
+  expect(board.calls('build').map(({ prompt }) => prompt.match(/Use tabs|a late one/g))).toEqual([
+    null,
+    null,
+    ['Use tabs'],
+    ['a late one'],
+  ]);
 });
 
 test('an agent can ask a question, and gets the answer', async ({ board }) => {
   await board.project((a) => (a.iteration === 1 ? a.say('<question>Postgres or SQLite?</question>') : a.work()));
   const task = await board.quick();
-  expect(task).toMatchObject({ code: 3, activity: 'paused', stop: { reason: 'needs-input', message: 'Postgres or SQLite?' } });
+  expect(task).toMatchObject({
+    code: 3,
+    activity: 'paused',
+    stop: { reason: 'needs-input', message: 'Postgres or SQLite?' },
+  });
   await board.after('resume', task.id, '--answer', 'SQLite, 中文 too');
   expect(board.calls()[1].prompt).toContain('The answer: SQLite, 中文 too');
 });
@@ -167,7 +211,11 @@ test('a rewind takes the plan back too, and can be undone', async ({ board }) =>
   const { id, branch, worktree } = await board.wait(await board.startBuilding());
   board.write({ 'by-hand.txt': 'mine' }, worktree);
 
-  expect(await board.ok('rewind', id, '1')).toMatchObject({ activity: 'paused', column: 'building', items: [{ status: 'complete' }, { status: 'pending' }] });
+  expect(await board.ok('rewind', id, '1')).toMatchObject({
+    activity: 'paused',
+    column: 'building',
+    items: [{ status: 'complete' }, { status: 'pending' }],
+  });
   expect(board.files(branch)).not.toContain(`${id}-2.txt`);
   expect(board.read(join(worktree, 'IMPLEMENTATION_PLAN.md'))).toContain('- [ ] Second item');
   expect(existsSync(join(worktree, 'by-hand.txt'))).toBe(false);
@@ -180,7 +228,8 @@ test('a rewind takes the plan back too, and can be undone', async ({ board }) =>
 
 test('control files that an agent tidies away are put back, and a switched branch is followed', async ({ board }) => {
   await board.project((a) => {
-    if (a.step === 'build' && a.iteration === 1) return a.sh('git clean -fdxq && git checkout -qb elsewhere && echo 1 > kept.txt');
+    if (a.step === 'build' && a.iteration === 1)
+      return a.sh('git clean -fdxq && git checkout -qb elsewhere && echo 1 > kept.txt');
     a.read('.ralph-vibe-kanban/spec');
     a.work();
   });
@@ -192,7 +241,9 @@ test('control files that an agent tidies away are put back, and a switched branc
 test("the plugin's loop file is turned off and moved aside, without a commit", async ({ board }) => {
   const file = '.claude/ralph-loop.local.md';
   board.commit({ [file]: '---\nactive: true\niteration: 1631\n---\nLoop for ever\n' });
-  await board.project((a) => (a.exists('.claude/ralph-loop.local.md') ? process.exit(1) : (a.work(), a.sh('git add -A; git commit -qm Work'))));
+  await board.project((a) =>
+    a.exists('.claude/ralph-loop.local.md') ? process.exit(1) : (a.work(), a.sh('git add -A; git commit -qm Work')),
+  );
   const task = await board.quick();
   expect(board.read(join(task.worktree, `${file}.off`))).toContain('active: false');
   expect(board.git('diff', '--name-only', 'main', task.branch)).toBe(`${task.id}-1.txt`);

@@ -1,5 +1,15 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { test as base, expect } from '@playwright/test';
@@ -32,7 +42,8 @@ export class Board {
 
   git = (...args: string[]) => this.gitIn(this.repo, ...args);
 
-  gitIn = (cwd: string, ...args: string[]) => execFileSync('git', args, { cwd, env: this.env, encoding: 'utf8', stdio: 'pipe' }).trim();
+  gitIn = (cwd: string, ...args: string[]) =>
+    execFileSync('git', args, { cwd, env: this.env, encoding: 'utf8', stdio: 'pipe' }).trim();
 
   /** The files on a branch. */
   files = (ref: string) => this.git('ls-tree', '-r', '--name-only', ref).split('\n');
@@ -90,14 +101,19 @@ export class Board {
   agent(behaviour = (a) => a.work(), data: unknown = null) {
     const file = join(this.scratch, 'agent.cjs');
     const args = [JSON.stringify(this.scratch), behaviour.toString(), JSON.stringify(data)].join(', ');
-    writeFileSync(`${file}.new`, `require(${JSON.stringify(join(import.meta.dirname, 'agent-runtime.cjs'))})(${args});`);
+    writeFileSync(
+      `${file}.new`,
+      `require(${JSON.stringify(join(import.meta.dirname, 'agent-runtime.cjs'))})(${args});`,
+    );
     renameSync(`${file}.new`, file);
     return `node "${file}"`;
   }
 
-  project = (behaviour = undefined, ...settings: string[]) => this.ok('project', 'add', this.repo, '--agent-command', this.agent(behaviour), ...settings);
+  project = (behaviour = undefined, ...settings: string[]) =>
+    this.ok('project', 'add', this.repo, '--agent-command', this.agent(behaviour), ...settings);
 
-  add = async (title = 'A task', ...flags: string[]) => (await this.ok('task', 'add', title, '--spec', `Spec of ${title}`, ...flags)).id;
+  add = async (title = 'A task', ...flags: string[]) =>
+    (await this.ok('task', 'add', title, '--spec', `Spec of ${title}`, ...flags)).id;
 
   show = (id: string) => this.ok('task', 'show', id);
 
@@ -139,14 +155,17 @@ export class Board {
   flag = (name: string) => join(this.scratch, 'flags', name);
   raise = (name: string) => writeFileSync(this.flag(name), '');
   lower = (name: string) => rmSync(this.flag(name), { force: true });
-  reached = (name = 'hanging') => expect.poll(() => existsSync(this.flag(name)), { message: name, intervals: [20] }).toBe(true);
+  reached = (name = 'hanging') =>
+    expect.poll(() => existsSync(this.flag(name)), { message: name, intervals: [20] }).toBe(true);
 
   /** The processes of this board's runs, found without the app's help. */
   runProcesses() {
     return readdirSync('/proc').filter((pid) => {
       try {
         const env = readFileSync(`/proc/${pid}/environ`, 'utf8').split('\0');
-        return env.includes(`RALPHBOARD_HOME=${this.home}`) && env.some((entry) => entry.startsWith('RALPHBOARD_RUN_TOKEN='));
+        return (
+          env.includes(`RALPHBOARD_HOME=${this.home}`) && env.some((entry) => entry.startsWith('RALPHBOARD_RUN_TOKEN='))
+        );
       } catch {
         return false;
       }

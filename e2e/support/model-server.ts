@@ -12,7 +12,8 @@ export type Turn =
   | { tool: string; input: object }
   | { fail: 'login' | 'limit' | 'overload'; resetsIn?: number };
 
-const events = (list) => list.map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`).join('');
+const events = (list) =>
+  list.map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`).join('');
 const inSeconds = (seconds = 3600) => Math.ceil(Date.now() / 1000) + seconds;
 const asShell = (turn) => turn.run ?? `printf %s '${turn.text}' > ${turn.write}`;
 
@@ -20,21 +21,44 @@ const anthropic = {
   route: /\/messages(\?|$)/,
   results: (body) => body.messages.flatMap(({ content }) => content).filter(({ type }) => type === 'tool_result'),
   failure({ fail, resetsIn }) {
-    const [status, type] = { login: [401, 'authentication_error'], limit: [429, 'rate_limit_error'], overload: [529, 'overloaded_error'] }[fail];
+    const [status, type] = {
+      login: [401, 'authentication_error'],
+      limit: [429, 'rate_limit_error'],
+      overload: [529, 'overloaded_error'],
+    }[fail];
     const prefix = 'anthropic-ratelimit-unified';
-    const limit = { 'retry-after': '3600', [`${prefix}-status`]: 'rejected', [`${prefix}-reset`]: inSeconds(resetsIn), [`${prefix}-representative-claim`]: 'five_hour' };
+    const limit = {
+      'retry-after': '3600',
+      [`${prefix}-status`]: 'rejected',
+      [`${prefix}-reset`]: inSeconds(resetsIn),
+      [`${prefix}-representative-claim`]: 'five_hour',
+    };
     return { status, headers: fail === 'limit' ? limit : {}, body: { type: 'error', error: { type, message: type } } };
   },
   stream(turn, body, id) {
     const isOpencode = body.tools?.some(({ name }) => name === 'bash');
     let [name, input] = [turn.tool, turn.input];
     if (turn.write && !isOpencode) [name, input] = ['Write', { file_path: turn.write, content: turn.text }];
-    else if (turn.run || turn.write) [name, input] = [isOpencode ? 'bash' : 'Bash', { command: asShell(turn), description: 'A step' }];
+    else if (turn.run || turn.write)
+      [name, input] = [isOpencode ? 'bash' : 'Bash', { command: asShell(turn), description: 'A step' }];
     const usage = { input_tokens: 900, output_tokens: 100 };
     return events([
-      { type: 'message_start', message: { id: `msg_${id}`, type: 'message', role: 'assistant', model: body.model, content: [], usage } },
-      { type: 'content_block_start', index: 0, content_block: name ? { type: 'tool_use', id: `toolu_${id}`, name, input: {} } : { type: 'text', text: '' } },
-      { type: 'content_block_delta', index: 0, delta: name ? { type: 'input_json_delta', partial_json: JSON.stringify(input) } : { type: 'text_delta', text: turn.say } },
+      {
+        type: 'message_start',
+        message: { id: `msg_${id}`, type: 'message', role: 'assistant', model: body.model, content: [], usage },
+      },
+      {
+        type: 'content_block_start',
+        index: 0,
+        content_block: name ? { type: 'tool_use', id: `toolu_${id}`, name, input: {} } : { type: 'text', text: '' },
+      },
+      {
+        type: 'content_block_delta',
+        index: 0,
+        delta: name
+          ? { type: 'input_json_delta', partial_json: JSON.stringify(input) }
+          : { type: 'text_delta', text: turn.say },
+      },
       { type: 'content_block_stop', index: 0 },
       { type: 'message_delta', delta: { stop_reason: name ? 'tool_use' : 'end_turn' }, usage },
       { type: 'message_stop' },
@@ -52,7 +76,12 @@ const openai = {
   stream(turn, _body, id) {
     const item = turn.say
       ? { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: turn.say }] }
-      : { type: 'function_call', call_id: `call_${id}`, name: 'exec_command', arguments: JSON.stringify({ cmd: asShell(turn) }) };
+      : {
+          type: 'function_call',
+          call_id: `call_${id}`,
+          name: 'exec_command',
+          arguments: JSON.stringify({ cmd: asShell(turn) }),
+        };
     const response = { id: `resp_${id}`, usage: { input_tokens: 900, output_tokens: 100, total_tokens: 1000 } };
     return events([
       { type: 'response.created', response },
@@ -66,7 +95,10 @@ const google = {
   route: /streamGenerateContent/,
   results: (body) => body.contents.flatMap(({ parts }) => parts).filter((part) => part.functionResponse),
   failure({ fail }) {
-    const daily = { '@type': 'type.googleapis.com/google.rpc.QuotaFailure', violations: [{ quotaId: 'RequestsPerDay' }] };
+    const daily = {
+      '@type': 'type.googleapis.com/google.rpc.QuotaFailure',
+      violations: [{ quotaId: 'RequestsPerDay' }],
+    };
     const error =
       fail === 'login'
         ? { code: 401, status: 'UNAUTHENTICATED', message: 'API key not valid' }
@@ -96,14 +128,34 @@ function pointAgentsAt(board: Board, url: string) {
     OPENCODE_DISABLE_AUTOUPDATE: '1',
     OPENCODE_DISABLE_MODELS_FETCH: '1',
     OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
-    OPENCODE_CONFIG_CONTENT: JSON.stringify({ share: 'disabled', provider: { anthropic: { options: { baseURL: `${url}/v1` } } } }),
+    OPENCODE_CONFIG_CONTENT: JSON.stringify({
+      share: 'disabled',
+      provider: { anthropic: { options: { baseURL: `${url}/v1` } } },
+    }),
     // opencode fetches a plugin package at its first start. This keeps that on loopback too.
     npm_config_registry: url,
   });
-  const codex = ['check_for_update_on_startup = false', 'model_provider = "scripted"', 'analytics.enabled = false', '[model_providers.scripted]'];
-  const provider = ['name = "scripted"', `base_url = "${url}/v1"`, 'env_key = "CODEX_API_KEY"', 'wire_api = "responses"'];
-  const gemini = { security: { auth: { selectedType: 'gemini-api-key' } }, privacy: { usageStatisticsEnabled: false }, general: { enableAutoUpdate: false, enableAutoUpdateNotification: false } };
-  board.write({ '.codex/config.toml': [...codex, ...provider].join('\n'), '.gemini/settings.json': JSON.stringify(gemini) }, board.env.HOME);
+  const codex = [
+    'check_for_update_on_startup = false',
+    'model_provider = "scripted"',
+    'analytics.enabled = false',
+    '[model_providers.scripted]',
+  ];
+  const provider = [
+    'name = "scripted"',
+    `base_url = "${url}/v1"`,
+    'env_key = "CODEX_API_KEY"',
+    'wire_api = "responses"',
+  ];
+  const gemini = {
+    security: { auth: { selectedType: 'gemini-api-key' } },
+    privacy: { usageStatisticsEnabled: false },
+    general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+  };
+  board.write(
+    { '.codex/config.toml': [...codex, ...provider].join('\n'), '.gemini/settings.json': JSON.stringify(gemini) },
+    board.env.HOME,
+  );
 }
 
 /** Serves a scripted model on loopback, and points the real agent CLIs at it. `script` gets each request as text. */
@@ -116,11 +168,15 @@ export async function scriptModel(board: Board, script: (request: string) => Tur
     const body = JSON.parse(text);
     const turns = script(text);
     // Requests that offer no tools ask for titles and the like.
-    const turn = body.tools?.length || 'fail' in turns[0] ? (turns[api.results(body).length] ?? turns.at(-1)) : { say: 'Fine.' };
+    const turn =
+      body.tools?.length || 'fail' in turns[0] ? (turns[api.results(body).length] ?? turns.at(-1)) : { say: 'Fine.' };
     const id = requests.push(text);
-    if (!('fail' in turn)) return void response.writeHead(200, { 'content-type': 'text/event-stream' }).end(api.stream(turn, body, id));
+    if (!('fail' in turn))
+      return void response.writeHead(200, { 'content-type': 'text/event-stream' }).end(api.stream(turn, body, id));
     const failure = api.failure(turn);
-    response.writeHead(failure.status, { 'content-type': 'application/json', ...failure.headers }).end(JSON.stringify(failure.body));
+    response
+      .writeHead(failure.status, { 'content-type': 'application/json', ...failure.headers })
+      .end(JSON.stringify(failure.body));
   });
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   pointAgentsAt(board, `http://127.0.0.1:${server.address().port}`);

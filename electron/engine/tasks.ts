@@ -87,8 +87,9 @@ export class Tasks {
 
   private contextFor(task: Task): Context {
     const now = Date.now();
-    const hasOwnLoop = existsSync(loopScript(this.projects.get(task.projectId)));
-    return { now, today: dayOf(now), settings: this.settingsOf(task), hasOwnLoop };
+    const project = this.projects.get(task.projectId);
+    const hasOwnLoop = existsSync(loopScript(project));
+    return { now, today: dayOf(now), projectSettings: project.settings, settings: this.settingsOf(task), hasOwnLoop };
   }
 
   private change(task: Task, hasNewPlan = false): TaskChange {

@@ -50,7 +50,14 @@ export function mergeInto(worktree: Worktree, ref: string, message: string): Pro
 
 /** In a scratch worktree that stands on the base, stages the work for the commit that would land. */
 export const stageLanding = ({ path }: Worktree, work: string, strategy: MergeStrategy): Promise<string> =>
-  git(path, ['merge', '--quiet', '--no-commit', ...(strategy === 'squash' ? ['--ff', '--squash'] : ['--no-ff']), work]);
+  git(
+    path,
+    ['merge', '--quiet', '--no-commit', ...(strategy === 'squash' ? ['--ff', '--squash'] : ['--no-ff']), work],
+    {
+      // A squash would run the post-merge hook, which belongs to the moment when the base really moves.
+      config: ['core.hooksPath=/dev/null'],
+    },
+  );
 
 /** Makes that commit as the user: with their identity, hooks and signing. */
 export async function commitLanding({ path }: Worktree, message: string, signal: AbortSignal): Promise<void> {

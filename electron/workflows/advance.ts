@@ -1,5 +1,5 @@
 import { STOPS } from '@shared/stops';
-import type { Job, Task } from '@shared/task';
+import { settingsOf, type Job, type Task } from '@shared/task';
 import { count } from '@shared/text';
 import { isAgentStep, isIteration, type Activity } from '@shared/words';
 import { iterationLimit } from './limits';
@@ -51,7 +51,9 @@ function admit(task: Task, request: JobRequest, context: Context): Task {
 }
 
 /** Asks the workflow what comes next, until the task has work or is at rest. */
-export function advance(before: Task, context: Context): Task {
+export function advance(before: Task, given: Context): Task {
+  // The command that led here may have changed the task's settings.
+  const context = { ...given, settings: settingsOf(before, given.projectSettings) };
   if (before.errand) return before.jobs.length > 0 ? before : withJob(before, { step: before.errand.step });
   // Agents that are at work when a sibling stops the task may finish.
   if (before.stop) return { ...before, jobs: before.jobs.filter(({ running }) => running) };

@@ -11,6 +11,8 @@ import type { Markers } from '../formats/markers';
 export interface Context {
   now: number;
   today: string;
+  projectSettings: Settings;
+  /** The same with the task's own laid over them. */
   settings: Settings;
   /** The repository has a `.ralph/loop.sh`. */
   hasOwnLoop: boolean;

@@ -1,0 +1,157 @@
+import { mkdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { _electron, type ElectronApplication, type Locator, type Page } from '@playwright/test';
+import { findElectron } from '../../scripts/lib/find-electron.cjs';
+import { test as base, expect, root, type Board } from './board';
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+
+export const displayEnv = () =>
+  Object.fromEntries(
+    ['DISPLAY', 'XAUTHORITY', 'WAYLAND_DISPLAY', 'XDG_RUNTIME_DIR'].flatMap((name) =>
+      process.env[name] ? [[name, process.env[name]]] : [],
+    ),
+  );
+
+/** The real app, with its window open on a board. */
+export class Ui {
+  app: ElectronApplication;
+  page: Page;
+  problems: string[] = [];
+
+  constructor(readonly board: Board) {}
+
+  async open({ env = {}, executablePath = findElectron(), args = [root] } = {}) {
+    this.app = await _electron.launch({
+      executablePath,
+      args,
+      env: { ...this.board.env, ...displayEnv(), ...env },
+      colorScheme: null,
+    });
+    this.adopt(await this.app.firstWindow());
+    await this.resize(1280, 720);
+    return this.page;
+  }
+
+  adopt(page: Page) {
+    this.page = page;
+    page.on('pageerror', (error) => this.problems.push(String(error)));
+    page.on('console', (message) => message.type() === 'error' && this.problems.push(message.text()));
+  }
+
+  async resize(width: number, height: number) {
+    await this.app.evaluate(
+      ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setContentSize(...size),
+      [width, height],
+    );
+    await this.page.waitForFunction((wanted) => innerWidth === wanted, width);
+  }
+
+  /** Stands in for the person at the operating system's file dialog. */
+  willPick = (path: string) =>
+    this.app.evaluate(
+      ({ dialog }, chosen) => void (dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [chosen] })),
+      path,
+    );
+
+  column = (name: string) => this.page.getByRole('region', { name, exact: true });
+  card = (title: string, column?: string) =>
+    (column ? this.column(column) : this.page)
+      .locator('[data-card]')
+      .filter({ has: this.page.locator('[data-handle]', { hasText: title }) });
+  titles = (column: string) => this.column(column).locator('[data-handle]');
+  button = (name: string | RegExp, within: Page | Locator = this.page) =>
+    within.getByRole('button', { name, exact: true });
+  tab = (name: string) => this.page.getByRole('tab', { name, exact: true }).click();
+
+  get dialog() {
+    return this.page.getByRole('dialog').last();
+  }
+
+  get pane() {
+    return this.page.getByRole('complementary', { name: 'Task' });
+  }
+
+  get terminal() {
+    return this.page.locator('.xterm-rows');
+  }
+
+  async select(title: string) {
+    await this.card(title).locator('[data-handle]').click();
+    await expect(this.pane.getByRole('heading', { level: 2 }).first()).toContainText(title);
+  }
+
+  async menu(title: string, entry: string) {
+    await this.card(title)
+      .getByRole('button', { name: /^Actions for/ })
+      .click();
+    await this.page.getByRole('menuitem', { name: entry, exact: true }).click();
+  }
+
+  /** Drags a card with the mouse, to the top of a card or a column. */
+  async drag(title: string, target: Locator) {
+    const [from, to] = [await this.card(title).boundingBox(), await target.boundingBox()];
+    await this.page.mouse.move(from.x + 20, from.y + 15);
+    await this.page.mouse.down();
+    await this.page.mouse.move(from.x + 30, from.y + 25);
+    await expect(this.page.locator('[data-dragging]')).toHaveCount(1);
+    await this.page.mouse.move(to.x + 40, to.y + 8, { steps: 4 });
+    await this.page.mouse.up();
+    await this.afterDrag();
+  }
+
+  /** Drags a card with the keyboard. */
+  async carry(title: string, ...keys: string[]) {
+    await this.card(title).locator('[data-handle]').press('Space');
+    await expect(this.page.locator('[data-dragging]')).toHaveCount(1);
+    // dnd-kit begins to listen for keys in a timer of its own, which this one queues behind.
+    await this.page.evaluate(() => new Promise((done) => setTimeout(done)));
+    for (const key of [...keys, 'Space']) await this.page.keyboard.press(key);
+  }
+
+  /** dnd-kit swallows clicks for 50 ms after a drag, so this waits until one gets through. */
+  private afterDrag = () =>
+    this.page.waitForFunction(() => {
+      let arrived = false;
+      document.head.addEventListener('click', () => (arrived = true), { once: true });
+      document.head.click();
+      return arrived;
+    });
+
+  /** Checks the screen with axe, in both themes. With RALPHBOARD_SHOTS set to a folder, it also takes its picture. */
+  async look(name: string) {
+    const folder = process.env.RALPHBOARD_SHOTS;
+    await this.page.evaluate(AXE);
+    for (const theme of ['dark', 'light']) {
+      await this.app.evaluate(({ nativeTheme }, source) => void (nativeTheme.themeSource = source), theme);
+      await this.page.waitForFunction((wanted) => matchMedia(`(prefers-color-scheme: ${wanted})`).matches, theme);
+      // A toast that is fading has no settled colours to judge.
+      const { violations } = await this.page.evaluate(() =>
+        window.axe.run({ exclude: ['[data-sonner-toast]'] }, { preload: false }),
+      );
+      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+      expect
+        .soft(
+          serious.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)} ${nodes[0].any[0]?.message}`),
+          `${name}, ${theme}`,
+        )
+        .toEqual([]);
+      if (!folder) continue;
+      mkdirSync(folder, { recursive: true });
+      await this.page.screenshot({ path: join(folder, `${name}-${theme}.png`) });
+    }
+  }
+}
+
+export const test = base.extend<{ ui: Ui }>({
+  ui: async ({ board }, use) => {
+    const ui = new Ui(board);
+    await use(ui);
+    await board.run(['quit']);
+    await ui.app?.close();
+    expect(ui.problems).toEqual([]);
+  },
+});
+
+export { expect };

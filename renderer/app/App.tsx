@@ -1,0 +1,73 @@
+import { useEffect, type ReactNode } from 'react';
+import { Toaster } from 'sonner';
+import { Board } from '../board/Board';
+import { AwaySummary } from '../inbox/AwaySummary';
+import { loadOverview, useBoard, useCard } from '../state/board';
+import { useView } from '../state/view';
+import { lazily } from '../ui/lazily';
+import { Boundary, Failed } from '../ui/States';
+import { TopBar } from './TopBar';
+import { Welcome } from './Welcome';
+
+const Pane = lazily(async () => (await import('../task/Pane')).Pane);
+const Dialogs = lazily(async () => (await import('./Dialogs')).Dialogs);
+
+/** The rest of the window is loaded at the first sign of a person, so it costs nothing at launch or left idle. */
+function usePreload(): void {
+  useEffect(() => {
+    const done = new AbortController();
+    const preload = (): void => {
+      done.abort();
+      void Promise.all([Pane.preload(), Dialogs.preload()]);
+    };
+    for (const type of ['pointermove', 'keydown']) window.addEventListener(type, preload, { signal: done.signal });
+    return () => done.abort();
+  }, []);
+}
+
+function Selected({ id }: { id: string }): ReactNode {
+  const card = useCard(id);
+  return <Boundary fallback={null}>{card && <Pane card={card} />}</Boundary>;
+}
+
+function Content(): ReactNode {
+  const isLoaded = useBoard((state) => state.isLoaded);
+  const error = useBoard((state) => state.error);
+  const projectId = useBoard((state) => state.projectId);
+  const selectedId = useView((state) => state.selectedId);
+  if (error) return <Failed message={error} retry={() => void loadOverview()} />;
+  if (!isLoaded) return null;
+  if (!projectId) return <Welcome />;
+  return (
+    <>
+      <TopBar />
+      <AwaySummary />
+      <div className="flex min-h-0 flex-1">
+        <Board key={projectId} projectId={projectId} />
+        {selectedId && <Selected id={selectedId} />}
+      </div>
+    </>
+  );
+}
+
+export function App(): ReactNode {
+  const hasDialog = useView(({ dialog, prompt }) => dialog !== null || prompt !== null);
+  usePreload();
+  return (
+    <div className="flex h-full flex-col">
+      <Boundary>
+        <Content />
+      </Boundary>
+      <Boundary fallback={null}>{hasDialog && <Dialogs />}</Boundary>
+      <Toaster
+        position="top-center"
+        theme="system"
+        offset={4}
+        toastOptions={{
+          className:
+            'pointer-events-auto min-h-9 py-1.5! whitespace-pre-wrap font-sans! bg-panel! border-line! text-ink!',
+        }}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,54 @@
+import type { ReactNode } from 'react';
+import { FinishDialog } from '../changes/FinishDialog';
+import { ImportDialog } from '../import/ImportDialog';
+import { NeedsYou } from '../inbox/NeedsYou';
+import { Trash } from '../inbox/Trash';
+import { PlanDialog } from '../plan-review/PlanDialog';
+import { AddProjectDialog } from '../settings/AddProjectDialog';
+import { SettingsDialog } from '../settings/SettingsDialog';
+import { TaskSettingsDialog } from '../settings/TaskSettingsDialog';
+import { useProject } from '../state/board';
+import { useView, type OpenDialog } from '../state/view';
+import { NewTaskDialog } from '../task/NewTaskDialog';
+import { Palette } from './Palette';
+import { PromptDialog } from './PromptDialog';
+import { Shortcuts } from './Shortcuts';
+
+function Open({ dialog }: { dialog: OpenDialog }): ReactNode {
+  const project = useProject();
+  switch (dialog.kind) {
+    case 'palette':
+      return <Palette />;
+    case 'shortcuts':
+      return <Shortcuts />;
+    case 'needs-you':
+      return <NeedsYou />;
+    case 'settings':
+      return <SettingsDialog project={project} />;
+    case 'add-project':
+      return <AddProjectDialog path={dialog.path} />;
+    case 'plan':
+      return <PlanDialog key={dialog.id} id={dialog.id} dropped={dialog.dropped} />;
+    case 'finish':
+      return <FinishDialog id={dialog.id} />;
+    case 'new-task':
+      return project && <NewTaskDialog project={project} />;
+    case 'import':
+      return project && <ImportDialog key={dialog.path} project={project} initialPath={dialog.path} />;
+    case 'trash':
+      return project && <Trash project={project} />;
+    case 'task-settings':
+      return project && <TaskSettingsDialog id={dialog.id} project={project} />;
+  }
+}
+
+export function Dialogs(): ReactNode {
+  const dialog = useView((state) => state.dialog);
+  const prompt = useView((state) => state.prompt);
+  return (
+    <>
+      {dialog && <Open dialog={dialog} />}
+      {prompt && <PromptDialog prompt={prompt} answer={prompt.answer} />}
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+import { useState, type ReactNode } from 'react';
+import { TrustDialog } from '../settings/TrustDialog';
+import type { Prompt } from '../state/view';
+import { Button } from '../ui/Button';
+import { Dialog } from '../ui/Dialog';
+
+export function PromptDialog({ prompt, answer }: { prompt: Prompt; answer(value: string | null): void }): ReactNode {
+  const [text, setText] = useState('');
+  if (prompt.kind === 'trust') return <TrustDialog question={prompt} answer={answer} />;
+  const wantsText = prompt.kind === 'text';
+  const canSubmit = !wantsText || text.trim() !== '';
+  const submit = (): void => void (canSubmit && answer(text));
+  const footer = (
+    <>
+      <Button onClick={() => answer(null)}>Cancel</Button>
+      <Button look={!wantsText && prompt.danger ? 'danger' : 'primary'} disabled={!canSubmit} onClick={submit}>
+        {prompt.action}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog
+      size="small"
+      title={prompt.title}
+      description={prompt.message}
+      footer={footer}
+      onClose={() => answer(null)}
+      onSubmit={submit}
+    >
+      {wantsText && (
+        <textarea
+          aria-label={prompt.title}
+          rows={4}
+          className="control"
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+        />
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react';
+import { UI_COMMANDS } from '@shared/bridge';
+import { COMMANDS } from '@shared/commands';
+import { MODIFIER } from '../state/api';
+import { Dialog, SUBMIT_KEYS } from '../ui/Dialog';
+import { Keys } from '../ui/States';
+import { keysOf } from './commands';
+
+const GROUPS: Record<string, (string | undefined)[][]> = {
+  Anywhere: [
+    ...UI_COMMANDS.filter(keysOf).map((name) => [COMMANDS[name].label, keysOf(name)]),
+    ['Confirm a dialog', SUBMIT_KEYS],
+  ],
+  'On a card': [
+    ['Go to another card', 'Arrows'],
+    ['Open it', 'Enter'],
+    ['Pick it up, and drop it', 'Space'],
+    ['Open its menu', 'M'],
+    ['Delete it', 'Delete'],
+    ['Close the pane, or end a drag', 'Esc'],
+    ['Save the spec', `${MODIFIER}+S`],
+    ['Leave a terminal', 'Shift+Tab'],
+  ],
+};
+
+export const Shortcuts = (): ReactNode => (
+  <Dialog title="Keyboard shortcuts">
+    <div className="grid grid-cols-2 gap-10">
+      {Object.entries(GROUPS).map(([heading, rows]) => (
+        <section key={heading}>
+          <h3 className="label mb-2">{heading}</h3>
+          <dl>
+            {rows.map(([label, keys]) => (
+              <div key={label} className="flex justify-between py-1">
+                <dt>{label}</dt>
+                <dd>
+                  <Keys>{keys}</Keys>
+                </dd>
+              </div>
+            ))}
+          </dl>
+        </section>
+      ))}
+    </div>
+  </Dialog>
+);

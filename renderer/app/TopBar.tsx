@@ -1,0 +1,139 @@
+import {
+  Check,
+  ChevronDown,
+  Ellipsis,
+  FileInput,
+  FolderPlus,
+  Inbox,
+  Keyboard,
+  Pause,
+  Plus,
+  Search,
+  Settings,
+  SquareTerminal,
+  Stethoscope,
+  Trash2,
+  Workflow,
+  type LucideIcon,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { UiCommand } from '@shared/bridge';
+import { COMMANDS } from '@shared/commands';
+import { dollars } from '@shared/text';
+import { call } from '../state/api';
+import { attempt } from '../state/attempt';
+import { showProject, useBoard, useProject } from '../state/board';
+import { useView, type Filter } from '../state/view';
+import { Button, IconButton } from '../ui/Button';
+import { Select } from '../ui/Form';
+import { Menu, type Action } from '../ui/Menu';
+import { keysOf, runCommand, SEARCH_BOX, startPipeline } from './commands';
+import { Logo } from './Logo';
+
+const FILTERS: [Filter, string][] = [
+  ['all', 'All cards'],
+  ['needs-you', 'Waiting for me'],
+  ['active', 'At work'],
+  ['failed', 'Failed'],
+  ['pipeline', 'Pipeline'],
+];
+
+const entry = (command: UiCommand, icon: LucideIcon): Action => ({
+  label: COMMANDS[command].label,
+  icon,
+  run: () => runCommand(command),
+});
+
+export const projectActions = (projectId: string): Action[] => [
+  { label: 'Run the Pipeline', icon: Workflow, run: () => startPipeline(projectId) },
+  {
+    label: 'Pause All',
+    icon: Pause,
+    run: () => attempt(() => call('app.pauseAll', {}), 'Pausing after the current iterations'),
+  },
+];
+
+function SearchBox(): ReactNode {
+  const search = useView((state) => state.search);
+  const filter = useView((state) => state.filter);
+  return (
+    <div role="search" className="flex gap-2">
+      <div className="relative w-52">
+        <Search aria-hidden className="text-muted absolute top-[7px] left-2" />
+        <input
+          id={SEARCH_BOX}
+          type="search"
+          aria-label="Search cards"
+          placeholder="Search"
+          className="control border-line pl-7"
+          value={search}
+          onChange={(event) => useView.setState({ search: event.target.value })}
+        />
+      </div>
+      <Select
+        aria-label="Filter"
+        className="border-line w-auto"
+        value={filter}
+        options={FILTERS}
+        onChange={(next) => useView.setState({ filter: next })}
+      />
+    </div>
+  );
+}
+
+export function TopBar(): ReactNode {
+  const project = useProject();
+  const projects = useBoard((state) => state.projects);
+  const needs = useBoard((state) => state.needy.length);
+  const spentToday = useBoard((state) => state.spentToday);
+  const cap = useBoard((state) => state.preferences.dailyBudget);
+  if (!project) return null;
+  const switchTo = projects.map(({ id, name }) => ({
+    label: name,
+    icon: id === project.id ? Check : undefined,
+    run: () => showProject(id),
+  }));
+
+  return (
+    <header className="bg-panel flex h-11 shrink-0 items-center gap-2 border-b px-3">
+      <Logo size={22} />
+      <h1 className="min-w-0">
+        <Menu align="start" groups={() => [switchTo, [entry('add-project', FolderPlus)]]}>
+          <Button
+            look="quiet"
+            className="text-ink! max-w-full font-semibold"
+            title={project.path}
+            aria-label={`Project: ${project.name}`}
+          >
+            <span className="max-w-56 truncate">{project.name}</span>
+            <ChevronDown aria-hidden className="text-muted" />
+          </Button>
+        </Menu>
+      </h1>
+      <SearchBox />
+      <span className="text-muted ml-auto px-1 text-xs whitespace-nowrap tabular-nums">
+        {(spentToday > 0 || cap > 0) && `${dollars(spentToday)}${cap > 0 ? ` of ${dollars(cap)}` : ''} today`}
+      </span>
+      <Button look="quiet" icon={Inbox} title={keysOf('needs-you')} onClick={() => runCommand('needs-you')}>
+        Needs you{' '}
+        {needs > 0 && (
+          <span className="bg-orange text-panel min-w-[18px] rounded-full px-1 text-[11px] leading-[18px] tabular-nums">
+            {needs}
+          </span>
+        )}
+      </Button>
+      <Button look="primary" icon={Plus} title={keysOf('new-task')} onClick={() => runCommand('new-task')}>
+        New task
+      </Button>
+      <IconButton label="Settings" icon={Settings} onClick={() => runCommand('settings')} />
+      <Menu
+        groups={() => [
+          [entry('import', FileInput), ...projectActions(project.id), entry('trash', Trash2)],
+          [entry('palette', SquareTerminal), entry('shortcuts', Keyboard), entry('diagnostics', Stethoscope)],
+        ]}
+      >
+        <IconButton label="More" icon={Ellipsis} />
+      </Menu>
+    </header>
+  );
+}

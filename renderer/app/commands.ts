@@ -1,0 +1,54 @@
+import { UI_COMMANDS, type UiCommand } from '@shared/bridge';
+import { COMMANDS } from '@shared/commands';
+import { call, desktop, MODIFIER } from '../state/api';
+import { attempt } from '../state/attempt';
+import { useBoard } from '../state/board';
+import { closePane, openDialog, useView } from '../state/view';
+
+export const SEARCH_BOX = 'card-search';
+
+async function addProject(): Promise<void> {
+  const path = await desktop({ action: 'pickFolder' });
+  if (path) openDialog({ kind: 'add-project', path });
+}
+
+const copyDiagnostics = async (): Promise<unknown> =>
+  desktop({ action: 'copy', text: await call('app.diagnostics', {}) });
+
+export function runCommand(command: UiCommand): void {
+  const needsProject = command === 'new-task' || command === 'import' || command === 'trash';
+  if (command === 'add-project' || (needsProject && !useBoard.getState().projectId)) void attempt(addProject);
+  else if (command === 'diagnostics') void attempt(copyDiagnostics, 'Diagnostics copied, with secrets left out');
+  else if (command === 'search') document.getElementById(SEARCH_BOX)?.focus();
+  else openDialog({ kind: command });
+}
+
+export const startPipeline = (project: string): Promise<boolean> =>
+  attempt(async () => {
+    const started = await call('pipeline.start', { project });
+    if (started.length === 0) throw new Error('No card uses the pipeline workflow. Choose it for a task first.');
+  }, 'The pipeline is running');
+
+export function keysOf(command: UiCommand): string | undefined {
+  const { key } = COMMANDS[command];
+  return key && `${MODIFIER}+${key}`;
+}
+
+export const focusCard = (id: string): void =>
+  document.querySelector<HTMLElement>(`[data-card="${id}"] [data-handle]`)?.focus();
+
+export function onKeyDown(event: KeyboardEvent): void {
+  const { dialog, prompt, selectedId } = useView.getState();
+  const target = event.target as Element;
+  // A terminal needs its control keys for itself.
+  if (event.defaultPrevented || dialog || prompt || target.closest('.xterm')) return;
+  if (event.key === 'Escape' && selectedId && !target.closest('input, textarea, .cm-editor, [data-dragging]')) {
+    closePane();
+    return focusCard(selectedId);
+  }
+  const isChord = (event.ctrlKey || event.metaKey) && !event.altKey;
+  const command = isChord && UI_COMMANDS.find((name) => COMMANDS[name].key === event.key.toUpperCase());
+  if (!command) return;
+  event.preventDefault();
+  runCommand(command);
+}

@@ -1,0 +1,129 @@
+import {
+  DndContext,
+  DragOverlay,
+  KeyboardSensor,
+  PointerSensor,
+  pointerWithin,
+  useSensor,
+  useSensors,
+  type DragStartEvent,
+} from '@dnd-kit/core';
+import { useEffect, useMemo, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import { COLUMN_LABELS, COLUMNS } from '@shared/words';
+import { focusCard } from '../app/commands';
+import { useBoard, useCard } from '../state/board';
+import { CardFace } from './CardFace';
+import { ARROWS, keyboardSlots, orderBetween, slotAt, useDrag } from './drag';
+import { Lane } from './Lane';
+import { moveCard } from './move';
+import { useShown } from './use-shown';
+
+const POINTER = { activationConstraint: { distance: 5 } };
+const silent = (): undefined => undefined;
+const ACCESSIBILITY = {
+  restoreFocus: false,
+  announcements: { onDragStart: silent, onDragOver: silent, onDragEnd: silent, onDragCancel: silent },
+  screenReaderInstructions: {
+    draggable: 'Press Enter to open. Press Space to pick up, the arrow keys to choose a place, and Space to drop.',
+  },
+};
+
+function followPointer({ clientX, clientY }: PointerEvent): void {
+  const { id, byKeyboard, slot } = useDrag.getState();
+  const next = id && !byKeyboard ? slotAt(clientX, clientY) : slot;
+  if (next?.column !== slot?.column || next?.index !== slot?.index) useDrag.setState({ slot: next });
+}
+
+function Dragged(): ReactNode {
+  const { id, byKeyboard, slot } = useDrag();
+  const card = useCard(id ?? '');
+  return (
+    <>
+      <DragOverlay dropAnimation={null} className="pointer-events-none">
+        {card && !byKeyboard && (
+          <div inert className="bg-panel rotate-1 rounded-lg border p-2.5 shadow-xl">
+            <CardFace
+              card={card}
+              title={<span className="line-clamp-3 font-medium wrap-anywhere">{card.title}</span>}
+            />
+          </div>
+        )}
+      </DragOverlay>
+      <p aria-live="assertive" className="sr-only" data-slot>
+        {card && slot && `${card.title}: ${COLUMN_LABELS[slot.column]}, place ${slot.index + 1}`}
+      </p>
+    </>
+  );
+}
+
+export function Board({ projectId }: { projectId: string }): ReactNode {
+  const shown = useShown(projectId);
+  const latest = useRef(shown);
+  useEffect(() => void (latest.current = shown), [shown]);
+  useEffect(() => {
+    window.addEventListener('pointermove', followPointer);
+    return () => window.removeEventListener('pointermove', followPointer);
+  }, []);
+  const keyboard = useMemo(
+    () => ({
+      coordinateGetter: keyboardSlots(() => latest.current),
+      keyboardCodes: { start: ['Space'], cancel: ['Escape', 'Tab'], end: ['Space', 'Enter'] },
+    }),
+    [],
+  );
+  const sensors = useSensors(useSensor(PointerSensor, POINTER), useSensor(KeyboardSensor, keyboard));
+
+  function pickUp({ active, activatorEvent }: DragStartEvent): void {
+    const id = String(active.id);
+    const column = useBoard.getState().cards.get(id)?.column ?? 'backlog';
+    useDrag.setState({
+      id,
+      byKeyboard: activatorEvent.type === 'keydown',
+      slot: { column, index: shown[column].indexOf(id) },
+    });
+  }
+
+  function drop(): void {
+    const { id, slot } = useDrag.getState();
+    const { cards } = useBoard.getState();
+    const card = cards.get(id ?? '');
+    useDrag.setState({ id: null, slot: null });
+    if (!card || !slot) return;
+    const [above, below] = [slot.index - 1, slot.index].map((index) => cards.get(shown[slot.column][index] ?? ''));
+    if (above !== card && below !== card) void moveCard(card, slot.column, orderBetween(above?.order, below?.order));
+  }
+
+  function moveFocus(event: KeyboardEvent): void {
+    const arrow = ARROWS[event.key];
+    const from = event.target as HTMLElement;
+    const card = useBoard.getState().cards.get(from.dataset.handle ?? '');
+    if (!arrow || !card || useDrag.getState().id) return;
+    event.preventDefault();
+    const filled = COLUMNS.filter((column) => shown[column].length > 0);
+    const ids = shown[filled[filled.indexOf(card.column) + arrow[0]] ?? card.column];
+    focusCard(ids[Math.max(0, Math.min(ids.length - 1, shown[card.column].indexOf(card.id) + arrow[1]))] ?? card.id);
+  }
+
+  return (
+    <DndContext
+      sensors={sensors}
+      collisionDetection={pointerWithin}
+      accessibility={ACCESSIBILITY}
+      onDragStart={pickUp}
+      onDragEnd={drop}
+      onDragCancel={() => useDrag.setState({ id: null, slot: null })}
+    >
+      <main
+        aria-label="Board"
+        tabIndex={0}
+        className="flex min-w-0 flex-1 scroll-px-3 gap-2 overflow-x-auto p-3 outline-none"
+        onKeyDown={moveFocus}
+      >
+        {COLUMNS.map((column) => (
+          <Lane key={column} column={column} ids={shown[column]} />
+        ))}
+      </main>
+      <Dragged />
+    </DndContext>
+  );
+}

@@ -1,0 +1,130 @@
+import {
+  CornerDownRight,
+  GitMergeConflict,
+  GitPullRequest,
+  ShieldCheck,
+  ShieldQuestionMark,
+  TriangleAlert,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Card } from '@shared/card';
+import { STOPS } from '@shared/stops';
+import { count, dollars } from '@shared/text';
+import { useBoard } from '../state/board';
+import { nextStepFor, reviewPlan } from '../task/actions';
+import { Button } from '../ui/Button';
+import { Tag } from '../ui/States';
+import { Status } from './Status';
+
+const WORKFLOW_TAGS = { ralph: null, quick: 'Quick', tasks: 'Task list', prd: 'PRD', pipeline: 'Pipeline' };
+
+function Progress({ card: { items, iteration, ralphStatus, column } }: { card: Card }): ReactNode {
+  const isBuilding = column === 'building';
+  if (ralphStatus === 'completed' || (!items && !(isBuilding && iteration))) return null;
+  const [done, total] = items ?? [0, 0];
+  const parts = [
+    isBuilding && iteration && `Iteration ${iteration}`,
+    items &&
+      (isBuilding || done > 0 ? `${done}/${total}${isBuilding && iteration ? '' : ' items'}` : count(total, 'item')),
+  ];
+  return (
+    <div className="text-muted flex flex-col gap-1 text-xs tabular-nums">
+      {items && isBuilding && (
+        <div
+          role="progressbar"
+          aria-label="Items done"
+          aria-valuenow={done}
+          aria-valuemax={total}
+          className="bg-line h-1 overflow-hidden rounded-full"
+        >
+          <div className="bg-blue h-full transition-[width]" style={{ width: `${(100 * done) / total}%` }} />
+        </div>
+      )}
+      <div className="flex justify-between">{parts.map((part) => part && <span key={part}>{part}</span>)}</div>
+    </div>
+  );
+}
+
+export function Tags({ card }: { card: Card }): ReactNode {
+  const { workflow, worker, estimate, priority, costUsd, verified, conflicts, warnings, pullRequest, rootId, column } =
+    card;
+  const kind = worker ? worker.replace(/^./, (first) => first.toUpperCase()) : !rootId && WORKFLOW_TAGS[workflow];
+  const isInReview = card.ralphStatus === 'completed' && column === 'review' && !rootId;
+  return (
+    <div className="flex flex-wrap gap-1 empty:hidden">
+      {isInReview && (
+        <Tag
+          className={verified ? 'text-green' : 'text-orange'}
+          title={verified ? 'The checks passed on this commit' : 'No checks have passed on this work'}
+        >
+          {verified ? <ShieldCheck aria-hidden /> : <ShieldQuestionMark aria-hidden />}{' '}
+          {verified ? 'Verified' : 'Unverified'}
+        </Tag>
+      )}
+      {conflicts && column !== 'done' && (
+        <Tag className="text-red">
+          <GitMergeConflict aria-hidden /> {count(conflicts, 'conflict')}
+        </Tag>
+      )}
+      {warnings && isInReview && (
+        <Tag className="text-orange">
+          <TriangleAlert aria-hidden /> {count(warnings, 'warning')}
+        </Tag>
+      )}
+      {pullRequest && (
+        <Tag>
+          <GitPullRequest aria-hidden /> PR {pullRequest.state}
+        </Tag>
+      )}
+      {[kind, estimate, priority, costUsd !== undefined && dollars(costUsd)].map(
+        (text) => text && <Tag key={text}>{text}</Tag>,
+      )}
+    </div>
+  );
+}
+
+/** What a card says at a glance: what is happening, how far along, at what cost, and whether it needs you. */
+export function CardFace({ card, title }: { card: Card; title: ReactNode }): ReactNode {
+  const parent = useBoard(({ cards }) => cards.get(card.parentId ?? '')?.title);
+  const { stop, problem, progress } = card;
+  const next = nextStepFor(card);
+  const reason = stop && card.ralphStatus === 'failed' ? STOPS[stop.reason].label : null;
+  const message = problem ?? stop?.message ?? progress;
+  const isAtGate = card.ralphStatus === 'awaitingapproval' && !card.rootId && card.activity === 'idle';
+
+  return (
+    <div className="flex flex-col gap-1.5">
+      {parent && (
+        <p className="text-muted -mb-1 flex items-center gap-1 pr-4 text-[11px]">
+          <CornerDownRight aria-label="Part of" className="size-3!" />
+          <span className="truncate">{parent}</span>
+        </p>
+      )}
+      {title}
+      {isAtGate ? (
+        <button
+          type="button"
+          className="bg-orange/10 hover:bg-orange/15 self-start rounded-md px-1.5 py-0.5"
+          onClick={() => void reviewPlan(card)}
+        >
+          <Status card={card} />
+        </button>
+      ) : (
+        <Status card={card} />
+      )}
+      {message && (
+        <p className="text-muted line-clamp-3 text-xs wrap-anywhere" title={message}>
+          {reason && <span className="text-ink font-medium">{reason}. </span>}
+          {message}
+        </p>
+      )}
+      <Progress card={card} />
+      <Tags card={card} />
+      {next && (
+        <Button small icon={next.icon} className="mt-0.5 self-start" onClick={next.run}>
+          {next.label}
+        </Button>
+      )}
+    </div>
+  );
+}

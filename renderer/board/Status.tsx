@@ -1,0 +1,61 @@
+import {
+  Bot,
+  CheckCircle,
+  CirclePause,
+  Clock,
+  FileCheck,
+  GitMerge,
+  Hammer,
+  LoaderCircle,
+  MessageCircleQuestionMark,
+  XCircle,
+  type LucideIcon,
+} from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import type { Card } from '@shared/card';
+import { formatElapsed } from '@shared/duration';
+import { headline } from '@shared/headline';
+import { STOPS } from '@shared/stops';
+
+function lookOf({ activity, ralphStatus, stop, merged }: Card): [icon: LucideIcon, colour: string, motion?: string] {
+  if (activity === 'queued' || activity === 'waiting') return [Clock, 'text-muted'];
+  if (activity === 'running') {
+    if (ralphStatus === 'building') return [Hammer, 'text-blue', 'animate-hammer'];
+    return ralphStatus === 'planning' || ralphStatus === 'none'
+      ? [Bot, 'text-purple', 'animate-pulse']
+      : [LoaderCircle, 'text-blue', 'animate-spin'];
+  }
+  if (ralphStatus === 'failed') return [XCircle, 'text-red'];
+  if (stop)
+    return STOPS[stop.reason].rest === 'gate'
+      ? [MessageCircleQuestionMark, 'text-orange']
+      : [CirclePause, 'text-muted'];
+  if (ralphStatus === 'awaitingapproval') return [FileCheck, 'text-orange'];
+  return merged ? [GitMerge, 'text-muted'] : [CheckCircle, 'text-green'];
+}
+
+function Countdown({ until }: { until: number }): ReactNode {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  return <span className="font-normal tabular-nums">{formatElapsed(until - now)}</span>;
+}
+
+/** A card's state as an icon and words: never colour alone. */
+export function Status({ card }: { card: Card }): ReactNode {
+  const text = headline(card);
+  if (!text) return null;
+  const [Icon, colour, motion] = lookOf(card);
+  return (
+    <span className={`flex flex-wrap items-center gap-x-1.5 text-xs font-medium ${colour}`}>
+      {/* The wrapper is what moves, which the compositor can do without repainting. */}
+      <span className={motion}>
+        <Icon aria-hidden />
+      </span>
+      {card.pausing ? 'Pausing...' : text}
+      {card.activity === 'waiting' && card.hold?.until && <Countdown until={card.hold.until} />}
+    </span>
+  );
+}

@@ -1,0 +1,109 @@
+import { ArrowLeft, FileDiff } from 'lucide-react';
+import { useEffect, type ReactNode } from 'react';
+import type { Run } from '@shared/run';
+import { count, fenced } from '@shared/text';
+import { call } from '../state/api';
+import { useAttempt } from '../state/attempt';
+import { useRevision } from '../state/board';
+import { watchLog } from '../state/log-events';
+import { useStored } from '../state/stored';
+import { useRequest } from '../state/use-request';
+import type { TabProps } from '../task/Pane';
+import { Button } from '../ui/Button';
+import { Await, Empty } from '../ui/States';
+import { ChangesView } from './ChangesView';
+import { Evidence } from './Evidence';
+import type { Comment } from './FileDiff';
+
+const LIVE_INTERVAL_MS = 1500;
+
+/** While an agent prints, it may be editing, so the diff is read again now and then. */
+function useLiveReload(runId: string | undefined, reload: () => void): void {
+  useEffect(() => {
+    if (!runId) return;
+    let timer: number | undefined;
+    const unwatch = watchLog(runId, () => {
+      timer ??= window.setTimeout(() => {
+        timer = undefined;
+        reload();
+      }, LIVE_INTERVAL_MS);
+    });
+    return () => {
+      unwatch();
+      clearTimeout(timer);
+    };
+  }, [runId, reload]);
+}
+
+export function ChangesTab({ task, runs }: TabProps): ReactNode {
+  const { id } = task;
+  const changes = useRequest('changes.list', task.workspace ? { id } : null, useRevision(id));
+  const [draft, setDraft] = useStored<{ note: string; comments: Comment[] }>(`draft:review:${id}`);
+  const [isBusy, run] = useAttempt();
+  useLiveReload(runs.findLast(({ endedAt }) => endedAt === null)?.id, changes.reload);
+  if (!task.workspace) {
+    return (
+      <Empty icon={FileDiff} title="No changes yet">
+        They appear here as the agent works.
+      </Empty>
+    );
+  }
+
+  const { note = '', comments = [] } = draft ?? {};
+  const written = comments.filter(({ text }) => text.trim() !== '');
+  const feedback = [
+    note.trim(),
+    ...written.map(({ path, line, code, text }) => `In ${path}, ${line}:\n\n${fenced(code)}\n\n${text.trim()}`),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+  const canRequest = !task.landing && (task.consent || task.column === 'review');
+  const send = (): Promise<boolean> =>
+    run(() => call('changes.request', { id, feedback }).then(() => setDraft(null)), 'Sent back to the loop');
+
+  return (
+    <>
+      <div className="px-4 py-2.5">
+        <Evidence task={task} />
+      </div>
+      <Await request={changes}>
+        {(data) => (
+          <ChangesView
+            id={id}
+            changes={data}
+            {...(canRequest && { comments, onComments: (next: Comment[]) => setDraft({ note, comments: next }) })}
+          />
+        )}
+      </Await>
+      {canRequest && (
+        <div className="flex items-end gap-2 border-t p-3">
+          <textarea
+            aria-label="What should change"
+            placeholder="What should change? Click a line number to comment there."
+            className="control field-sizing-content max-h-32 resize-none"
+            value={note}
+            onChange={(event) => setDraft({ note: event.target.value, comments })}
+          />
+          <Button disabled={isBusy || feedback === ''} onClick={() => void send()}>
+            Request changes{written.length > 0 && ` (${count(written.length, 'comment')})`}
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}
+
+export function RunChanges({ run, onBack }: { run: Run; onBack(): void }): ReactNode {
+  const changes = useRequest('changes.list', { id: run.taskId, runId: run.id });
+  return (
+    <>
+      <div className="flex items-center gap-2 p-2">
+        <Button look="quiet" icon={ArrowLeft} autoFocus onClick={onBack}>
+          All iterations
+        </Button>
+        <h3 className="font-medium">Iteration {run.iteration}</h3>
+      </div>
+      <Await request={changes}>{(data) => <ChangesView id={run.taskId} changes={data} />}</Await>
+    </>
+  );
+}

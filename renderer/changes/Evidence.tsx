@@ -1,0 +1,74 @@
+import { CircleCheck, CircleX, GitPullRequest, ShieldQuestionMark, TriangleAlert, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { isComplete } from '@shared/item';
+import type { Task } from '@shared/task';
+import { count, dollars, someOf } from '@shared/text';
+import { desktop } from '../state/api';
+import { attempt } from '../state/attempt';
+
+const Line = ({
+  icon: Icon,
+  colour,
+  children,
+}: {
+  icon: LucideIcon;
+  colour: string;
+  children: ReactNode;
+}): ReactNode => (
+  <li className="flex gap-2">
+    <Icon aria-hidden className={`mt-[3px] ${colour}`} />
+    <span className="min-w-0 wrap-anywhere">{children}</span>
+  </li>
+);
+
+/** What the app itself has seen of the work, as opposed to what the agent says of it. */
+export function Evidence({
+  task: { evidence, items, usage, counters, pullRequest, conflicts, stage },
+}: {
+  task: Task;
+}): ReactNode {
+  const facts = [
+    items.length > 0 && `${items.filter(isComplete).length} of ${count(items.length, 'item')} done`,
+    count(counters.iteration, 'iteration'),
+    `cost ${dollars(usage.costUsd)}`,
+  ];
+  return (
+    <ul aria-label="Evidence" className="flex flex-col gap-0.5 text-xs leading-5">
+      {evidence?.checks.map(({ command, passed, failsOnBase }) => (
+        <Line key={command} icon={passed ? CircleCheck : CircleX} colour={passed ? 'text-green' : 'text-red'}>
+          <code className="font-mono">{command}</code> {passed ? 'passed' : 'failed'} on{' '}
+          <code className="font-mono">{evidence.commit.slice(0, 7)}</code>
+          {failsOnBase && ', and fails on the base too'}
+        </Line>
+      ))}
+      {!evidence?.checks.length && (
+        <Line icon={ShieldQuestionMark} colour="text-orange">
+          {evidence && stage === 'finished'
+            ? 'Unverified: the project has no checks.'
+            : 'No checks have run on this work.'}
+        </Line>
+      )}
+      {[
+        ...(evidence?.warnings ?? []),
+        ...(conflicts.length > 0 ? [`Conflicts with the base in: ${someOf(conflicts)}`] : []),
+      ].map((warning) => (
+        <Line key={warning} icon={TriangleAlert} colour="text-orange">
+          {warning}
+        </Line>
+      ))}
+      {pullRequest && (
+        <Line icon={GitPullRequest} colour="text-muted">
+          <button
+            type="button"
+            className="text-accent underline"
+            onClick={() => void attempt(() => desktop({ action: 'openLink', url: pullRequest.url }))}
+          >
+            {pullRequest.url}
+          </button>{' '}
+          is {pullRequest.state}
+        </Line>
+      )}
+      <li className="text-muted pl-[22px]">{facts.filter(Boolean).join(' · ')}</li>
+    </ul>
+  );
+}

@@ -1,0 +1,105 @@
+import { useState, type ReactNode } from 'react';
+import { mergeMessage } from '@shared/reports';
+import { isActive, type Task } from '@shared/task';
+import { call } from '../state/api';
+import { useAttempt } from '../state/attempt';
+import { useProject, useRevision } from '../state/board';
+import { useRequest } from '../state/use-request';
+import { closeDialog } from '../state/view';
+import { Button } from '../ui/Button';
+import { Dialog } from '../ui/Dialog';
+import { Choice, Labelled } from '../ui/Form';
+import { Await, Notice } from '../ui/States';
+import { Evidence } from './Evidence';
+
+const WAYS = {
+  squash: [
+    'Squash and merge',
+    'One commit on the base. If the base has moved, the checks run on the combined result first.',
+  ],
+  merge: ['Merge commit', "The same, keeping each of the branch's commits."],
+  'pull-request': ['Open a pull request', 'Pushes the branch. The card moves to Done when the pull request is merged.'],
+  mark: ['Just mark it done', 'Nothing is merged. The branch stays as it is.'],
+} as const;
+type Way = keyof typeof WAYS;
+
+function Finish({ task }: { task: Task }): ReactNode {
+  const strategy = useProject()?.settings.mergeStrategy ?? 'squash';
+  const [way, setWay] = useState<Way>(task.workspace ? (task.overrides.mergeStrategy ?? strategy) : 'mark');
+  const [message, setMessage] = useState(() => mergeMessage(task));
+  const [confirmed, setConfirmed] = useState(false);
+  const [isBusy, run] = useAttempt();
+  const merges = way === 'squash' || way === 'merge';
+  const canFinish = !isBusy && (!merges || (message.trim() !== '' && (task.verified || confirmed)));
+  const { id } = task;
+
+  function request(): Promise<unknown> {
+    if (merges) return call('changes.merge', { id, strategy: way, message, confirmed });
+    return way === 'mark'
+      ? call('task.move', { id, column: 'done', answer: { kind: 'finish', how: way } })
+      : call('changes.pullRequest', { id });
+  }
+  const finish = (): unknown => canFinish && run(() => request().then(closeDialog));
+  const footer = (
+    <>
+      <Button onClick={closeDialog}>Cancel</Button>
+      <Button look="primary" disabled={!canFinish} onClick={finish}>
+        {merges ? `Merge into ${task.workspace?.base}` : way === 'mark' ? 'Mark done' : 'Push and open'}
+      </Button>
+    </>
+  );
+
+  return (
+    <Dialog
+      title={`Finish “${task.title}”`}
+      description={isActive(task) && 'It is still at work, and will be stopped.'}
+      footer={footer}
+      onSubmit={finish}
+    >
+      {task.workspace && (
+        <Notice>
+          <Evidence task={task} />
+        </Notice>
+      )}
+      <div role="radiogroup" aria-label="How to finish" className="flex flex-col gap-2">
+        {(Object.keys(WAYS) as Way[]).map((each) => (
+          <Choice
+            key={each}
+            group="way"
+            label={WAYS[each][0]}
+            checked={way === each}
+            disabled={each !== 'mark' && !task.workspace}
+            onChange={() => setWay(each)}
+          >
+            {WAYS[each][1]}
+          </Choice>
+        ))}
+      </div>
+      {merges && (
+        <Labelled label="Commit message">
+          <textarea
+            rows={4}
+            className="control font-mono text-xs"
+            value={message}
+            onChange={(event) => setMessage(event.target.value)}
+          />
+        </Labelled>
+      )}
+      {merges && !task.verified && (
+        <Choice label="Merge it although it is unverified" checked={confirmed} onChange={setConfirmed} />
+      )}
+    </Dialog>
+  );
+}
+
+export function FinishDialog({ id }: { id: string }): ReactNode {
+  const detail = useRequest('task.detail', { id }, useRevision(id));
+  if (detail.data) return <Finish task={detail.data.task} />;
+  return (
+    detail.error && (
+      <Dialog title="Finish">
+        <Await request={detail}>{() => null}</Await>
+      </Dialog>
+    )
+  );
+}

@@ -1,0 +1,75 @@
+import { Moon, X } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { needOf, type Card } from '@shared/card';
+import { MINUTE } from '@shared/settings';
+import { count, dollars } from '@shared/text';
+import { call } from '../state/api';
+import { readStored, writeStored } from '../state/stored';
+import { IconButton } from '../ui/Button';
+import { CardRow } from './CardRow';
+
+const AWAY_MS = 15 * MINUTE;
+const SEEN = 'last-seen';
+
+interface Summary {
+  cards: Card[];
+  costUsd: number;
+}
+
+const hasFinished = ({ ralphStatus }: Card): boolean => ralphStatus === 'completed';
+
+/** Being away is doing nothing in the window for a while, whether it was closed, hidden or just left open. */
+function useAwaySummary(): [Summary | null, () => void] {
+  const [summary, setSummary] = useState<Summary | null>(null);
+  useEffect(() => {
+    let since = readStored(SEEN, Date.now());
+    let storedAt = 0;
+    function seen(): void {
+      const now = Date.now();
+      if (now - since > AWAY_MS) {
+        void call('app.changedSince', { since }).then(({ cards, costUsd }) => {
+          const news = cards.filter((card) => !card.deleted && (hasFinished(card) || needOf(card)));
+          if (news.length > 0) setSummary({ cards: news, costUsd });
+        });
+      }
+      since = now;
+      if (now - storedAt > 5000) writeStored(SEEN, (storedAt = now));
+    }
+    const done = new AbortController();
+    for (const type of ['focus', 'pointermove', 'keydown'])
+      window.addEventListener(type, seen, { signal: done.signal });
+    seen();
+    return () => done.abort();
+  }, []);
+  return [summary, () => setSummary(null)];
+}
+
+export function AwaySummary(): ReactNode {
+  const [summary, dismiss] = useAwaySummary();
+  if (!summary) return null;
+  const { cards, costUsd } = summary;
+  const [finished, stopped] = [cards.filter(hasFinished).length, cards.filter(({ stop }) => stop).length];
+  const plans = cards.filter((card) => needOf(card) === 'plan').length;
+  const parts = [
+    finished > 0 && `${finished} finished`,
+    stopped > 0 && `${stopped} stopped`,
+    plans > 0 && `${count(plans, 'plan')} ready`,
+    costUsd > 0 && `${dollars(costUsd)} spent`,
+  ];
+
+  return (
+    <section aria-label="While you were away" className="bg-panel mx-3 mt-3 rounded-xl border p-1.5">
+      <div className="flex items-center gap-2 pl-3">
+        <Moon aria-hidden className="text-accent" />
+        <h2 className="font-semibold">While you were away</h2>
+        <p className="text-muted flex-1">{parts.filter(Boolean).join(', ')}</p>
+        <IconButton label="Dismiss the summary" icon={X} onClick={dismiss} />
+      </div>
+      <div className="grid max-h-36 grid-cols-2 gap-x-4 overflow-y-auto">
+        {cards.slice(0, 50).map((card) => (
+          <CardRow key={card.id} card={card} />
+        ))}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,39 @@
+import type { ReactNode } from 'react';
+import type { Card } from '@shared/card';
+import { dollars } from '@shared/text';
+import { Status } from '../board/Status';
+import { useBoard } from '../state/board';
+import { closeDialog, select } from '../state/view';
+
+/** A card as a line in a list that spans projects. Choosing it opens it. */
+export function CardRow({ card, children }: { card: Card; children?: ReactNode }): ReactNode {
+  const project = useBoard(
+    ({ projects }) => projects.length > 1 && projects.find(({ id }) => id === card.projectId)?.name,
+  );
+  const detail = [
+    project,
+    card.problem ?? card.stop?.message,
+    card.ralphStatus === 'completed' && (card.verified ? 'Verified' : 'Unverified'),
+    card.costUsd !== undefined && dollars(card.costUsd),
+  ];
+  function open(): void {
+    closeDialog();
+    void select(card);
+  }
+  return (
+    <div className="hover:bg-hover flex items-center gap-3 rounded-md pr-2">
+      <button
+        type="button"
+        className="flex min-w-0 flex-1 items-center gap-4 rounded-md px-3 py-1.5 text-left"
+        onClick={open}
+      >
+        <span className="min-w-0 flex-1">
+          <span className="block truncate font-medium">{card.title}</span>
+          <span className="text-muted block truncate text-xs">{detail.filter(Boolean).join(' · ')}</span>
+        </span>
+        <Status card={card} />
+      </button>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,79 @@
+import { ScrollText } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { formatElapsed } from '@shared/duration';
+import type { Run } from '@shared/run';
+import { clip, count, dollars } from '@shared/text';
+import { call } from '../state/api';
+import { attempt } from '../state/attempt';
+import { useRequest } from '../state/use-request';
+import { useView } from '../state/view';
+import type { TabProps } from '../task/Pane';
+import { Button, Segments } from '../ui/Button';
+import { Select } from '../ui/Form';
+import { Await, Empty } from '../ui/States';
+import type { View } from './feed';
+import { LogView } from './LogView';
+
+function nameOf({ step, iteration, itemId, command, outcome, summary }: Run): string {
+  const what =
+    step === 'check' || step === 'setup'
+      ? `${step === 'check' ? (summary ?? 'Check') : 'Set-up'}: ${clip(command ?? '', 40)}`
+      : `${step.replace(/^./, (first) => first.toUpperCase())} ${iteration}`;
+  return [what, itemId && `item ${itemId}`, outcome !== 'succeeded' && outcome].filter(Boolean).join(' · ');
+}
+
+function describe({ agent, startedAt, endedAt, exitCode, tokens, costUsd }: Run): string {
+  if (endedAt === null) return agent ? 'Running' : 'Running. If it asks a question, type the answer above.';
+  const facts = [
+    new Date(startedAt).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' }),
+    formatElapsed(endedAt - startedAt),
+    exitCode && `exit code ${exitCode}`,
+    tokens > 0 && count(tokens, 'token'),
+    agent && (costUsd === null ? 'cost not reported' : dollars(costUsd)),
+  ];
+  return facts.filter(Boolean).join(' · ');
+}
+
+export function LogTab({ runs }: TabProps): ReactNode {
+  // With no run chosen, the pane goes along with the loop.
+  const [chosenId, choose] = useState<string | null>(null);
+  const [view, setView] = useState<View>('activity');
+  const run = runs.find(({ id }) => id === chosenId) ?? runs.at(-1);
+  if (!run) {
+    return (
+      <Empty icon={ScrollText} title="Nothing has run yet">
+        What agents, set-up and checks print appears here as it happens.
+      </Empty>
+    );
+  }
+  const tools = (
+    <>
+      <Select
+        aria-label="Run"
+        className="max-w-64 min-w-0 flex-1 text-xs"
+        value={run.id}
+        options={runs.map((each) => [each.id, nameOf(each)] as const).reverse()}
+        onChange={(id) => choose(id === runs.at(-1)?.id ? null : id)}
+      />
+      <Segments label="Log view" value={view} options={{ activity: 'Activity', raw: 'Raw' }} onChange={setView} />
+    </>
+  );
+  return <LogView runId={run.id} view={view} tools={tools} status={describe(run)} />;
+}
+
+export function ShellTab({ task }: TabProps): ReactNode {
+  const shell = useRequest('shell.open', { id: task.id });
+  const close = (): Promise<boolean> =>
+    attempt(() => call('shell.close', { id: task.id }).then(() => useView.setState({ tab: 'log' })));
+  const tools = (
+    <Button small onClick={() => void close()}>
+      End this shell
+    </Button>
+  );
+  const status = task.jobs.length > 0 ? 'An agent is working in this folder too.' : task.workspace?.worktree;
+  return (
+    <Await request={shell}>
+      {({ runId }) => <LogView isShell runId={runId} view="raw" tools={tools} status={status} />}
+    </Await>
+  );
+}

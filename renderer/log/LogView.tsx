@@ -1,0 +1,107 @@
+import { ArrowDownToLine, ArrowUpToLine, ChevronLeft, ChevronRight, Copy } from 'lucide-react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { bytes } from '@shared/text';
+import { desktop } from '../state/api';
+import { attempt } from '../state/attempt';
+import { IconButton } from '../ui/Button';
+import { LogFeed, WINDOW_BYTES, type Extent, type View } from './feed';
+import { openTerminal, textOf, type OpenTerminal } from './terminal';
+
+interface LogViewProps {
+  runId: string;
+  view: View;
+  isShell?: boolean;
+  /** Controls for the start of its toolbar, and a line for its foot. */
+  tools?: ReactNode;
+  status?: ReactNode;
+}
+
+function Pager({ extent: { from, to, size }, show }: { extent: Extent; show(before?: number): void }): ReactNode {
+  const showUpTo = (end: number): void => show(end >= size ? undefined : Math.max(end, Math.min(size, WINDOW_BYTES)));
+  return (
+    <div className="ml-auto flex shrink-0 items-center">
+      <span className="mr-2 tabular-nums">
+        {bytes(from)} to {bytes(to)} of {bytes(size)}
+      </span>
+      <input
+        type="range"
+        aria-label="Place in the log"
+        min={0}
+        max={size}
+        step={Math.ceil(size / 200)}
+        value={to}
+        className="mr-1 w-20"
+        onChange={(event) => showUpTo(Number(event.target.value))}
+      />
+      <IconButton
+        small
+        label="Start of the log"
+        icon={ArrowUpToLine}
+        disabled={from === 0}
+        onClick={() => showUpTo(0)}
+      />
+      <IconButton small label="Earlier" icon={ChevronLeft} disabled={from === 0} onClick={() => showUpTo(from)} />
+      <IconButton
+        small
+        label="Later"
+        icon={ChevronRight}
+        disabled={to >= size}
+        onClick={() => showUpTo(to + WINDOW_BYTES)}
+      />
+      <IconButton small label="End of the log" icon={ArrowDownToLine} onClick={() => show()} />
+    </div>
+  );
+}
+
+export function LogView({ runId, view, isShell = false, tools, status }: LogViewProps): ReactNode {
+  const host = useRef<HTMLDivElement>(null);
+  const parts = useRef<OpenTerminal & { feed: LogFeed }>(null);
+  const [state, setState] = useState<Extent | Error | null>(null);
+  const [isMissing, setMissing] = useState(false);
+  useEffect(() => {
+    if (!host.current) return;
+    const opened = openTerminal(host.current, runId, isShell);
+    const feed = new LogFeed(opened.terminal, { runId, view }, setState);
+    parts.current = { ...opened, feed };
+    if (isShell) opened.terminal.focus();
+    return () => {
+      feed.close();
+      opened.dispose();
+    };
+  }, [runId, view, isShell]);
+
+  function find(text: string, backwards = false, incremental = false): void {
+    const { search } = parts.current ?? {};
+    setMissing(!(backwards ? search?.findPrevious(text) : search?.findNext(text, { incremental })) && text !== '');
+  }
+  const copy = (): Promise<unknown> =>
+    desktop({ action: 'copy', text: parts.current ? textOf(parts.current.terminal) : '' });
+  const extent = state instanceof Error ? null : state;
+
+  return (
+    <div className="flex min-h-0 flex-1 flex-col" data-loaded={extent ? runId : undefined}>
+      <div className="flex items-center gap-2 border-b px-3 py-2">
+        {tools}
+        <input
+          type="search"
+          aria-label="Search the log"
+          aria-invalid={isMissing}
+          placeholder="Search"
+          className="control ml-auto w-32 text-xs"
+          onChange={(event) => find(event.target.value, false, true)}
+          onKeyDown={(event) => event.key === 'Enter' && find(event.currentTarget.value, event.shiftKey)}
+        />
+        <IconButton label="Copy the log" icon={Copy} onClick={() => void attempt(copy, 'Copied')} />
+      </div>
+      <div className="min-h-0 flex-1 bg-[light-dark(#f6f6f8,#17181d)] py-2 pl-3 [&_.xterm-viewport]:bg-transparent!">
+        <div ref={host} className="h-full overflow-hidden font-mono" />
+      </div>
+      <div className="text-muted flex h-8 shrink-0 items-center gap-3 border-t px-3 text-xs">
+        <span className="truncate">{state instanceof Error ? state.message : status}</span>
+        {extent && (extent.from > 0 || extent.size - extent.to > 64_000) && (
+          <Pager extent={extent} show={(before) => parts.current?.feed.show(before)} />
+        )}
+      </div>
+    </div>
+  );
+}

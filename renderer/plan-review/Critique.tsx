@@ -1,0 +1,15 @@
+import type { ReactNode } from 'react';
+import type { Review } from '@shared/task';
+import { Markdown } from '../ui/Markdown';
+import { Notice } from '../ui/States';
+
+export const Critique = ({ review }: { review: Review }): ReactNode => (
+  <Notice tone={review.approved ? 'info' : 'warning'}>
+    <h3 className="font-semibold">
+      {review.approved
+        ? 'An agent reviewed this plan and would approve it'
+        : 'An agent reviewed this plan and has objections'}
+    </h3>
+    <Markdown>{review.text}</Markdown>
+  </Notice>
+);

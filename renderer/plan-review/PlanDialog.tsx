@@ -1,0 +1,190 @@
+import { Hammer, Pencil, RefreshCw } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { Status } from '../board/Status';
+import { call } from '../state/api';
+import { useAttempt } from '../state/attempt';
+import { useCard, useRevision } from '../state/board';
+import { useStored } from '../state/stored';
+import { useRequest } from '../state/use-request';
+import { closeDialog } from '../state/view';
+import { Button, Segments } from '../ui/Button';
+import { Dialog, SUBMIT_KEYS } from '../ui/Dialog';
+import { Select } from '../ui/Form';
+import { Markdown } from '../ui/Markdown';
+import { MarkdownEditor } from '../ui/MarkdownEditor';
+import { Await, Loading, Notice } from '../ui/States';
+import { Critique } from './Critique';
+import { PlanDiff } from './PlanDiff';
+
+export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: number } | undefined }): ReactNode {
+  const card = useCard(id);
+  const revision = useRevision(id);
+  const plan = useRequest('plan.show', { id }, revision);
+  const critique = useRequest('task.detail', { id }, revision).data?.task.critique;
+  const [chosen, choose] = useState<number | null>(null);
+  const [view, setView] = useState<'plan' | 'changes'>('plan');
+  const [edit, setEdit] = useStored<string>(`draft:plan:${id}`);
+  const [feedback, setFeedback] = useStored<string>(`draft:feedback:${id}`);
+  const [isBusy, run] = useAttempt();
+
+  const versions = plan.data?.versions ?? [];
+  const latest = versions.at(-1);
+  const shown = versions.find(({ version }) => version === chosen) ?? latest;
+  const previous = shown && versions[versions.indexOf(shown) - 1];
+  const isAtGate = card?.ralphStatus === 'awaitingapproval';
+  const isPlanning = card?.ralphStatus === 'planning';
+  const isEditing = isAtGate && edit !== null;
+  const canApprove =
+    (isAtGate || dropped !== undefined) && !isBusy && shown !== undefined && shown === latest && !isEditing;
+  const review = critique && critique.planVersion === shown?.version && !isEditing ? critique : null;
+
+  const act = (work: () => Promise<unknown>, success: string, then: () => void = closeDialog): void =>
+    void run(() => work().then(then), success);
+  function approve(): void {
+    if (!canApprove) return;
+    const { version } = shown;
+    const request = (): Promise<unknown> =>
+      dropped
+        ? call('task.move', { id, column: 'building', order: dropped.order, answer: { kind: 'approve-plan', version } })
+        : call('plan.approve', { id, version });
+    act(request, `Version ${version} approved. Building.`);
+  }
+  function saveEdit(): void {
+    if (!latest || edit === null) return;
+    act(
+      () => call('plan.edit', { id, version: latest.version, markdown: edit }),
+      'Saved as a new version',
+      () => (setEdit(null), choose(null)),
+    );
+  }
+  const planAgain = (): void =>
+    act(
+      () => call('plan.again', { id, feedback: feedback?.trim() || undefined }),
+      'Planning again',
+      () => (setFeedback(null), choose(null)),
+    );
+
+  const editing = (
+    <>
+      <Button disabled={isBusy} onClick={() => setEdit(null)}>
+        Discard
+      </Button>
+      <Button look="primary" disabled={isBusy} onClick={saveEdit}>
+        Save as a new version
+      </Button>
+    </>
+  );
+  const deciding = (
+    <>
+      <Button
+        look="danger"
+        disabled={isBusy}
+        onClick={() => act(() => call('task.cancel', { id }), 'Cancelled. The work is kept.')}
+      >
+        Cancel Ralph
+      </Button>
+      <input
+        aria-label="Feedback for the next plan"
+        placeholder="Feedback for the next plan (optional)"
+        className="control flex-1"
+        disabled={!isAtGate}
+        value={feedback ?? ''}
+        onChange={(event) => setFeedback(event.target.value || null)}
+      />
+      <Button icon={RefreshCw} disabled={isBusy || !isAtGate} onClick={planAgain}>
+        Run Plan Again
+      </Button>
+      <Button look="primary" icon={Hammer} title={SUBMIT_KEYS} disabled={!canApprove} onClick={approve}>
+        Approve &amp; Build
+      </Button>
+    </>
+  );
+  const hasDecision = isAtGate || dropped || isPlanning;
+
+  return (
+    <Dialog
+      size="large"
+      tall
+      flush
+      title={card?.title ?? 'Plan'}
+      footer={isEditing ? editing : hasDecision && deciding}
+      onSubmit={isEditing ? saveEdit : approve}
+    >
+      <div className="flex min-h-0 flex-1 flex-col">
+        <div className="flex h-11 shrink-0 items-center gap-2 border-b px-5">
+          {shown && !isEditing && (
+            <Select
+              aria-label="Version"
+              className="w-auto text-xs"
+              value={String(shown.version)}
+              options={versions
+                .map(
+                  ({ version, author }) =>
+                    [
+                      String(version),
+                      `Version ${version}${author === 'person' ? ', your edit' : ''}${version === plan.data?.approvedVersion ? ', approved' : ''}`,
+                    ] as const,
+                )
+                .reverse()}
+              onChange={(version) => choose(Number(version) === latest?.version ? null : Number(version))}
+            />
+          )}
+          {previous && !isEditing && (
+            <Segments
+              label="Plan view"
+              value={view}
+              options={{ plan: 'Plan', changes: 'What changed' }}
+              onChange={setView}
+            />
+          )}
+          {shown && isAtGate && !isEditing && (
+            <Button small look="quiet" icon={Pencil} disabled={isBusy} onClick={() => setEdit(shown.markdown)}>
+              Edit
+            </Button>
+          )}
+          {isEditing && <span className="label">Editing the plan</span>}
+          <span className="ml-auto">{card && <Status card={card} />}</span>
+        </div>
+        <Await request={plan}>
+          {() =>
+            isEditing ? (
+              <div className="flex min-h-0 flex-1 flex-col p-4">
+                <MarkdownEditor label="Plan" initial={edit} autoFocus onChange={setEdit} />
+              </div>
+            ) : !shown ? (
+              <Loading />
+            ) : (
+              <div
+                tabIndex={0}
+                role="region"
+                aria-label="Plan"
+                className="flex min-h-0 flex-1 items-start gap-5 overflow-y-auto px-5 py-4"
+              >
+                <div className="flex min-w-0 flex-[3] flex-col gap-3">
+                  {card?.ralphStatus === 'failed' && <Notice tone="danger">{card.stop?.message}</Notice>}
+                  {isPlanning && <Notice>An agent is at work on the plan. What it comes up with appears here.</Notice>}
+                  {shown !== latest && (
+                    <Notice>This is an earlier version. To build it, edit it and save it as the newest.</Notice>
+                  )}
+                  {shown.feedback && (
+                    <p className="text-muted line-clamp-3 text-xs">Made after this feedback: {shown.feedback}</p>
+                  )}
+                  {view === 'changes' && previous ? (
+                    <PlanDiff before={previous.markdown} after={shown.markdown} />
+                  ) : (
+                    <Markdown>{shown.markdown}</Markdown>
+                  )}
+                </div>
+                {review && (
+                  <div className="min-w-0 flex-[2]">
+                    <Critique review={review} />
+                  </div>
+                )}
+              </div>
+            )
+          }
+        </Await>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,154 @@
+import { useState, type ReactNode } from 'react';
+import type { Detection } from '@shared/views';
+import type { AgentName } from '@shared/words';
+import { describeLogin } from '../app/Welcome';
+import { runCommand } from '../app/commands';
+import { call } from '../state/api';
+import { useAttempt } from '../state/attempt';
+import { loadOverview, showProject } from '../state/board';
+import { useRequest } from '../state/use-request';
+import { closeDialog } from '../state/view';
+import { Button } from '../ui/Button';
+import { Dialog } from '../ui/Dialog';
+import { Choice, Labelled, Select } from '../ui/Form';
+import { Loading, Notice } from '../ui/States';
+
+type Choosable = Exclude<AgentName, 'demo'>;
+
+const linesOf = (text: string): string[] =>
+  text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+
+function Form({ found: { path, name, branches, agents, proposed, hasOwnLoop } }: { found: Detection }): ReactNode {
+  const [form, setForm] = useState({
+    base: proposed.base,
+    agent: proposed.agent as Choosable,
+    agentCommand: '',
+    permissions: 'guarded' as 'guarded' | 'full',
+    setup: proposed.setup,
+    checks: proposed.checks.join('\n'),
+    copyFiles: proposed.copyFiles.join('\n'),
+  });
+  const [isBusy, run] = useAttempt();
+  const change = (fields: Partial<typeof form>): void => setForm({ ...form, ...fields });
+  const text = (key: 'agentCommand' | 'setup' | 'checks' | 'copyFiles'): object => ({
+    value: form[key],
+    className: 'control field-sizing-content resize-none font-mono text-xs leading-5',
+    onChange: (event: { target: { value: string } }) => change({ [key]: event.target.value }),
+  });
+  const agent = agents.find((each) => each.name === form.agent);
+  const agentHelp = !agent
+    ? ''
+    : !agent.path
+      ? `Install it with: ${agent.installHint}`
+      : agent.login === 'none'
+        ? agent.loginHint
+        : !agent.reportsCost && 'It reports no cost, so a dollar cap cannot apply.';
+
+  const add = (): Promise<boolean> =>
+    run(async () => {
+      const { id } = await call('project.add', {
+        path,
+        settings: { ...form, checks: linesOf(form.checks), copyFiles: linesOf(form.copyFiles) },
+      });
+      await loadOverview();
+      await showProject(id);
+      closeDialog();
+    });
+  const footer = (
+    <>
+      <span className="text-muted mr-auto text-xs">Adding it changes no file in the repository.</span>
+      <Button onClick={closeDialog}>Cancel</Button>
+      <Button look="primary" disabled={isBusy} onClick={() => void add()}>
+        Add project
+      </Button>
+    </>
+  );
+
+  return (
+    <Dialog title={`Add ${name}`} description={path} footer={footer} onSubmit={() => void add()}>
+      <div className="grid grid-cols-2 gap-4">
+        <Labelled label="Agent" help={agentHelp}>
+          <Select<Choosable>
+            value={form.agent}
+            options={[
+              ...agents.map((each) => [each.name as Choosable, `${each.label} (${describeLogin(each)})`] as const),
+              ['custom', 'A command of my own'],
+            ]}
+            onChange={(next) => change({ agent: next })}
+          />
+        </Labelled>
+        <Labelled label="Base branch">
+          <Select value={form.base} options={branches} onChange={(base) => change({ base })} />
+        </Labelled>
+      </div>
+      {form.agent === 'custom' ? (
+        <Labelled
+          label="Agent command"
+          help="It runs in the worktree with the prompt on stdin, and can do whatever you can."
+        >
+          <input {...text('agentCommand')} />
+        </Labelled>
+      ) : (
+        <div role="radiogroup" aria-label="Permissions" className="grid grid-cols-2 gap-4">
+          <Choice
+            group="permissions"
+            label="Guarded"
+            checked={form.permissions === 'guarded'}
+            onChange={() => change({ permissions: 'guarded' })}
+          >
+            Edits in the worktree, the project's toolchain, and local git. It asks for the rest.
+          </Choice>
+          <Choice
+            group="permissions"
+            label="Full"
+            checked={form.permissions === 'full'}
+            onChange={() => change({ permissions: 'full' })}
+          >
+            Any command, without asking. A worktree is not a sandbox.
+          </Choice>
+        </div>
+      )}
+      <Labelled
+        label="Checks"
+        help="One a line. Work is done only when these pass; with none it is unverified. Read them: they run on this machine."
+      >
+        <textarea {...text('checks')} />
+      </Labelled>
+      <div className="grid grid-cols-2 gap-4">
+        <Labelled label="Set-up command" help="Runs once in each new worktree.">
+          <input {...text('setup')} />
+        </Labelled>
+        <Labelled label="Files to copy" help="Untracked files such as .env. Never committed.">
+          <textarea {...text('copyFiles')} />
+        </Labelled>
+      </div>
+      {hasOwnLoop && (
+        <Notice>This repository has its own .ralph/loop.sh. You will be shown it before it first runs.</Notice>
+      )}
+    </Dialog>
+  );
+}
+
+export function AddProjectDialog({ path }: { path: string }): ReactNode {
+  const { data, error } = useRequest('project.detect', { path });
+  if (data) return <Form key={path} found={data} />;
+  const footer = error && (
+    <Button look="primary" onClick={() => runCommand('add-project')}>
+      Choose another folder
+    </Button>
+  );
+  return (
+    <Dialog title="Add a project" footer={footer}>
+      {error ? (
+        <div role="alert">
+          <Notice tone="danger">{error}</Notice>
+        </div>
+      ) : (
+        <Loading />
+      )}
+    </Dialog>
+  );
+}

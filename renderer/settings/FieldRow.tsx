@@ -1,0 +1,83 @@
+import { useState, type ReactElement, type ReactNode } from 'react';
+import { messageOf } from '@shared/refusal';
+import { formatField, isMultiline, parseField, type Field } from '@shared/setting-fields';
+import { Labelled, Select } from '../ui/Form';
+
+interface FieldRowProps {
+  field: Field;
+  value: unknown;
+  /** Shown after the help, such as a way back to the project's value. */
+  extra?: ReactNode;
+  save(value: unknown): Promise<unknown>;
+}
+
+/** One setting. It is saved when it is left, and what is wrong with it is said right there. */
+export function FieldRow({ field, value, extra, save }: FieldRowProps): ReactNode {
+  const [typed, setTyped] = useState<string | null>(null);
+  const [error, setError] = useState<string>();
+  const saved = formatField(field, value);
+  const text = typed ?? saved;
+
+  async function commit(next: string): Promise<void> {
+    setTyped(next);
+    try {
+      if (next !== saved) await save(parseField(field, isMultiline(field) ? next.split('\n') : [next]));
+      setError(undefined);
+      setTyped(null);
+    } catch (problem) {
+      setError(messageOf(problem).replace(`${field.key}: `, ''));
+    }
+  }
+
+  function control(): ReactElement<Record<string, unknown>> {
+    if (typeof field.type !== 'string')
+      return (
+        <Select value={text} options={[...new Set([...field.type, saved])]} onChange={(next) => void commit(next)} />
+      );
+    if (field.type === 'switch')
+      return (
+        <input
+          type="checkbox"
+          className="mt-1 size-4"
+          checked={text === 'true'}
+          onChange={(event) => void commit(String(event.target.checked))}
+        />
+      );
+    const common = {
+      value: text,
+      onChange: (event: { target: { value: string } }) => setTyped(event.target.value),
+      onBlur: () => void commit(text),
+    };
+    if (isMultiline(field))
+      return (
+        <textarea
+          {...common}
+          placeholder="One a line"
+          className="control field-sizing-content min-h-12 resize-none font-mono text-xs"
+        />
+      );
+    return (
+      <input
+        {...common}
+        placeholder={field.auto && 'Auto'}
+        className="control"
+        onKeyDown={(event) => event.key === 'Enter' && void commit(text)}
+      />
+    );
+  }
+
+  return (
+    <Labelled
+      beside
+      label={field.label}
+      help={
+        <>
+          {field.help} {extra}
+        </>
+      }
+      error={error}
+    >
+      {control()}
+    </Labelled>
+  );
+}

@@ -1,0 +1,97 @@
+import { CircleCheck, CircleX, Coins, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { bytes, count, dollars } from '@shared/text';
+import type { DaySpend } from '@shared/views';
+import { call } from '../state/api';
+import { useAttempt } from '../state/attempt';
+import { useRequest } from '../state/use-request';
+import { Button } from '../ui/Button';
+import { Await, Empty } from '../ui/States';
+
+function Days({ days }: { days: DaySpend[] }): ReactNode {
+  if (days.length === 0) return <Empty icon={Coins} title="No agent has run yet" />;
+  return (
+    <table className="tabular-nums [&_:is(td,th)]:border-b [&_:is(td,th)]:py-1.5 [&_:is(td,th)]:text-right [&_:is(td,th):first-child]:text-left">
+      <thead className="label">
+        <tr>
+          {['Day', 'Tokens', 'Cost', 'With no cost reported'].map((heading) => (
+            <th key={heading} className="font-medium">
+              {heading}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {days.map(({ day, tokens, costUsd, unreported }) => (
+          <tr key={day}>
+            <td>{day}</td>
+            <td>{tokens.toLocaleString('en')}</td>
+            <td>{dollars(costUsd)}</td>
+            <td>{count(unreported, 'run')}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+export const Spending = (): ReactNode => (
+  <Await request={useRequest('app.spending', {})}>{(days) => <Days days={days} />}</Await>
+);
+
+export function Storage(): ReactNode {
+  const storage = useRequest('app.storage', {});
+  const [isBusy, run] = useAttempt();
+  return (
+    <Await request={storage}>
+      {({ worktreeBytes, logBytes, freeableBytes }) => (
+        <>
+          <dl className="flex gap-10">
+            {Object.entries({ Worktrees: worktreeBytes, Logs: logBytes }).map(([name, size]) => (
+              <div key={name}>
+                <dt className="label">{name}</dt>
+                <dd className="text-lg font-semibold">{bytes(size)}</dd>
+              </div>
+            ))}
+          </dl>
+          <p className="text-muted">
+            Freeing space removes the logs and worktrees of tasks that are done or in the trash. Their branches,
+            checkpoints and uncommitted files stay in git.
+          </p>
+          <Button
+            className="self-start"
+            disabled={isBusy || freeableBytes === 0}
+            onClick={() => void run(() => call('app.freeStorage', {}).then(storage.reload), 'Space freed')}
+          >
+            {freeableBytes === 0 ? 'Nothing to free' : `Free ${bytes(freeableBytes)}`}
+          </Button>
+        </>
+      )}
+    </Await>
+  );
+}
+
+const LEVELS = {
+  ok: [CircleCheck, 'text-green'],
+  warning: [TriangleAlert, 'text-orange'],
+  problem: [CircleX, 'text-red'],
+} as const;
+
+export const Doctor = (): ReactNode => (
+  <Await request={useRequest('app.doctor', {})}>
+    {(findings) =>
+      findings.map(({ name, level, detail }, index) => {
+        const [Icon, colour] = LEVELS[level];
+        return (
+          <div key={index} className="flex gap-2.5">
+            <Icon role="img" aria-label={level} className={`mt-[3px] ${colour}`} />
+            <div>
+              <p className="font-medium">{name}</p>
+              <p className="text-muted text-xs wrap-anywhere">{detail}</p>
+            </div>
+          </div>
+        );
+      })
+    }
+  </Await>
+);

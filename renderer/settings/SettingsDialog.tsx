@@ -1,0 +1,84 @@
+import type { ReactNode } from 'react';
+import { PREFERENCE_FIELDS, SETTING_GROUPS } from '@shared/setting-fields';
+import type { Project } from '@shared/settings';
+import { call, desktop } from '../state/api';
+import { attempt } from '../state/attempt';
+import { useBoard } from '../state/board';
+import { ask, closeDialog, useView } from '../state/view';
+import { Button } from '../ui/Button';
+import { FieldRow } from './FieldRow';
+import { PromptPreview } from './PromptPreview';
+import { Doctor, Spending, Storage } from './Reports';
+import { Sections } from './Sections';
+
+function Location({ project: { id, name, path } }: { project: Project }): ReactNode {
+  async function locate(): Promise<unknown> {
+    const moved = await desktop({ action: 'pickFolder' });
+    return moved && call('project.set', { project: id, settings: {}, path: moved });
+  }
+  async function remove(): Promise<unknown> {
+    const message = 'Its cards and logs are deleted for good. The repository and its branches stay as they are.';
+    const answer = await ask({
+      kind: 'confirm',
+      title: `Remove ${name} from Ralphboard?`,
+      message,
+      action: 'Remove',
+      danger: true,
+    });
+    return answer !== null && call('project.remove', { project: id }).then(closeDialog);
+  }
+  return (
+    <div className="flex items-center gap-2 border-t pt-4">
+      <p className="text-muted flex-1 font-mono text-xs wrap-anywhere">{path}</p>
+      <Button onClick={() => void attempt(locate)}>It has moved…</Button>
+      <Button look="danger" onClick={() => void attempt(remove)}>
+        Remove project…
+      </Button>
+    </div>
+  );
+}
+
+function projectSections(project: Project, taskId: string | undefined): Record<string, ReactNode> {
+  const groups = Object.entries(SETTING_GROUPS).map(([name, fields]) => [
+    name,
+    <>
+      {fields.map((field) => (
+        <FieldRow
+          key={field.key}
+          field={field}
+          value={project.settings[field.key]}
+          save={(value) => call('project.set', { project: project.id, settings: { [field.key]: value } })}
+        />
+      ))}
+      {name === 'Repository' && <Location project={project} />}
+    </>,
+  ]);
+  return { ...Object.fromEntries(groups), Prompts: <PromptPreview id={taskId} /> };
+}
+
+export function SettingsDialog({ project }: { project: Project | undefined }): ReactNode {
+  const preferences = useBoard((state) => state.preferences);
+  const selectedId = useView((state) => state.selectedId);
+  const anyId = useBoard(({ cards }) => (selectedId && cards.has(selectedId) ? selectedId : cards.keys().next().value));
+  const sections = {
+    ...(project && projectSections(project, anyId)),
+    App: PREFERENCE_FIELDS.map((field) => (
+      <FieldRow
+        key={field.key}
+        field={field}
+        value={preferences[field.key]}
+        save={(value) => call('app.setPreferences', { [field.key]: value })}
+      />
+    )),
+    Spending: <Spending />,
+    Storage: <Storage />,
+    Doctor: <Doctor />,
+  };
+  return (
+    <Sections
+      title={project ? `Settings for ${project.name}` : 'Settings'}
+      description="Changes are saved as you make them, and apply from the next run."
+      sections={sections}
+    />
+  );
+}

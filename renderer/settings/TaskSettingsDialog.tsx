@@ -1,0 +1,45 @@
+import type { ReactNode } from 'react';
+import type { Params } from '@shared/contract';
+import { SETTING_GROUPS, type Field } from '@shared/setting-fields';
+import type { Project, Settings } from '@shared/settings';
+import { call } from '../state/api';
+import { attempt } from '../state/attempt';
+import { useRevision } from '../state/board';
+import { useRequest } from '../state/use-request';
+import { FieldRow } from './FieldRow';
+import { PromptPreview } from './PromptPreview';
+import { Sections } from './Sections';
+
+export function TaskSettingsDialog({ id, project }: { id: string; project: Project }): ReactNode {
+  const task = useRequest('task.detail', { id }, useRevision(id)).data?.task;
+  if (!task) return null;
+
+  function row(field: Field<keyof Settings>): ReactNode {
+    const { [field.key]: own, ...others } = task?.overrides ?? {};
+    const reset = (): Promise<unknown> =>
+      call('task.edit', { id, settings: others as Params<'task.edit'>['settings'], replaceSettings: true });
+    const extra = own !== undefined && (
+      <button type="button" className="text-accent underline" onClick={() => void attempt(reset)}>
+        Use the project's
+      </button>
+    );
+    return (
+      <FieldRow
+        key={field.key}
+        field={field}
+        value={own === undefined ? project.settings[field.key] : own}
+        extra={extra}
+        save={(value) => call('task.edit', { id, settings: { [field.key]: value } })}
+      />
+    );
+  }
+  const groups = Object.entries(SETTING_GROUPS).map(([name, fields]) => [name, fields.map(row)]);
+  const sections = { ...Object.fromEntries(groups), Prompts: <PromptPreview id={id} /> };
+  return (
+    <Sections
+      title={`Settings for “${task.title}”`}
+      description="What you change here applies to this task alone."
+      sections={sections}
+    />
+  );
+}

@@ -1,0 +1,46 @@
+import { useState } from 'react';
+import { toast } from 'sonner';
+import { messageOf, questionOf } from '@shared/refusal';
+import { call } from './api';
+import { useBoard } from './board';
+import { ask } from './view';
+
+/**
+ * Does what the user asked for, first asking for trust if the engine wants it, and reports how it went.
+ * Resolves with whether it was done.
+ */
+export async function attempt(
+  work: () => Promise<unknown>,
+  success?: string,
+  projectId = useBoard.getState().projectId,
+): Promise<boolean> {
+  try {
+    if ((await work()) === false) return false;
+    if (success) toast.success(success);
+    return true;
+  } catch (error) {
+    const question = questionOf(error);
+    if (question?.kind !== 'trust' || !projectId) {
+      toast.error(messageOf(error));
+      return false;
+    }
+    const answer = await ask({ ...question, projectId });
+    if (answer === null) return false;
+    const { fingerprints } = question;
+    return attempt(
+      () => (answer === 'trust' ? call('project.trust', { project: projectId, fingerprints }).then(work) : work()),
+      success,
+      projectId,
+    );
+  }
+}
+
+/** `attempt`, with a flag for disabling buttons while it is under way. */
+export function useAttempt(): [isBusy: boolean, run: typeof attempt] {
+  const [isBusy, setBusy] = useState(false);
+  const run: typeof attempt = (...args) => {
+    setBusy(true);
+    return attempt(...args).finally(() => setBusy(false));
+  };
+  return [isBusy, run];
+}

@@ -1,0 +1,72 @@
+import { create } from 'zustand';
+import type { Card } from '@shared/card';
+import type { Question } from '@shared/refusal';
+import { showProject, useBoard } from './board';
+
+export type Tab = 'spec' | 'plan' | 'items' | 'log' | 'iterations' | 'changes' | 'shell';
+export type Filter = 'all' | 'needs-you' | 'active' | 'failed' | 'pipeline';
+
+export type OpenDialog =
+  | { kind: 'new-task' | 'palette' | 'needs-you' | 'trash' | 'shortcuts' | 'settings' }
+  | { kind: 'add-project'; path: string }
+  | { kind: 'import'; path?: string }
+  /** With `dropped`, approving completes a drag to Building. */
+  | { kind: 'plan'; id: string; dropped?: { order?: number } }
+  | { kind: 'finish'; id: string }
+  | { kind: 'task-settings'; id: string };
+
+/** A question that interrupts an action. It can stand above any dialog. */
+export type Prompt =
+  | { kind: 'confirm'; title: string; message: string; action: string; danger?: boolean }
+  | { kind: 'text'; title: string; message: string; action: string }
+  | (Extract<Question, { kind: 'trust' }> & { projectId: string });
+
+interface ViewState {
+  selectedId: string | null;
+  tab: Tab;
+  dialog: OpenDialog | null;
+  prompt: (Prompt & { answer(value: string | null): void }) | null;
+  search: string;
+  filter: Filter;
+}
+
+export const useView = create<ViewState>(() => ({
+  selectedId: null,
+  tab: 'spec',
+  dialog: null,
+  prompt: null,
+  search: '',
+  filter: 'all',
+}));
+
+export const openDialog = (dialog: OpenDialog): void => useView.setState({ dialog });
+export const closeDialog = (): void => useView.setState({ dialog: null });
+export const closePane = (): void => useView.setState({ selectedId: null });
+
+/** Resolves with the answer, which is empty for a plain yes, or with null for no. */
+export function ask(prompt: Prompt): Promise<string | null> {
+  useView.getState().prompt?.answer(null);
+  return new Promise((resolve) => {
+    const answer = (value: string | null): void => {
+      useView.setState({ prompt: null });
+      resolve(value);
+    };
+    useView.setState({ prompt: { ...prompt, answer } });
+  });
+}
+
+/** The tab that shows what matters about a card just now. */
+function tabFor({ ralphStatus, column, workflow, rootId, activity }: Card): Tab {
+  if (rootId) return 'spec';
+  if (ralphStatus === 'completed') return 'changes';
+  if (workflow === 'prd' || workflow === 'tasks') return 'items';
+  if (column === 'backlog') return 'spec';
+  if (workflow === 'pipeline') return 'items';
+  return ralphStatus === 'awaitingapproval' || (column === 'research' && activity === 'paused') ? 'plan' : 'log';
+}
+
+export async function select(task: Pick<Card, 'id' | 'projectId'>, tab?: Tab): Promise<void> {
+  if (useBoard.getState().projectId !== task.projectId) await showProject(task.projectId);
+  const card = useBoard.getState().cards.get(task.id);
+  useView.setState({ selectedId: task.id, tab: tab ?? (card ? tabFor(card) : 'spec') });
+}

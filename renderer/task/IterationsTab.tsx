@@ -1,0 +1,151 @@
+import { Check, FileDiff, History, Undo2, X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { formatElapsed } from '@shared/duration';
+import type { Run } from '@shared/run';
+import { count, dollars } from '@shared/text';
+import { isIteration } from '@shared/words';
+import { call } from '../state/api';
+import { attempt } from '../state/attempt';
+import { ask } from '../state/view';
+import { Button } from '../ui/Button';
+import { lazily } from '../ui/lazily';
+import { Empty, Tag } from '../ui/States';
+import { byId, VirtualList } from '../ui/VirtualList';
+import type { TabProps } from './Pane';
+import { ProgressChart } from './ProgressChart';
+
+const RunChanges = lazily(async () => (await import('../changes/ChangesTab')).RunChanges);
+
+const OUTCOMES = {
+  running: 'running',
+  succeeded: '',
+  failed: 'failed',
+  limited: 'held up, not counted',
+  stopped: 'stopped',
+};
+
+async function rewind(id: string, iteration: number): Promise<void> {
+  const message =
+    'The branch, the files and the plan go back to how that iteration left them. Anything running is stopped. You can undo this.';
+  if ((await ask({ kind: 'confirm', title: `Rewind to iteration ${iteration}?`, message, action: 'Rewind' })) === null)
+    return;
+  await attempt(() => call('task.rewind', { id, iteration }));
+}
+
+function Iteration({
+  run,
+  checks,
+  canRewind,
+  onDiff,
+}: {
+  run: Run;
+  checks: Run[];
+  canRewind: boolean;
+  onDiff(): void;
+}): ReactNode {
+  const { iteration, itemId, startedAt, endedAt, tokens, costUsd, summary, checkpoint, taskId } = run;
+  const facts = [
+    itemId && `item ${itemId}`,
+    OUTCOMES[run.outcome],
+    endedAt && formatElapsed(endedAt - startedAt),
+    tokens > 0 && count(tokens, 'token'),
+    endedAt && (costUsd === null ? 'cost not reported' : dollars(costUsd)),
+  ];
+  return (
+    <div className="flex flex-col gap-1 border-t px-4 py-2.5">
+      <div className="flex items-center gap-2">
+        <h3 className="shrink-0 font-medium">Iteration {iteration}</h3>
+        <p className="text-muted flex-1 truncate text-xs tabular-nums">{facts.filter(Boolean).join(' · ')}</p>
+        {checkpoint && (
+          <Button small look="quiet" icon={FileDiff} aria-label={`Diff of iteration ${iteration}`} onClick={onDiff}>
+            Diff
+          </Button>
+        )}
+        {checkpoint && canRewind && iteration !== null && (
+          <Button
+            small
+            look="quiet"
+            icon={History}
+            aria-label={`Rewind to iteration ${iteration}`}
+            onClick={() => void rewind(taskId, iteration)}
+          >
+            Rewind
+          </Button>
+        )}
+      </div>
+      {summary && <p className="text-muted line-clamp-4 whitespace-pre-wrap wrap-anywhere">{summary}</p>}
+      <div className="flex flex-wrap gap-1 empty:hidden">
+        {checks.map(({ id, command, outcome }) => (
+          <Tag key={id} className={outcome === 'succeeded' ? 'text-green' : 'text-red'}>
+            {outcome === 'succeeded' ? <Check aria-label="Passed" /> : <X aria-label="Failed" />}
+            <span className="truncate font-mono">{command}</span>
+          </Tag>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+export function IterationsTab({ task, runs, iterationLimit }: TabProps): ReactNode {
+  const [diffOf, setDiffOf] = useState<Run | null>(null);
+  const iterations = runs.filter(({ step }) => isIteration(step));
+  const checks = Map.groupBy(
+    runs.filter(
+      ({ step, summary, outcome }) => step === 'check' && !summary && (outcome === 'succeeded' || outcome === 'failed'),
+    ),
+    ({ iteration }) => iteration,
+  );
+  if (diffOf) return <RunChanges run={diffOf} onBack={() => setDiffOf(null)} />;
+  if (iterations.length === 0) {
+    return (
+      <Empty icon={History} title="No iterations yet">
+        Each is a fresh agent, and ends in a checkpoint that you can go back to.
+      </Empty>
+    );
+  }
+
+  const { tokens, costUsd } = task.usage;
+  const figures = {
+    Iterations: `${task.counters.spent} of ${iterationLimit}`,
+    Tokens: tokens > 0 ? tokens.toLocaleString('en') : 'not reported',
+    Cost: dollars(costUsd),
+  };
+  return (
+    <>
+      <div className="flex flex-col gap-3 p-4">
+        <div className="flex items-center justify-between">
+          <dl className="flex gap-8">
+            {Object.entries(figures).map(([name, value]) => (
+              <div key={name}>
+                <dt className="label">{name}</dt>
+                <dd className="font-medium tabular-nums">{value}</dd>
+              </div>
+            ))}
+          </dl>
+          {task.beforeRewind && !task.landing && (
+            <Button
+              icon={Undo2}
+              onClick={() => void attempt(() => call('task.rewind', { id: task.id, iteration: 'undo' }))}
+            >
+              Undo rewind
+            </Button>
+          )}
+        </div>
+        {costUsd === null && (
+          <p className="text-muted text-xs">This agent reports no cost, so a dollar cap cannot apply to it.</p>
+        )}
+        <ProgressChart runs={runs} />
+      </div>
+      <VirtualList label="Iterations" items={iterations.toReversed()} keyOf={byId} rowHeight={70} className="min-h-40">
+        {(run) => (
+          <Iteration
+            run={run}
+            checks={(run.outcome !== 'limited' && checks.get(run.iteration)) || []}
+            canRewind={!task.landing}
+            onDiff={() => setDiffOf(run)}
+          />
+        )}
+      </VirtualList>
+    </>
+  );
+}

@@ -1,0 +1,163 @@
+import { Ellipsis, GitBranch, X } from 'lucide-react';
+import { Tabs } from 'radix-ui';
+import type { KeyboardEvent, PointerEvent, ReactNode } from 'react';
+import { useState } from 'react';
+import type { Card } from '@shared/card';
+import type { TaskDetail } from '@shared/views';
+import { COLUMN_LABELS } from '@shared/words';
+import { Tags } from '../board/CardFace';
+import { Status } from '../board/Status';
+import { useRevision } from '../state/board';
+import { useStored } from '../state/stored';
+import { useRequest } from '../state/use-request';
+import { closePane, useView, type Tab } from '../state/view';
+import { Button, IconButton } from '../ui/Button';
+import { lazily } from '../ui/lazily';
+import { Menu } from '../ui/Menu';
+import { Await, Boundary } from '../ui/States';
+import { actionsFor, flowActions } from './actions';
+import { ItemsTab } from './ItemsTab';
+import { IterationsTab } from './IterationsTab';
+import { PlanTab } from './PlanTab';
+import { SpecTab } from './SpecTab';
+import { StopNotice } from './StopNotice';
+
+export interface TabProps extends TaskDetail {
+  card: Card;
+}
+
+const LogTab = lazily(async () => (await import('../log/LogTab')).LogTab);
+const ShellTab = lazily(async () => (await import('../log/LogTab')).ShellTab);
+const ChangesTab = lazily(async () => (await import('../changes/ChangesTab')).ChangesTab);
+
+const VIEWS = {
+  spec: SpecTab,
+  plan: PlanTab,
+  items: ItemsTab,
+  log: LogTab,
+  iterations: IterationsTab,
+  changes: ChangesTab,
+  shell: ShellTab,
+};
+const MIN_WIDTH = 440;
+
+function tabsOf({ workflow, rootId }: Card, current: Tab): Partial<Record<Tab, string>> {
+  if (rootId) return { spec: 'Spec', plan: 'Findings', log: 'Log' };
+  const items = workflow === 'pipeline' ? 'Pipeline' : (workflow === 'prd' || workflow === 'tasks') && 'Items';
+  return {
+    spec: 'Spec',
+    ...(items && { items }),
+    plan: 'Plan',
+    log: 'Log',
+    iterations: 'Iterations',
+    changes: 'Changes',
+    ...(current === 'shell' && { shell: 'Shell' }),
+  };
+}
+
+function Resizer({ width, onResize }: { width: number; onResize(width: number): void }): ReactNode {
+  const [isHeld, setHeld] = useState(false);
+  const most = window.innerWidth - 200;
+  const resize = (next: number): void => onResize(Math.round(Math.max(MIN_WIDTH, Math.min(most, next))));
+  const grab = (event: PointerEvent): void => {
+    event.preventDefault();
+    event.currentTarget.setPointerCapture(event.pointerId);
+    setHeld(true);
+  };
+  const step = ({ key }: KeyboardEvent): void => {
+    if (key === 'ArrowLeft' || key === 'ArrowRight') resize(width + (key === 'ArrowLeft' ? 40 : -40));
+  };
+  return (
+    <div
+      role="separator"
+      tabIndex={0}
+      aria-label="Pane width"
+      aria-orientation="vertical"
+      aria-valuenow={width}
+      aria-valuemin={MIN_WIDTH}
+      aria-valuemax={most}
+      className="hover:bg-accent/40 absolute inset-y-0 -left-0.5 z-10 w-1.5 cursor-col-resize"
+      onPointerDown={grab}
+      onPointerMove={(event) => isHeld && resize(window.innerWidth - event.clientX)}
+      onLostPointerCapture={() => setHeld(false)}
+      onKeyDown={step}
+    />
+  );
+}
+
+export function Pane({ card }: { card: Card }): ReactNode {
+  const detail = useRequest('task.detail', { id: card.id }, useRevision(card.id) + useRevision(card.rootId ?? ''));
+  const [storedWidth, setWidth] = useStored<number>('pane-width');
+  const width = storedWidth ?? Math.round(Math.max(560, window.innerWidth * 0.46));
+  const wanted = useView((state) => state.tab);
+  const tabs = tabsOf(card, wanted);
+  const tab = wanted in tabs ? wanted : 'spec';
+  const View = VIEWS[tab];
+  const [main] = card.stop || card.merged ? [] : flowActions(card);
+  const branch = detail.data?.task.workspace?.branch;
+
+  return (
+    <aside
+      aria-label="Task"
+      className="bg-panel relative flex max-w-[calc(100vw-200px)] shrink-0 flex-col border-l"
+      style={{ width }}
+    >
+      <div className="flex flex-col gap-2 px-4 pt-3 pb-2">
+        <div className="flex items-start gap-1">
+          <h2 className="line-clamp-2 flex-1 pt-1 pr-2 text-[15px] font-semibold wrap-anywhere">{card.title}</h2>
+          {main && (
+            <Button
+              look={card.activity === 'idle' ? 'primary' : 'plain'}
+              icon={main.icon}
+              className="mr-1"
+              title={main.label}
+              onClick={main.run}
+            >
+              {main.label.replace(' after this iteration', '')}
+            </Button>
+          )}
+          <Menu groups={() => actionsFor(card)}>
+            <IconButton label="Task actions" icon={Ellipsis} />
+          </Menu>
+          <IconButton label="Close the pane" icon={X} onClick={closePane} />
+        </div>
+        <div className="text-muted flex h-5 items-center gap-3 text-xs whitespace-nowrap *:shrink-0">
+          <span>{COLUMN_LABELS[card.column]}</span>
+          <Status card={card} />
+          <Tags card={card} />
+          <span
+            className="ml-auto flex min-w-0 shrink! items-center gap-1 font-mono text-[11px]"
+            title={`Task ${card.id}`}
+          >
+            {branch && !card.merged && <GitBranch aria-hidden />}
+            <span className="truncate">{(!card.merged && branch) || card.id}</span>
+          </span>
+        </div>
+        <StopNotice card={card} />
+      </div>
+      <Tabs.Root
+        value={tab}
+        onValueChange={(next) => useView.setState({ tab: next as Tab })}
+        className="flex min-h-0 flex-1 flex-col"
+      >
+        <Tabs.List aria-label="Views of the task" className="flex gap-1 border-b px-2">
+          {Object.entries(tabs).map(([name, label]) => (
+            <Tabs.Trigger
+              key={name}
+              value={name}
+              className="text-muted hover:text-ink aria-selected:border-b-accent aria-selected:text-ink -mb-px border-b-2 border-transparent px-2 py-1.5 font-medium"
+            >
+              {label}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        <Tabs.Content value={tab} className="flex min-h-0 flex-1 flex-col overflow-y-auto">
+          <Boundary key={`${card.id} ${tab}`}>
+            <Await request={detail}>{(data) => <View {...data} card={card} />}</Await>
+          </Boundary>
+        </Tabs.Content>
+      </Tabs.Root>
+      <Resizer width={width} onResize={setWidth} />
+    </aside>
+  );
+}

@@ -1,0 +1,59 @@
+import { ShieldCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Card } from '@shared/card';
+import { STOPS } from '@shared/stops';
+import { call } from '../state/api';
+import { attempt } from '../state/attempt';
+import { Button } from '../ui/Button';
+import type { Action } from '../ui/Menu';
+import { Notice } from '../ui/States';
+import { flowActions, nextStepFor, resolve } from './actions';
+
+function buttonsFor(card: Card): Action[] {
+  const { id, stop, problem } = card;
+  const [resume] = flowActions(card);
+  if (!stop)
+    return problem && /conflicts with|Combined with/.test(problem) ? [resolve(card)] : [nextStepFor(card) ?? []].flat();
+  const allow = {
+    label: 'Allow these and resume',
+    icon: ShieldCheck,
+    run: () => attempt(() => call('task.resume', { id, allow: true })),
+  };
+  const first = stop.reason === 'permission' ? allow : stop.reason === 'signoff' ? null : nextStepFor(card);
+  return [first ?? [], resume && resume.label !== first?.label ? resume : []].flat();
+}
+
+/** Why the task has stopped, and what to do next. */
+export function StopNotice({ card }: { card: Card }): ReactNode {
+  const { stop, problem, conflicts, planDrafted } = card;
+  const buttons = card.activity === 'running' && !planDrafted ? [] : buttonsFor(card);
+  if (!stop && !problem && buttons.length === 0) return null;
+  const rest = stop ? STOPS[stop.reason].rest : problem ? 'failed' : 'gate';
+  const fallback = planDrafted
+    ? 'loop.sh has written a plan, and is still running.'
+    : conflicts && 'This work conflicts with its base branch.';
+
+  return (
+    <Notice tone={rest === 'failed' ? 'danger' : rest === 'gate' ? 'warning' : 'info'}>
+      <div tabIndex={0} role="status" className="max-h-36 overflow-y-auto whitespace-pre-wrap">
+        {stop && card.ralphStatus === 'failed' && (
+          <strong className="font-semibold">{STOPS[stop.reason].label}. </strong>
+        )}
+        {[stop?.message, problem].filter(Boolean).join('\n') || fallback}
+        {stop?.denials?.map(({ action, rule }) => (
+          <div key={action} className="mt-1 flex justify-between gap-4 font-mono text-xs">
+            <span className="line-clamp-2">{action}</span>
+            <span className="text-muted shrink-0">{rule}</span>
+          </div>
+        ))}
+      </div>
+      <div className="flex gap-2 empty:hidden">
+        {buttons.map(({ label, icon, run }, index) => (
+          <Button key={label} small look={index === 0 ? 'primary' : 'plain'} icon={icon} onClick={run}>
+            {label}
+          </Button>
+        ))}
+      </div>
+    </Notice>
+  );
+}

@@ -1,0 +1,208 @@
+import {
+  Ban,
+  Code,
+  FileCheck,
+  FolderOpen,
+  FolderSearch,
+  GitMerge,
+  GitMergeConflict,
+  MessageSquarePlus,
+  Pause,
+  Pencil,
+  Play,
+  RefreshCw,
+  Reply,
+  RotateCcw,
+  ShieldCheck,
+  SlidersHorizontal,
+  SquareTerminal,
+  Trash2,
+} from 'lucide-react';
+import { toast } from 'sonner';
+import type { Card } from '@shared/card';
+import { questionOf } from '@shared/refusal';
+import { isActive } from '@shared/task';
+import { clip } from '@shared/text';
+import { call, desktop } from '../state/api';
+import { attempt } from '../state/attempt';
+import { ask, openDialog, select, useView } from '../state/view';
+import type { Action } from '../ui/Menu';
+
+export async function reviewPlan(card: Card): Promise<void> {
+  const { selectedId } = useView.getState();
+  await select(card);
+  useView.setState({ selectedId, dialog: { kind: 'plan', id: card.id } });
+}
+
+export const restoreTask = (id: string): Promise<boolean> => attempt(() => call('task.restore', { id }), 'Restored');
+
+export function deleteTask({ id, title }: Card): Promise<boolean> {
+  return attempt(async () => {
+    try {
+      await call('task.delete', { id });
+    } catch (error) {
+      if (questionOf(error)?.kind !== 'unmerged') throw error;
+      const message =
+        'It has work that is not merged. Anything running is stopped. The trash keeps its branch and uncommitted files.';
+      if (
+        (await ask({ kind: 'confirm', title: `Delete “${title}”?`, message, action: 'Delete', danger: true })) === null
+      )
+        return;
+      await call('task.delete', { id, confirmed: true });
+    }
+    toast(`Deleted “${clip(title, 40)}”`, {
+      duration: 10_000,
+      action: { label: 'Undo', onClick: () => void restoreTask(id) },
+    });
+  });
+}
+
+const doing = (card: Card, work: () => Promise<unknown>, success?: string) => (): Promise<boolean> =>
+  attempt(work, success, card.projectId);
+
+const resume = (card: Card): Action => ({
+  label: card.ralphStatus === 'failed' ? 'Retry' : card.hold ? 'Try now' : 'Resume',
+  icon: card.ralphStatus === 'failed' ? RotateCcw : Play,
+  run: doing(card, () => call('task.resume', { id: card.id })),
+});
+
+const start = (card: Card, label: string): Action => ({
+  label,
+  icon: Play,
+  run: doing(card, () => call('task.start', { id: card.id })),
+});
+
+export const resolve = (card: Card): Action => ({
+  label: 'Resolve with agent',
+  icon: GitMergeConflict,
+  run: doing(card, () => call('changes.resolve', { id: card.id })),
+});
+
+const writing =
+  (
+    card: Card,
+    prompt: { title: string; message: string; action: string },
+    send: (text: string) => Promise<unknown>,
+    success?: string,
+  ): Action['run'] =>
+  async () => {
+    const text = await ask({ kind: 'text', ...prompt });
+    if (text !== null) await attempt(() => send(text), success, card.projectId);
+  };
+
+async function locate({ id, projectId }: Card): Promise<unknown> {
+  const path = await desktop({ action: 'pickFolder' });
+  return (
+    path !== null &&
+    call('project.set', { project: projectId, settings: {}, path }).then(() => call('task.resume', { id }))
+  );
+}
+
+/** The one thing to do about a card that has stopped or is stuck, as its button offers it. */
+export function nextStepFor(card: Card): Action | null {
+  const { id, stop } = card;
+  if (card.rootId) return null;
+  if (card.planDrafted) {
+    return {
+      label: 'Review plan now',
+      icon: FileCheck,
+      run: doing(card, () => call('plan.reviewNow', { id }).then(() => reviewPlan(card))),
+    };
+  }
+  if (isActive(card)) return null;
+  if (!stop) return card.conflicts && card.column === 'review' ? resolve(card) : null;
+  if (stop.reason === 'repository-missing')
+    return { label: 'Locate…', icon: FolderSearch, run: doing(card, () => locate(card)) };
+  if (stop.reason === 'permission') return { label: 'See what', icon: ShieldCheck, run: () => select(card, 'log') };
+  if (stop.reason === 'signoff' && card.workflow === 'prd')
+    return { label: 'Read', icon: FileCheck, run: () => select(card, 'items') };
+  if (stop.reason !== 'needs-input') return resume(card);
+  const prompt = { title: 'The agent asks', message: stop.message, action: 'Answer and resume' };
+  return { label: 'Answer', icon: Reply, run: writing(card, prompt, (answer) => call('task.resume', { id, answer })) };
+}
+
+/** What moves a card along, most likely first. */
+export function flowActions(card: Card): Action[] {
+  const { id, ralphStatus, stop } = card;
+  const viewPlan = card.hasPlan ? [{ label: 'View Plan', icon: FileCheck, run: () => reviewPlan(card) }] : [];
+  const cancel = {
+    label: 'Cancel Ralph',
+    icon: Ban,
+    run: doing(card, () => call('task.cancel', { id }), 'Cancelled. The work is kept.'),
+  };
+  const notePrompt = {
+    title: 'Note for the next iteration',
+    message: 'The loop does not finish before an agent has read it.',
+    action: 'Send',
+  };
+  const note = {
+    label: 'Send a note…',
+    icon: MessageSquarePlus,
+    run: writing(card, notePrompt, (text) => call('task.note', { id, text }), 'Note sent'),
+  };
+
+  if (card.rootId) return [];
+  if (isActive(card)) {
+    const pause = {
+      label: 'Pause after this iteration',
+      icon: Pause,
+      run: doing(card, () => call('task.pause', { id })),
+    };
+    return [
+      ...(card.hold?.kind === 'usage-limit' ? [resume(card)] : []),
+      card.pausing ? resume(card) : pause,
+      note,
+      cancel,
+    ];
+  }
+  if (ralphStatus === 'failed') {
+    const plans = card.workflow === 'ralph' || card.workflow === 'pipeline';
+    return [resume(card), ...(plans ? [start(card, 'Plan again')] : []), note, cancel];
+  }
+  if (stop) return [resume(card), note, cancel];
+  if (ralphStatus === 'awaitingapproval') {
+    return [
+      ...viewPlan,
+      {
+        label: 'Run Plan Again',
+        icon: RefreshCw,
+        run: doing(card, () => call('plan.again', { id }), 'Planning again'),
+      },
+      cancel,
+    ];
+  }
+  if (ralphStatus !== 'completed') return [start(card, 'Start Ralph')];
+  return card.merged
+    ? viewPlan
+    : [{ label: 'Finish…', icon: GitMerge, run: () => openDialog({ kind: 'finish', id }) }, ...viewPlan];
+}
+
+/** Everything that can be done with a card, in groups. */
+export function actionsFor(card: Card): Action[][] {
+  const { id, rootId, projectId } = card;
+  if (rootId)
+    return [[{ label: 'Open the whole card', icon: FolderOpen, run: () => select({ id: rootId, projectId }) }]];
+  const hasWorktree = !card.merged && (card.ralphStatus !== 'none' || card.hasPlan || card.iteration);
+  const open = [
+    {
+      label: 'Open in editor',
+      icon: Code,
+      run: doing(card, () => desktop({ action: 'openWorktree', id, in: 'editor' })),
+    },
+    {
+      label: 'Open in file manager',
+      icon: FolderOpen,
+      run: doing(card, () => desktop({ action: 'openWorktree', id, in: 'files' })),
+    },
+    { label: 'Open a shell', icon: SquareTerminal, run: () => select(card, 'shell') },
+  ];
+  return [
+    flowActions(card),
+    hasWorktree ? open : [],
+    [
+      { label: 'Edit spec', icon: Pencil, run: () => select(card, 'spec') },
+      { label: 'Task settings…', icon: SlidersHorizontal, run: () => openDialog({ kind: 'task-settings', id }) },
+      { label: 'Delete', icon: Trash2, danger: true, run: () => deleteTask(card) },
+    ],
+  ];
+}

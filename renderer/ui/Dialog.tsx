@@ -1,0 +1,92 @@
+import clsx from 'clsx';
+import { X } from 'lucide-react';
+import { Dialog as Radix } from 'radix-ui';
+import { useState, type ReactNode } from 'react';
+import { MODIFIER } from '../state/api';
+import { closeDialog } from '../state/view';
+import { IconButton } from './Button';
+
+const WIDTHS = { small: 'w-[460px]', medium: 'w-[640px]', large: 'w-[860px]' };
+
+interface DialogProps {
+  title: string;
+  description?: ReactNode;
+  size?: keyof typeof WIDTHS;
+  /** Keeps one height, whatever it shows. */
+  tall?: boolean;
+  /** The children lay themselves out, to the edges. */
+  flush?: boolean;
+  footer?: ReactNode;
+  onClose?(): void;
+  /** What Ctrl+Enter does. */
+  onSubmit?(): void;
+  children?: ReactNode;
+}
+
+export const SUBMIT_KEYS = `${MODIFIER}+Enter`;
+
+export function Dialog({
+  title,
+  description,
+  size = 'medium',
+  tall,
+  flush,
+  footer,
+  onClose = closeDialog,
+  onSubmit,
+  children,
+}: DialogProps): ReactNode {
+  // Dialogs open from menus, keys and notifications, so there is no trigger for Radix to return to.
+  const [opener] = useState(() => document.activeElement);
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-50 flex items-start justify-center bg-[#0007] px-6 py-[6vh]">
+          <Radix.Content
+            className={clsx(
+              'floating flex max-h-full max-w-full flex-col outline-none',
+              WIDTHS[size],
+              tall && 'h-[760px]',
+            )}
+            {...(!description && { 'aria-describedby': undefined })}
+            onCloseAutoFocus={(event) => {
+              event.preventDefault();
+              if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
+            }}
+            onPointerDownOutside={(event) =>
+              (event.target as Element).closest('[data-sonner-toaster]') && event.preventDefault()
+            }
+            onKeyDownCapture={(event) => {
+              if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || !onSubmit) return;
+              event.preventDefault();
+              event.stopPropagation();
+              onSubmit();
+            }}
+          >
+            <div className="border-b py-3 pr-12 pl-5">
+              <Radix.Title className="line-clamp-2 text-[15px] font-semibold wrap-anywhere">{title}</Radix.Title>
+              {description && (
+                <Radix.Description className="text-muted mt-0.5 wrap-anywhere">{description}</Radix.Description>
+              )}
+            </div>
+            {children && (
+              <div className={clsx('flex min-h-0 flex-1 flex-col', !flush && 'gap-4 overflow-y-auto px-5 py-4')}>
+                {children}
+              </div>
+            )}
+            {footer && (
+              <div className={clsx('flex items-center justify-end gap-2 px-5 py-3', children && 'border-t')}>
+                {footer}
+              </div>
+            )}
+            <div className="relative order-first h-0">
+              <Radix.Close asChild>
+                <IconButton label="Close" icon={X} className="absolute top-2.5 right-3" />
+              </Radix.Close>
+            </div>
+          </Radix.Content>
+        </Radix.Overlay>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}

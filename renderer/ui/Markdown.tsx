@@ -1,0 +1,48 @@
+import { Square, SquareCheck } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import ReactMarkdown, { type Components } from 'react-markdown';
+import remarkGfm from 'remark-gfm';
+import { desktop } from '../state/api';
+import { attempt } from '../state/attempt';
+
+/** Parsing takes seconds on huge or absurdly nested text, which is shown as it is instead. */
+const MAX_CHARS = 200_000;
+const ABSURD = /^(?:\s*(?:>|[-*+] )){40}|[[*_]{200}/m;
+
+const components: Components = {
+  a({ href = '', children }) {
+    if (!/^https?:\/\//i.test(href)) return <span>{children}</span>;
+    return (
+      <a
+        href={href}
+        title={href}
+        onClick={(event) => {
+          event.preventDefault();
+          void attempt(() => desktop({ action: 'openLink', url: href }));
+        }}
+      >
+        {children}
+      </a>
+    );
+  },
+  img: ({ alt }) => <span className="text-muted">[image{alt ? `: ${alt}` : ''}]</span>,
+  input: ({ checked }) =>
+    checked ? (
+      <SquareCheck role="img" aria-label="Done" className="text-green" />
+    ) : (
+      <Square role="img" aria-label="Open" className="text-muted" />
+    ),
+};
+
+/** Markdown that an agent or a stranger may have written. HTML in it is shown as text, and it loads nothing. */
+export const Markdown = memo(function Markdown({ children }: { children: string }): ReactNode {
+  if (children.length > MAX_CHARS || ABSURD.test(children))
+    return <pre className="font-mono text-xs whitespace-pre-wrap wrap-anywhere">{children}</pre>;
+  return (
+    <div className="markdown">
+      <ReactMarkdown remarkPlugins={[remarkGfm]} components={components}>
+        {children}
+      </ReactMarkdown>
+    </div>
+  );
+});
