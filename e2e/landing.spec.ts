@@ -273,7 +273,7 @@ test('the real gh imports issues, and opens a pull request whose merge finishes 
   ).toBe(3);
   await board.after('approve', id);
   const { branch, pullRequest } = await board.ok('pr', id);
-  expect(pullRequest).toEqual({ url: github.pulls[0].url, state: 'open' });
+  expect(pullRequest).toMatchObject({ url: github.pulls[0].url, state: 'open' });
   expect(github.pulls[0].body).toMatch(/Please fix[^]*\[x\] First item[^]*`true` passed[^]*Closes #7/);
   expect(board.gitIn(github.remote, 'for-each-ref', '--format=%(refname)')).toBe(
     `refs/heads/main\nrefs/heads/${branch}`,
@@ -283,4 +283,32 @@ test('the real gh imports issues, and opens a pull request whose merge finishes 
   github.pulls[0].state = 'MERGED';
   expect(await board.show(id)).toMatchObject({ column: 'done', merged: true, pullRequest: { state: 'merged' } });
   expect(existsSync(join(board.repo, `${id}-1.txt`))).toBe(true);
+});
+
+test('a cancel that comes after the base has moved does not hide the merge', async ({ board }) => {
+  await project(board);
+  const { id } = await board.quick('a.txt');
+  board.write({
+    '.git/hooks/post-merge': `#!/bin/sh\ntouch "${board.flag('hanging')}"; until [ -f "${board.flag('go')}" ]; do sleep 0.05; done\n`,
+  });
+  const merge = board.run(['merge', id]);
+  await board.reached();
+  const cancel = board.run(['cancel', id]);
+  expect((await merge).code).toBe(1);
+  board.raise('go');
+  await cancel;
+  expect(await board.show(id)).toMatchObject({ column: 'done', merged: true });
+});
+
+test('a task whose dependency is deleted stops and says so', async ({ board }) => {
+  await project(board);
+  const first = await board.add('a.txt');
+  const second = await board.startQuick('b.txt', '--after', first);
+  await board.ok('task', 'delete', first);
+  expect((await board.wait(second)).stop).toMatchObject({
+    reason: 'blocked',
+    message: expect.stringContaining('"a.txt", which was deleted'),
+  });
+  await board.ok('task', 'edit', second, '--after', '');
+  expect((await board.after('resume', second)).verified).toBe(true);
 });

@@ -168,3 +168,23 @@ test('a restart at every phase resumes from the same position', async ({ board }
     5,
   ]);
 });
+
+test('a pause holds back the automatic merge', async ({ board }) => {
+  await board.project(
+    workers,
+    '--check',
+    `touch "${board.flag('hanging')}"; until [ -f "${board.flag('go')}" ]; do sleep 0.05; done`,
+    '--review=auto',
+    '--auto-merge',
+  );
+  const id = await card(board);
+  await board.ok('start', id);
+  await board.reached();
+  await board.ok('pause', id);
+  board.raise('go');
+  expect(await board.wait(id)).toMatchObject({
+    column: 'review',
+    merged: false,
+    problem: expect.stringContaining('not merged'),
+  });
+});

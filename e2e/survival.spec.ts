@@ -224,3 +224,15 @@ test('killed at seeded random points, it loses no finished work and can always f
     expect([task.verified, existsSync(task.worktree), board.runProcesses()]).toEqual([true, true, []]);
   }
 });
+
+test('a commit hook ends with the job that ran it', async ({ board }) => {
+  board.write({
+    '.git/hooks/pre-commit': `#!/bin/sh\necho $$ > "${board.flag('hook')}"; touch "${board.flag('hanging')}"; sleep 1000\n`,
+  });
+  await board.project();
+  const id = await board.startQuick();
+  await board.reached();
+  const { runs } = await board.ok('cancel', id);
+  expect(isAlive(Number(board.read(board.flag('hook'))))).toBe(false);
+  expect(board.files(runs[0].checkpoint)).toContain(`${id}-1.txt`);
+});

@@ -111,3 +111,24 @@ test('recovery ends three deep, and counts the fixes that a state file records',
     true,
   ]);
 });
+
+test('neither the trash nor a rewind leaves a parallel item complete without its work', async ({ board }) => {
+  await board.project(builder);
+  const gate = `touch "${board.flag('hanging')}"; until [ -f "${board.flag('go')}" ]; do sleep 0.05; done`;
+  const id = await importList(
+    board,
+    ['1.1', '1.2', '1.3'].map((item) => `- [ ] ${item} [P] Work${verify(gate)}`),
+    '--trust',
+  );
+  const made = ({ branch }) => board.files(branch).filter((file) => file.endsWith('.txt'));
+  await board.ok('start', id);
+  await board.reached();
+  await board.ok('task', 'delete', id, '--yes');
+  await board.ok('task', 'restore', id);
+  board.raise('go');
+  const task = await board.after('start', id);
+  expect(made(task)).toEqual(['1.1.txt', '1.2.txt', '1.3.txt']);
+
+  await board.ok('rewind', id, String(task.runs.findLast(({ step }) => step === 'build').iteration));
+  expect(made(await board.after('resume', id))).toEqual(['1.1.txt', '1.2.txt', '1.3.txt']);
+});

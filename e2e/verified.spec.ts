@@ -248,3 +248,48 @@ test("the plugin's loop file is turned off and moved aside, without a commit", a
   expect(board.read(join(task.worktree, `${file}.off`))).toContain('active: false');
   expect(board.git('diff', '--name-only', 'main', task.branch)).toBe(`${task.id}-1.txt`);
 });
+
+test('a check that passes only by rewriting the work has not passed', async ({ board }) => {
+  await board.project(
+    (a) => (a.write('out.txt', a.iteration === 1 ? 'bad\n' : 'good\n'), a.done()),
+    '--check',
+    'echo good > out.txt',
+  );
+  const task = await board.quick();
+  expect(board.calls()[1].prompt).toContain('passed only after changing out.txt');
+  expect([task.verified, board.git('show', `${task.branch}:out.txt`)]).toEqual([true, 'good']);
+});
+
+test('a commit by hand makes work unverified, until the checks are run again', async ({ board }) => {
+  await board.project(undefined, '--check', 'true');
+  const { id, worktree } = await board.quick();
+  board.gitIn(worktree, 'commit', '--quiet', '--allow-empty', '-m', 'By hand');
+  expect((await board.show(id)).verified).toBe(false);
+  expect((await board.after('verify', id)).verified).toBe(true);
+});
+
+test("work in a folder that set-up made is committed, and set-up's own files are not", async ({ board }) => {
+  await board.project(
+    (a) => (a.write('gen/hand.js'), a.done()),
+    '--setup',
+    'mkdir gen node_modules; touch gen/auto.js node_modules/a',
+  );
+  expect(board.files((await board.quick()).branch)).toEqual(['README.md', 'gen/hand.js']);
+});
+
+test('a run that ends on an older commit does not take the branch back with it', async ({ board }) => {
+  await board.project((a) =>
+    a.iteration === 2 ? a.sh('git checkout -q HEAD~1') : (a.write(`${a.iteration}.txt`), a.iteration > 2 && a.done()),
+  );
+  expect(board.files((await board.quick()).branch)).toEqual(['1.txt', '3.txt', 'README.md']);
+  expect(board.calls()[2].prompt).toContain('ended away from its branch');
+});
+
+test('nothing but an approval builds a plan', async ({ board }) => {
+  await board.project();
+  const { id, worktree } = await board.after('start', await board.add());
+  await board.refused('resolve', id);
+  await board.refused('request-changes', id, '--feedback', 'Go');
+  board.write({ 'IMPLEMENTATION_PLAN.md': '- [ ] Slipped in' }, worktree);
+  expect((await board.after('approve', id)).items.map(({ title }) => title)).toEqual(['First item', 'Second item']);
+});

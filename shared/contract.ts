@@ -101,6 +101,7 @@ export const requests = {
   'changes.merge': task.extend(mergeOptions),
   'changes.pullRequest': task,
   'changes.resolve': task,
+  'changes.verify': task,
   'changes.refresh': nothing,
 
   'item.redo': task.extend({ itemId: name, feedback: note }),

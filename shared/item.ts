@@ -33,7 +33,8 @@ export interface Item {
   summary: string | null;
   /** The ranges of commits that it added to the task's branch. */
   commits: [from: string, to: string][];
-  lastIteration: number;
+  /** The commit with which its work became part of the task's branch. */
+  landedAt: string | null;
   costUsd: number;
 
   /** For the parts of a split card. */
@@ -59,7 +60,7 @@ export const newItem = (fields: Pick<Item, 'id' | 'title'> & Partial<Item>): Ite
   approach: null,
   summary: null,
   commits: [],
-  lastIteration: 0,
+  landedAt: null,
   costUsd: 0,
   estimate: null,
   partOf: null,

@@ -4,7 +4,7 @@ export type RunOutcome = 'running' | 'succeeded' | 'failed' | 'limited' | 'stopp
 
 /** Why an agent's run did not end well. */
 export interface RunFailure {
-  kind: 'auth' | 'usage-limit' | 'transient' | 'timeout' | 'budget' | 'crash';
+  kind: 'auth' | 'usage-limit' | 'transient' | 'timeout' | 'budget' | 'daily-budget' | 'crash';
   message: string;
   resetsAt?: number;
 }

@@ -9,6 +9,7 @@ export const STOPS = {
   trust: { rest: 'gate', label: 'Needs your trust' },
   paused: { rest: 'paused', label: 'Paused' },
   interrupted: { rest: 'paused', label: 'Interrupted' },
+  'steps-done': { rest: 'paused', label: 'Paused' },
   'loop-off': { rest: 'paused', label: 'Loop is off' },
   'disk-full': { rest: 'paused', label: 'Disk is full' },
   'worktree-missing': { rest: 'paused', label: 'Worktree is gone' },

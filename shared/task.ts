@@ -191,7 +191,8 @@ export interface Task {
   evidence: Evidence | null;
   verified: boolean;
   conflicts: string[];
-  pullRequest: { url: string; state: 'open' | 'merged' | 'closed' } | null;
+  /** `head` is the commit that was last pushed to it. */
+  pullRequest: { url: string; state: 'open' | 'merged' | 'closed'; head: string } | null;
   /** Proof that the base holds the work: the branch's commits `from..to`. */
   landing: { from: string; to: string } | null;
   /** The state before the latest rewind. */

@@ -48,6 +48,8 @@ export const changeHandlers: Handlers<'changes'> = {
     command(session, id, { type: 'errand', errand: { step: 'pull-request' } }),
   'changes.resolve': ({ id }, session) => command(session, id, { type: 'errand', errand: { step: 'update' } }),
 
+  'changes.verify': ({ id }, session) => command(session, id, { type: 'verify' }),
+
   async 'changes.refresh'(_, { lookout }) {
     await lookout.lookAtAll();
     return null;

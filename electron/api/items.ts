@@ -23,7 +23,7 @@ const DEFAULT_PASSES = 10;
 const issueImports = new Queues();
 
 export const itemHandlers: Handlers<'item' | 'import' | 'pipeline'> = {
-  'item.redo': ({ id, ...redo }, session) => command(session, id, { type: 'redo', ...redo }),
+  'item.redo': ({ id, ...redo }, session) => command(session, id, { type: 'redo', ...redo }, { beginsWork: true }),
   'item.accept': ({ id, itemId }, session) => command(session, id, { type: 'accept', itemId }),
   'item.setParallel': ({ id, ...change }, session) => command(session, id, { type: 'set-parallel', ...change }),
 
@@ -82,7 +82,11 @@ export const itemHandlers: Handlers<'item' | 'import' | 'pipeline'> = {
   },
 
   async 'pipeline.start'({ id, project = '', only, settings = {}, maxPasses = DEFAULT_PASSES }, session) {
-    const event = { type: 'pipeline', run: { only: only ?? null, settings, maxPasses, passes: 1 } } as const;
+    const event = {
+      type: 'pipeline',
+      isSolo: id !== undefined,
+      run: { only: only ?? null, settings, maxPasses, passes: 1 },
+    } as const;
     if (id) return [await command(session, (await findRoot(session, id)).id, event)];
 
     const filter = { projectId: findProject(session, project).id, deleted: false };

@@ -4,9 +4,11 @@ import { Refusal } from '@shared/refusal';
 import type { Project } from '@shared/settings';
 import type { Task } from '@shared/task';
 import { toTaskJson, type TaskJson } from '@shared/task-json';
+import { silencePluginLoop } from '../engine/control-files';
 import type { Engine } from '../engine/engine';
 import { taskContext, type TaskContext } from '../engine/services';
 import { requireTrust } from '../engine/trust';
+import { existingWorktree } from '../engine/workspace';
 import { readIfPresent } from '../support/files';
 import type { Command } from '../workflows/decide';
 
@@ -72,5 +74,9 @@ export async function command(
   if (beginsWork) await requireTrust(context);
   await engine.tasks.dispatch(id, event);
   await engine.supervisor.settled(id);
-  return describe(engine, await engine.tasks.get(id));
+  const task = await engine.tasks.get(id);
+  // However a card got to Backlog, that was a cancel, which clears both kinds of loop state.
+  const cancelled = task.column === 'backlog' ? existingWorktree(context) : null;
+  if (cancelled) await silencePluginLoop(cancelled);
+  return describe(engine, task);
 }

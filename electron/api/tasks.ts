@@ -8,7 +8,7 @@ import { hasUnmergedWork, releaseWorkspace } from '../engine/cleanup';
 import { composePrompt } from '../engine/prompt';
 import { taskContext } from '../engine/services';
 import { ensureWorktree, existingWorktree } from '../engine/workspace';
-import { silencePluginLoop } from '../engine/control-files';
+
 import { newId } from '../support/ids';
 import { iterationLimit } from '../workflows/limits';
 import { workflowOf } from '../workflows/registry';
@@ -131,15 +131,11 @@ export const taskHandlers: Handlers<'task'> = {
   'task.pause': ({ id }, session) => command(session, id, { type: 'pause' }),
   'task.note': ({ id, text }, session) => command(session, id, { type: 'note', text }),
 
-  async 'task.cancel'({ id }, session) {
-    const cancelled = await command(session, id, { type: 'cancel' });
-    const worktree = existingWorktree(await findContext(session, id));
-    if (worktree) await silencePluginLoop(worktree);
-    return cancelled;
-  },
+  'task.cancel': ({ id }, session) => command(session, id, { type: 'cancel' }),
 
   async 'task.resume'({ id, allow, ...options }, session) {
     const { task, project, settings } = await findContext(session, id);
+    for (const other of task.after) await session.lookout.lookAt(other);
     if (allow && task.stop?.denials) {
       const allowedTools = [
         ...new Set([...project.settings.allowedTools, ...task.stop.denials.map(({ rule }) => rule)]),

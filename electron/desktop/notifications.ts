@@ -18,7 +18,7 @@ function newsOf(before: Card | undefined, card: Card): [title: string, detail?: 
   if (!before || !isActive(before) || isActive(card)) return null;
   if (card.problem) return ['Needs you', card.problem];
   if (card.stop)
-    return ['paused', 'interrupted'].includes(card.stop.reason)
+    return ['paused', 'steps-done', 'interrupted'].includes(card.stop.reason)
       ? null
       : [`Stopped: ${STOPS[card.stop.reason].label}`, card.stop.message];
   if (card.ralphStatus === 'awaitingapproval') return ['Plan ready for review'];

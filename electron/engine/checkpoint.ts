@@ -41,7 +41,7 @@ export async function checkpoint(
   const ref = (kind: string): string => ownRef(context.task.id, `${kind}/${request.runId}`);
   requireIntact(context, worktree);
   await Promise.all([clearIndexLock(worktree), silencePluginLoop(worktree)]);
-  await returnToBranch(worktree, ref('left-behind'));
+  const strayed = await returnToBranch(worktree, ref('strayed'));
 
   let state =
     request.message === null
@@ -53,5 +53,5 @@ export async function checkpoint(
   }
   const staged = request.message !== null && state.error === null;
   const saved = await snapshot(worktree, ref('checkpoints'), { withFile: request.planPath, staged });
-  return { snapshot: saved, commit: state.commit, tree: state.tree, commitError: state.error };
+  return { snapshot: saved, commit: state.commit, tree: state.tree, commitError: state.error ?? strayed };
 }

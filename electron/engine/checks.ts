@@ -1,4 +1,6 @@
 import type { CheckOutcome } from '@shared/task';
+import { someOf } from '@shared/text';
+import { modifiedFiles } from '../git/diff';
 import { commitAndTree, ownRef } from '../git/refs';
 import { resetTo, snapshot, workingTree } from '../git/snapshot';
 import type { Worktree } from '../git/worktree';
@@ -15,6 +17,22 @@ const turns = new Queues();
 
 const keyOf = (tree: string, command: string): string => fingerprint(`${tree} ${command}`);
 
+/** A check that rewrites tracked files, as `lint --fix` does, has passed on something other than the commit. */
+async function runUnchanging(
+  context: JobContext,
+  fields: Parameters<typeof runCommand>[1],
+  { path }: Worktree,
+): ReturnType<typeof runCommand> {
+  const before = await modifiedFiles(path);
+  const result = await runCommand(context, fields, path);
+  const changed = (await modifiedFiles(path)).filter((file) => !before.includes(file));
+  if (!result.passed || changed.length === 0) return result;
+  return {
+    passed: false,
+    output: `It passed only after changing ${someOf(changed)}. Run it, and commit what it changes.`,
+  };
+}
+
 /** Runs commands on the commit that a clean worktree stands on. What has passed on the same tree is not run again. */
 export async function runChecks(
   context: JobContext,
@@ -25,11 +43,16 @@ export async function runChecks(
   const { project, projects, task, signal } = context;
   const { commit, tree } = await commitAndTree(worktree.path);
   const outcomes: CheckOutcome[] = [];
+  const known = await Promise.all(
+    commands.map((command) => projects.store.checkResult(project.id, keyOf(tree, command))),
+  );
+  const hasAllPassed = known.every(Boolean);
   let hasRun = false;
   try {
     for (const command of commands) {
       const key = keyOf(tree, command);
-      const result = (await projects.store.checkResult(project.id, key))
+      // If any has to run, all do, since a later check may need what an earlier one builds.
+      const result = hasAllPassed
         ? { passed: true, output: '' }
         : await turns.runUnlessAborted(project.id, signal, async () => {
             await setUp(context, worktree);
@@ -41,7 +64,7 @@ export async function runChecks(
               startCommit: commit,
               iteration: task.counters.iteration || null,
             } as const;
-            const ran = await runCommand(context, fields, worktree.path);
+            const ran = await runUnchanging(context, fields, worktree);
             await projects.store.saveCheckResult(project.id, key, ran.passed);
             return ran;
           });

@@ -12,7 +12,7 @@ export async function releaseWorkspace(context: TaskContext): Promise<void> {
   const { task, tasks } = context;
   if (!task.workspace) return;
   await closeShell(context, task.id);
-  for (const item of task.items) await releaseLane(context, item.id);
+  for (const item of task.items) await releaseLane(context, item.id, { keepBranch: true });
   const worktree = existingWorktree(context);
   if (worktree) await releaseWorktree(context, worktree, 'released');
   await tasks.dispatch(task.id, { type: 'observed', fields: { workspace: { ...task.workspace, worktree: null } } });

@@ -3,6 +3,7 @@ import { openDatabase } from '../db/open';
 import { ProjectStore } from '../db/project-store';
 import { RunStore } from '../db/run-store';
 import { TaskStore } from '../db/task-store';
+import { recordHooksIn } from '../git/run';
 import { TreeRegistry } from '../process/registry';
 import type { AppLog } from '../support/app-log';
 import type { Home } from '../support/home';
@@ -60,6 +61,7 @@ export async function startEngine(home: Home, log: AppLog): Promise<Engine> {
   });
 
   installShims(home);
+  recordHooksIn(services.trees);
   await recover(services, lookout);
   supervisor.start();
   lookout.start();

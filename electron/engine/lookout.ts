@@ -47,15 +47,15 @@ export class Lookout {
     const waiting = (await tasks.store.notable()).filter(
       (card) => card.column === 'review' || card.pullRequest || card.conflicts,
     );
-    const tips = new Map<string, Promise<Tips>>();
+    const [since, tips] = [Date.now(), new Map<string, Promise<Tips>>()];
     for (const id of new Set([...waiting.map((card) => card.id), ...tasks.active.flatMap(({ after }) => after)])) {
-      await this.lookAt(id, { online: true, tips });
+      await this.lookAt(id, { online: true, since, tips });
       await new Promise(setImmediate);
     }
   }
 
   /** It never fails: a repository that is away is reported by the next job that needs it. */
-  lookAt(id: string, { online = false, tips = new Map<string, Promise<Tips>>() } = {}): Promise<void> {
+  lookAt(id: string, { online = false, since = 0, tips = new Map<string, Promise<Tips>>() } = {}): Promise<void> {
     return this.turns.run(id, async () => {
       if (this.isStopped) return;
       try {
@@ -70,7 +70,8 @@ export class Lookout {
           (await this.followPullRequest(context))
         )
           return;
-        if (!tips.has(project.id)) tips.set(project.id, tipsOf(project.path));
+        // A task that has changed since the tips were read may have moved its branch too.
+        if (!tips.has(project.id) || task.changedAt >= since) tips.set(project.id, tipsOf(project.path));
         await this.examine(context, (await tips.get(project.id)) ?? new Map());
       } catch (error) {
         this.services.log.write(`Task ${id} could not be examined`, error);
@@ -88,7 +89,9 @@ export class Lookout {
     if (!baseTip || !work || this.examined.get(task.id) === state) return;
     this.examined.set(task.id, state);
 
-    const hasWork = work === landedWork || (task.stage === 'finished' && task.evidence?.commit === work);
+    if (task.verified && task.evidence?.commit !== work)
+      await tasks.dispatch(task.id, { type: 'observed', fields: { verified: false } });
+    const hasWork = work === landedWork || (task.stage === 'finished' && task.evidence !== null);
     if (hasWork && (await isLanded(context, work))) return this.land(context, work);
     const { conflicts } = await previewMerge(project.path, baseTip, work);
     if (conflicts.join() !== task.conflicts.join())
@@ -107,19 +110,24 @@ export class Lookout {
   /** Returns whether the pull request has been merged. The local base then follows, if it can without disturbing anything. */
   private async followPullRequest(context: TaskContext): Promise<boolean> {
     const { task, project, tasks } = context;
-    const { url, state: known } = task.pullRequest as NonNullable<Task['pullRequest']>;
+    const { url, head, state: known } = task.pullRequest as NonNullable<Task['pullRequest']>;
     const state = known === 'merged' ? known : await pullRequestState(project.path, url);
-    if (state !== known) await tasks.dispatch(task.id, { type: 'observed', fields: { pullRequest: { url, state } } });
+    if (state !== known)
+      await tasks.dispatch(task.id, { type: 'observed', fields: { pullRequest: { url, head, state } } });
     if (state !== 'merged') return false;
-    if (state !== known) await tasks.dispatch(task.id, { type: 'landed', landing: null });
-
     const { base = '', branch = '' } = task.workspace ?? {};
+    const work = await resolveRef(project.path, branchRef(branch));
+    if (work !== null && work !== head) {
+      const problem = 'The pull request was merged without the latest commits. Merge them, or open another.';
+      if (state !== known) await tasks.dispatch(task.id, { type: 'observed', fields: { problem } });
+      return false;
+    }
+    if (task.column !== 'done') await tasks.dispatch(task.id, { type: 'landed', landing: null });
     const upstream = ownRef(task.id, 'upstream');
     if (!(await resolveRef(project.path, upstream)))
       await fetchBranch(project.path, (await remoteFor(project.path, base)) ?? 'origin', base, upstream);
     await fastForward(project.path, base, upstream).catch(() => undefined);
-    const work = await resolveRef(project.path, branchRef(branch));
-    if (work && (await isAncestor(project.path, upstream, branchRef(base)))) await this.land(context, work);
+    if (await isAncestor(project.path, upstream, branchRef(base))) await this.land(context, head);
     return true;
   }
 }

@@ -1,17 +1,35 @@
 import type { Run } from '@shared/run';
+import { AGENT_REGISTRY } from '../agents/registry';
+import { Transcript } from '../agents/transcript';
+import { FileFollower } from '../process/follow';
 import { reapFolder } from '../process/registry';
 import { namesIn } from '../support/files';
 import { checkpoint } from './checkpoint';
 import type { Lookout } from './lookout';
-import { joinLogs } from './runs';
+import { joinLogs, recordUsage } from './runs';
 import { taskContext, type Services } from './services';
 import { existingWorktree } from './workspace';
+
+/** What an agent reported before the app died still counts against the caps. */
+async function bookFromLog(services: Services, run: Run): Promise<void> {
+  const agent = run.agent && AGENT_REGISTRY[run.agent];
+  if (!agent?.read || run.tokens > 0 || run.costUsd !== null) return;
+  const transcript = new Transcript(agent);
+  const log = await FileFollower.open(
+    services.home.runFile(run, 'log'),
+    (line) => transcript.read(line),
+    () => undefined,
+  );
+  await log.finish();
+  await recordUsage(services, run, transcript.usage);
+}
 
 async function closeRun(services: Services, run: Run): Promise<void> {
   const context = taskContext(services, await services.tasks.get(run.taskId));
   const worktree = (run.itemId !== null && existingWorktree(context, run.itemId)) || existingWorktree(context);
   let saved: string | null = null;
   try {
+    await bookFromLog(services, run);
     await joinLogs(services.home, run);
     if (worktree && run.startCommit && run.step !== 'check') {
       const request = {

@@ -5,6 +5,7 @@ import { formatDuration } from '@shared/duration';
 import { plainText } from '@shared/escapes';
 import { messageOf } from '@shared/refusal';
 import type { Run } from '@shared/run';
+import type { Usage } from '@shared/task';
 import { clipStart } from '@shared/text';
 import type { Env } from '../process/environment';
 import { FileFollower } from '../process/follow';
@@ -65,6 +66,13 @@ export async function recorded<T>(
     await runs.save({ ...run, endedAt: Date.now(), outcome: context.signal.aborted ? 'stopped' : run.outcome });
     emit({ type: 'runs', taskId: task.id, spentToday: run.costUsd ? await spentToday(context) : undefined });
   }
+}
+
+/** Books what a run has used. The run is saved first, which tells recovery not to book it again. */
+export async function recordUsage({ runs, tasks }: Services, run: Run, usage: Usage): Promise<void> {
+  if (usage.tokens === 0 && usage.costUsd === null) return;
+  await runs.save(Object.assign(run, usage));
+  await tasks.dispatch(run.taskId, { type: 'spent', itemId: run.itemId, usage });
 }
 
 /** While an agent runs, its stderr is kept apart from its JSON. Afterwards it goes at the end of the log. */

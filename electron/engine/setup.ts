@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs';
 import { cp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '@shared/refusal';
-import { clipStart } from '@shared/text';
+import { clipStart, someOf } from '@shared/text';
+import { isMerging } from '../git/commit';
 import { hide, overlooking } from '../git/hidden';
 import { mergeInto, previewMerge } from '../git/merge';
 import { branchRef } from '../git/refs';
-import { fieldsOf, git } from '../git/run';
+import { fieldsOf, git, literal } from '../git/run';
 import { workingTree } from '../git/snapshot';
 import { initSubmodules } from '../git/submodules';
 import type { Worktree } from '../git/worktree';
@@ -35,31 +36,36 @@ export const setupRecord = (worktree: Worktree): SetupRecord | null =>
 export const forgetSetup = (worktree: Worktree): Promise<void> =>
   writeFile(recordFile(worktree), JSON.stringify({ key: '', tree: null } satisfies SetupRecord));
 
-const untrackedIn = async (worktree: Worktree): Promise<string[]> =>
+const DEPENDENCY_FOLDER = /(?:^|\/)(?:node_modules|\.?venv|vendor|target|__pycache__|\.bundle|\.gradle|\.yarn)\/$/;
+const MANY_FILES = 200;
+
+const untrackedIn = async (worktree: Worktree, ...args: string[]): Promise<string[]> =>
   fieldsOf(
-    await git(
-      worktree.path,
-      ['ls-files', '-z', '--others', '--exclude-standard', '--directory'],
-      overlooking(worktree),
-    ),
+    await git(worktree.path, ['ls-files', '-z', '--others', '--exclude-standard', ...args], overlooking(worktree)),
   );
 
-/** Runs the set-up command. What it leaves untracked, such as node_modules, is kept out of the commits. */
+/** A folder is hidden whole only if it holds dependencies. In any other, the agent may put work of its own. */
+async function pathsToHide(worktree: Worktree, made: string): Promise<string[]> {
+  const isOpen = made.endsWith('/') && !DEPENDENCY_FOLDER.test(made);
+  const files = isOpen ? await untrackedIn(worktree, '--', literal(made)) : null;
+  return (files && files.length <= MANY_FILES ? files : [made]).map((path) => path.replace(/\/$/, ''));
+}
+
+/** Runs the set-up command. What it leaves untracked is kept out of the commits. */
 async function runSetup(context: JobContext, worktree: Worktree): Promise<void> {
-  const before = await untrackedIn(worktree);
-  const { passed, output } = await runCommand(
-    context,
-    { step: 'setup', command: context.settings.setup },
-    worktree.path,
-  ).finally(async () => {
-    const made = (await untrackedIn(worktree)).filter((path) => !before.includes(path));
-    await hide(
-      worktree,
-      made.map((path) => path.replace(/\/$/, '')),
-      await userEnvironment(),
+  const before = await untrackedIn(worktree, '--directory');
+  try {
+    const { passed, output } = await runCommand(
+      context,
+      { step: 'setup', command: context.settings.setup },
+      worktree.path,
     );
-  });
-  if (!passed) throw new Halt('setup', `The set-up command failed.\n${clipStart(output, 600)}`);
+    if (!passed) throw new Halt('setup', `The set-up command failed.\n${clipStart(output, 600)}`);
+  } finally {
+    const made = (await untrackedIn(worktree, '--directory')).filter((path) => !before.includes(path));
+    const paths = await Promise.all(made.map((path) => pathsToHide(worktree, path)));
+    await hide(worktree, paths.flat(), await userEnvironment());
+  }
 }
 
 /** Makes a worktree fit to work in, once: copied files, submodules and the set-up command. */
@@ -75,6 +81,13 @@ export async function setUp(context: JobContext, worktree: Worktree): Promise<vo
     const { base } = requireWorkspace(task);
     const { conflicts } = await previewMerge(worktree.path, 'HEAD', branchRef(base));
     if (conflicts.length === 0) await mergeInto(worktree, branchRef(base), `Merge ${base}`);
+    else if (!isMerging(worktree)) {
+      await context.tasks.dispatch(task.id, { type: 'observed', fields: { conflicts } });
+      throw new Halt(
+        'blocked',
+        `What it waited for conflicts with its own work, in: ${someOf(conflicts)}. Resolve that with an agent.`,
+      );
+    }
   }
   for (const file of settings.copyFiles.filter((name) => existsSync(join(project.path, name)))) {
     await cp(join(project.path, file), join(worktree.path, file), { recursive: true, force: false, dereference: true });

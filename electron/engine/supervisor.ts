@@ -86,11 +86,17 @@ export class Supervisor {
     const { tasks, accounts } = this.services;
     const settings = tasks.settingsOf(task);
     const dependencies = await Promise.all(task.after.map((id) => tasks.get(id)));
+    // A card that was marked done without ever running has nothing to merge.
+    const awaited = dependencies.filter((other) => !other.landing && (other.column !== 'done' || other.workspace));
+    const lost = awaited.find((other) => other.deletedAt !== null || (other.column === 'done' && !other.pullRequest));
+    if (lost && task.hold?.kind === 'dependency') {
+      const message = `It waits for "${lost.title}", which was ${lost.deletedAt ? 'deleted' : 'marked done'} without being merged. Merge that, or stop waiting for it in the Spec tab, then retry.`;
+      await tasks.dispatch(task.id, { type: 'stopped', stop: { reason: 'blocked', message } });
+    }
     return {
       task,
       concurrency: settings.concurrency,
-      // A card that was marked done without ever running has nothing to merge.
-      dependenciesMerged: dependencies.every((other) => other.landing || (other.column === 'done' && !other.workspace)),
+      dependenciesMerged: awaited.length === 0,
       heldUntil: ({ step }) =>
         isAgentStep(step) && !task.ownLoop ? accounts.heldUntil(agentFor(settings, step).agent) : 0,
     };

@@ -143,12 +143,12 @@ export async function releaseWorktree({ home, task }: TaskContext, worktree: Wor
   await removeWorktree(worktree, home.worktrees);
 }
 
-/** Releases an item's own worktree and branch, if it has them. */
-export async function releaseLane(context: TaskContext, itemId: string): Promise<void> {
+/** Releases an item's own worktree, if it has one. With its branch kept, `ensureLane` brings the work back. */
+export async function releaseLane(context: TaskContext, itemId: string, { keepBranch = false } = {}): Promise<void> {
   const lane = existingWorktree(context, itemId);
   if (!lane?.branch) return;
   await releaseWorktree(context, lane, `items/${laneName(itemId)}-${Date.now()}`);
-  await deleteBranch(lane.repo, lane.branch);
+  if (!keepBranch) await deleteBranch(lane.repo, lane.branch);
 }
 
 /** Runs `work` in a worktree that is detached at `commit` and holds nothing worth keeping. */

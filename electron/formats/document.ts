@@ -33,20 +33,14 @@ function readMarkdown(text: string, fileName: string): Read {
   };
   const plan = planOf(document);
   const list = taskListOf(document);
+  const isPlan = !/tasks/i.test(fileName) && /(?:\b|_)plan\b/i.test(`${fileName} ${common.title}`);
   // A plan may number a few of its boxes; a task list numbers most of them.
-  const isMostlyNumbered = list !== null && list.items.length * 2 >= plan.items.length;
-  if (
-    list &&
-    isMostlyNumbered &&
-    (/tasks/i.test(fileName) || !/\bplan\b|_plan/i.test(fileName) || list.format !== 'kiro')
-  ) {
+  if (list && list.items.length * 2 >= plan.items.length && (!isPlan || list.format !== 'kiro')) {
     return { ...common, kind: 'tasks', ...list };
   }
-  const plain = plainTaskList(document);
-  if (!list && plan.format === 'checkboxes' && plain.length === plan.items.length) {
-    return { ...common, kind: /plan/i.test(fileName) ? 'plan' : 'tasks', format: plan.format, items: plain };
-  }
-  return { ...common, kind: 'plan', ...plan };
+  const runnable = list?.items ?? plainTaskList(document);
+  const canRun = plan.format === 'checkboxes' && runnable.length === plan.items.length && !graphProblem(runnable);
+  return { ...common, ...plan, kind: canRun && !isPlan ? 'tasks' : 'plan', ...(canRun && { items: runnable }) };
 }
 
 /** Reads a plan, PRD or task list. Refuses one that could not be run as it stands. */

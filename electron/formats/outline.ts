@@ -60,10 +60,8 @@ function withoutFrontMatter(lines: string[]): string[] {
 
 /** The parser takes quadratic time, or overflows the stack, on absurd nesting. */
 function requireShallow(lines: string[]): void {
-  const tooDeep = new RegExp(
-    `^(?:\\s*(?:>|(?:[-*+]|\\d+[.)])\\s)){${MAX_NESTING}}(?![-*\\s]*$)|^\\s{${MAX_NESTING * 8},}[-*+\\d]`,
-  );
-  const index = lines.findIndex((line) => tooDeep.test(line.slice(0, 1000)));
+  const tooDeep = new RegExp(`^(?:\\s*(?:>|(?:[-*+]|\\d+[.)])\\s)){${MAX_NESTING}}|^\\s{${MAX_NESTING * 8},}[-*+\\d]`);
+  const index = lines.findIndex((line) => tooDeep.test(line.slice(0, 1000)) && !/^[-*\s]*$/.test(line));
   if (index >= 0) throw new Refusal(`Line ${index + 1} is nested more than ${MAX_NESTING} levels deep.`);
 }
 

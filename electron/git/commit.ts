@@ -6,8 +6,9 @@ import { someOf } from '@shared/text';
 import { readIfPresent } from '../support/files';
 import { overlooking } from './hidden';
 import { identityFor } from './identity';
-import { branchRef, commitAndTree, setRef } from './refs';
+import { branchRef, commitAndTree, isAncestor, resolveRef, setRef } from './refs';
 import { fieldsOf, git, literal, outputOf, runGit } from './run';
+import { resetTo, snapshot } from './snapshot';
 import type { Worktree } from './worktree';
 
 export const isMerging = ({ gitDir }: Worktree): boolean => existsSync(join(gitDir, 'MERGE_HEAD'));
@@ -18,13 +19,21 @@ export const unmergedFiles = async (cwd: string): Promise<string[]> =>
 /** A git command that was killed leaves its lock behind. Call this only when the worktree's processes are all dead. */
 export const clearIndexLock = ({ gitDir }: Worktree): Promise<void> => rm(join(gitDir, 'index.lock'), { force: true });
 
-/** An agent may have switched branch. Its work counts as the task's, and the branch's old tip is kept under `ref`. */
-export async function returnToBranch({ path, gitDir, branch }: Worktree, ref: string): Promise<void> {
-  if (!branch || readIfPresent(join(gitDir, 'HEAD'))?.trim() === `ref: ${branchRef(branch)}`) return;
-  await runGit(path, ['update-ref', ref, branchRef(branch)], { expect: 'any' });
+/**
+ * An agent may have left its branch. Work that builds on the branch counts as the task's. Anything else, such as a
+ * bisect that was cut short, is kept under `ref` and undone, and what is returned says so.
+ */
+export async function returnToBranch(worktree: Worktree, ref: string): Promise<string | null> {
+  const { path, gitDir, branch } = worktree;
+  if (!branch || readIfPresent(join(gitDir, 'HEAD'))?.trim() === `ref: ${branchRef(branch)}`) return null;
+  const tip = await resolveRef(path, branchRef(branch));
+  const buildsOnBranch = !tip || (await isAncestor(path, tip, 'HEAD'));
+  await (buildsOnBranch ? setRef(path, branchRef(branch), 'HEAD') : snapshot(worktree, ref));
   await runGit(path, ['rebase', '--quit'], { expect: 'any' });
-  await setRef(path, branchRef(branch), 'HEAD');
   await git(path, ['symbolic-ref', 'HEAD', branchRef(branch)]);
+  if (buildsOnBranch) return null;
+  await resetTo(worktree, tip);
+  return `The run ended away from its branch. What it had there is kept as ${ref}, and the worktree is back on ${branch}.`;
 }
 
 /** Files of the merge under way that still hold conflict markers, whether or not they have been staged. */

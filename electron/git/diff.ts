@@ -1,6 +1,6 @@
 import { LIMITS } from '@shared/limits';
 import type { ChangedFile } from '@shared/views';
-import { git, literal } from './run';
+import { fieldsOf, git, literal, succeeds } from './run';
 
 const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 const DIFF = ['diff-tree', '-r', '--find-renames', '--no-ext-diff', '--no-color'];
@@ -20,6 +20,16 @@ export async function changedFiles(cwd: string, from: string, to: string): Promi
     file.lines = added === '-' ? null : { added: Number(added), removed: Number(removed) };
   }
   return files;
+}
+
+/** Tracked files that differ from the commit that is checked out. */
+export const modifiedFiles = async (cwd: string): Promise<string[]> =>
+  fieldsOf(await git(cwd, ['diff', '--name-only', '-z', '--ignore-submodules', 'HEAD']));
+
+/** Undoes the commits `from..to` in the index and the files, wholly or not at all. Returns whether it could. */
+export async function undoRange(cwd: string, from: string, to: string): Promise<boolean> {
+  const patch = await git(cwd, ['diff-tree', '--patch', '--binary', to, from]);
+  return patch === '' || succeeds(cwd, ['apply', '--index'], { input: `${patch}\n` });
 }
 
 /** The patch of one file, given under both its names if it was renamed. Null if it is too large to show. */

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { Refusal } from '@shared/refusal';
 import { resolveRef } from './refs';
 import { git, linesOf, runGit } from './run';
@@ -34,8 +35,12 @@ export async function detectBase(repo: string, branches: string[]): Promise<stri
   return [remoteDefault, current, 'main', 'master'].find((name) => branches.includes(name)) ?? branches[0] ?? '';
 }
 
-export const configValue = (cwd: string, key: string): Promise<string> =>
-  git(cwd, ['config', '--get', key], { expect: [1] });
+const configValue = (cwd: string, key: string): Promise<string> => git(cwd, ['config', '--get', key], { expect: [1] });
+
+export async function hasCommitHooks(repo: string): Promise<boolean> {
+  const hooks = resolve(repo, await git(repo, ['rev-parse', '--git-path', 'hooks']));
+  return ['pre-commit', 'commit-msg'].some((name) => existsSync(resolve(hooks, name)));
+}
 
 /** The remote that a base branch follows, else `origin`, else the only one. */
 export async function remoteFor(repo: string, base: string): Promise<string | null> {

@@ -2,6 +2,9 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { simpleGit } from 'simple-git';
 import { clipStart } from '@shared/text';
 import { userEnvironment, type Env } from '../process/environment';
+import type { TreeRegistry } from '../process/registry';
+import { endTree, TREE_VARIABLE } from '../process/tree';
+import { newSecret } from '../support/ids';
 
 const LOCK_RETRIES = 20;
 const SILENCE_LIMIT_MS = 15 * 60_000;
@@ -24,6 +27,30 @@ export interface GitResult {
 export class GitError extends Error {
   constructor(args: string[], { stdout, stderr }: GitResult) {
     super(`git ${args[0]} failed: ${clipStart((stderr || stdout).trim(), 2000)}`);
+  }
+}
+
+let registry: TreeRegistry | undefined;
+
+/** Puts the hooks that git runs for a job on record, so that they end with the job, and with the app. */
+export function recordHooksIn(trees: TreeRegistry): void {
+  registry = trees;
+}
+
+async function stoppable(cwd: string, args: string[], options: GitOptions, signal: AbortSignal): Promise<GitResult> {
+  const tree = { id: newSecret() };
+  const end = (): Promise<void> => endTree(tree);
+  const onAbort = (): void => void end().catch(() => undefined);
+  registry?.record(tree);
+  signal.addEventListener('abort', onAbort);
+  try {
+    return await once(cwd, args, { ...options, env: { ...options.env, [TREE_VARIABLE]: tree.id } });
+  } catch (error) {
+    await end();
+    throw error;
+  } finally {
+    signal.removeEventListener('abort', onAbort);
+    registry?.forget(tree);
   }
 }
 
@@ -68,7 +95,7 @@ async function once(cwd: string, args: string[], options: GitOptions): Promise<G
 /** Runs git. An exit code that the caller does not expect throws, with git's own words. */
 export async function runGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
   for (let attempt = 1; ; attempt++) {
-    const result = await once(cwd, args, options);
+    const result = await (options.signal ? stoppable(cwd, args, options, options.signal) : once(cwd, args, options));
     const isLocked = result.code !== 0 && /\.lock': File exists/.test(result.stderr);
     if (isLocked && attempt < LOCK_RETRIES) await delay(attempt * 20);
     else if (result.code === 0 || options.expect === 'any' || options.expect?.includes(result.code)) return result;

@@ -1,5 +1,5 @@
 import { STOPS } from '@shared/stops';
-import { settingsOf, type Job, type Task } from '@shared/task';
+import { settingsOf, type Errand, type Job, type Task } from '@shared/task';
 import { count } from '@shared/text';
 import { isAgentStep, isIteration, type Activity } from '@shared/words';
 import { iterationLimit } from './limits';
@@ -35,7 +35,7 @@ function admit(task: Task, request: JobRequest, context: Context): Task {
   }
   if (task.pauseRequested) return halt(task, 'paused', 'Paused by you.');
   if (workflowOf(task).allows?.(task, request.step) === false) {
-    return halt(task, 'paused', `The steps that you asked for are done. Next is ${request.step}.`);
+    return halt(task, 'steps-done', `The steps that you asked for are done. Next is ${request.step}.`);
   }
   const limit = iterationLimit(task, context.settings);
   const promised = task.jobs.filter((job) => isIteration(job.step) && job.iteration === null).length;
@@ -50,11 +50,22 @@ function admit(task: Task, request: JobRequest, context: Context): Task {
   return withJob({ ...task, loop: task.loop === 'once' ? 'off' : task.loop }, request);
 }
 
+/** A workflow's own merge or push must not go ahead once a person has asked for a pause. */
+function onErrand(task: Task, { step }: Errand): Task {
+  if (!task.pauseRequested) return withJob(task, { step });
+  return {
+    ...task,
+    errand: null,
+    problem: `You paused the task, so it was not ${step === 'merge' ? 'merged' : 'pushed'}.`,
+  };
+}
+
 /** Asks the workflow what comes next, until the task has work or is at rest. */
 export function advance(before: Task, given: Context): Task {
   // The command that led here may have changed the task's settings.
   const context = { ...given, settings: settingsOf(before, given.projectSettings) };
-  if (before.errand) return before.jobs.length > 0 ? before : withJob(before, { step: before.errand.step });
+  if (before.errand)
+    return before.jobs.length > 0 ? before : onErrand(before.stop ? before : place(before), before.errand);
   // Agents that are at work when a sibling stops the task may finish.
   if (before.stop) return { ...before, jobs: before.jobs.filter(({ running }) => running) };
   if (before.stage === 'build' && !before.consent) {
@@ -65,7 +76,7 @@ export function advance(before: Task, given: Context): Task {
   if (task.stage !== before.stage) return advance(task, context);
   const next = jobs.reduce((sofar, request) => (sofar.stop ? sofar : admit(sofar, request, context)), task);
   if (next.stop) return advance(next, context);
-  return next.errand ? advance(place(next), context) : place(next);
+  return next.errand ? advance(next, context) : place(next);
 }
 
 function activityOf(task: Task, previous: Activity): Activity {

@@ -41,7 +41,7 @@ export function start(before: Task, context: Context): Task {
     return place({ ...state.toPlanning(state.counted(task, { replans: 0 })), stage: firstStage });
   // An imported list that has not run here yet keeps the iterations that its state file records.
   return place(
-    state.counted(state.toBuilding(task), { spent: task.counters.iteration === 0 ? task.counters.spent : 0 }),
+    state.counted(state.consenting(task), { spent: task.counters.iteration === 0 ? task.counters.spent : 0 }),
   );
 }
 
@@ -126,14 +126,17 @@ function reopened(task: Task, context: Context): Task {
 
 export function note(task: Task, text: string, context: Context): Task {
   // A loop that finished just before the note arrived opens again for it.
-  return state.withNote(task.stage === 'finished' ? reopened(task, context) : task, text);
+  return state.withNote(task.stage === 'finished' && task.consent ? reopened(task, context) : task, text);
 }
 
 export function requestChanges(task: Task, feedback: string, context: Context): Task {
-  if (!task.consent && task.stage !== 'finished' && task.column !== 'review') {
+  if (!task.workspace || (!task.consent && task.stage !== 'finished' && task.column !== 'review')) {
     refuse(`There is no work to change yet: the task ${STATUS_WORDS[task.ralphStatus]}.`);
   }
-  return state.withNote(reopened(task, context), `A review asks for these changes:\n\n${feedback}`);
+  return state.withNote(
+    reopened({ ...task, consent: true }, context),
+    `A review asks for these changes:\n\n${feedback}`,
+  );
 }
 
 function requireItem(task: Task, id: string): Item {
@@ -163,7 +166,7 @@ export function redo(task: Task, id: string, feedback: string, context: Context)
   const item = requireItem(task, id);
   if (isInFlight(item) && isActive(task)) refuse(`Item ${id} is being worked on. Send a note instead.`);
   const dependants = dependantsOf(task.items, id);
-  const again: Partial<Item> = { status: 'redo', step: null, attempts: 0, commits: [] };
+  const again: Partial<Item> = { status: 'redo', step: null, attempts: 0, commits: [], landedAt: null };
   const adapt = `Item ${id}, which this one builds on, was redone because: ${feedback}\n\nCheck this item against it, and adapt what no longer fits.`;
   const items = task.items.map((other): Item => {
     if (other === item) return { ...other, ...again, step: workflowOf(task).keepsNotes ? 'architect' : null, feedback };
@@ -181,11 +184,25 @@ export function setParallel(task: Task, id: string, parallel: boolean): Task {
   return state.withItem(task, requireItem(task, id).id, { parallel });
 }
 
+/** Runs the checks again on finished work that a person has changed since. */
+export function verify(task: Task, context: Context): Task {
+  if (task.column !== 'review' || isActive(task))
+    refuse('The checks can be run again only on a card that waits in Review.');
+  return place({ ...wake(task, context), stage: 'check', claim: 'person', verified: false });
+}
+
+/** Only Resume grants more money. A run for the whole team also leaves alone what a person or a limit has stopped. */
+function staysStopped({ stop }: Task, isSolo: boolean): boolean {
+  if (!stop) return false;
+  const held = ['budget', 'daily-budget', ...(isSolo ? [] : ['paused', 'loop-off', 'max-iterations'])];
+  return STOPS[stop.reason].rest === 'gate' || held.includes(stop.reason);
+}
+
 /** Drives a card as far as the given options allow, from wherever it stands. */
-export function runPipeline(before: Task, run: PipelineRun, context: Context): Task {
+export function runPipeline(before: Task, run: PipelineRun, isSolo: boolean, context: Context): Task {
   if (before.workflow !== 'pipeline') refuse(`The task uses the ${before.workflow} workflow, not the pipeline.`);
   if (isActive(before)) return { ...before, pipeline: run };
-  if (before.column === 'done' || (before.stop && STOPS[before.stop.reason].rest === 'gate')) return before;
+  if (before.column === 'done' || staysStopped(before, isSolo)) return before;
   const woken = before.stage === 'idle' ? start(before, context) : place(wake(before, context));
   const next = advance({ ...woken, pipeline: run }, context);
   // Where none of the steps asked for applies, the card stays just as it was.

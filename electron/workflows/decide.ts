@@ -6,14 +6,14 @@ import * as commands from './commands';
 import { beginErrand, merged, requireVerified } from './errands';
 import * as facts from './facts';
 import { move, type Move } from './moves';
-import { cancelled, dropJobs, refuse } from './state';
+import { dropJobs, refuse } from './state';
 import type { Context, FoundPlan, JobResult } from './types';
 
 type Editable = 'title' | 'spec' | 'workflow' | 'estimate' | 'priority' | 'after' | 'overrides';
 
 /** What a person asks for. It may be refused. */
 export type Command =
-  | { type: 'start' | 'cancel' | 'pause' | 'review-now' | 'delete' | 'restore' }
+  | { type: 'start' | 'cancel' | 'pause' | 'review-now' | 'verify' | 'delete' | 'restore' }
   | { type: 'edit'; fields: Partial<Pick<Task, Editable>> }
   | { type: 'approve'; version?: number }
   | { type: 'replan'; feedback?: string }
@@ -25,7 +25,7 @@ export type Command =
   | { type: 'redo'; itemId: string; feedback: string }
   | { type: 'accept'; itemId: string }
   | { type: 'set-parallel'; itemId: string; parallel: boolean }
-  | { type: 'pipeline'; run: PipelineRun };
+  | { type: 'pipeline'; run: PipelineRun; isSolo: boolean };
 
 /** What happened to one job. It is dropped if the job has been superseded. */
 export type JobFact = { jobId: number } & (
@@ -109,7 +109,9 @@ function onEvent(task: Task, event: Command | Fact, context: Context): Task {
       if (event.errand.step === 'merge') requireVerified(task, event.confirmed);
       return go(beginErrand(task, event.errand, context));
     case 'pipeline':
-      return commands.runPipeline(task, event.run, context);
+      return commands.runPipeline(task, event.run, event.isSolo, context);
+    case 'verify':
+      return go(commands.verify(task, context));
     case 'edit':
       return edit(task, event.fields);
     case 'edit-plan':
@@ -123,7 +125,7 @@ function onEvent(task: Task, event: Command | Fact, context: Context): Task {
     case 'pause':
       return commands.pause(task);
     case 'delete':
-      return { ...(task.jobs.length > 0 ? cancelled(task) : task), deletedAt: context.now };
+      return { ...(task.jobs.length > 0 ? commands.cancel(task) : task), deletedAt: context.now };
     case 'restore':
       return { ...task, deletedAt: null };
     case 'held':

@@ -1,15 +1,15 @@
-import { isComplete, type Item } from '@shared/item';
+import type { Item } from '@shared/item';
 import { Refusal } from '@shared/refusal';
 import { isActive, type Errand, type Task } from '@shared/task';
 import { bullets } from '@shared/text';
 import {
+  consenting,
   dropJobs,
   halt,
   markedDone,
   ownsItems,
   place,
   refuse,
-  toBuilding,
   wake,
   withNote,
   withWorkingPlan,
@@ -25,8 +25,11 @@ export function beginErrand(task: Task, errand: Errand, context: Context): Task 
   requireNoErrand(task);
   if (task.landing) refuse('The task is merged already.');
   if (!task.workspace) refuse('The task has no branch yet, because it has never run.');
+  if (errand.step === 'update' && !task.consent && task.stage !== 'finished')
+    refuse('Nothing has been built yet, so there is nothing to resolve.');
   const stopped = isActive(task) ? halt(dropJobs(task), 'paused', `Paused for the ${errand.step}.`) : task;
-  return { ...stopped, errand, problem: null, queuedAt: context.now };
+  const movesBranch = errand.step === 'rewind' || errand.step === 'update';
+  return { ...stopped, verified: task.verified && !movesBranch, errand, problem: null, queuedAt: context.now };
 }
 
 export function requireVerified(task: Task, confirmed: boolean | undefined): void {
@@ -37,10 +40,19 @@ export function requireVerified(task: Task, confirmed: boolean | undefined): voi
 function rewound(task: Task, errand: Errand, result: Extract<JobResult, { kind: 'rewound' }>): Task {
   const iteration = errand.step === 'rewind' ? errand.iteration : null;
   const reopened = (item: Item): Item =>
-    item.lastIteration >= (iteration ?? 0) && (item.lastIteration > (iteration ?? 0) || !isComplete(item))
-      ? { ...item, status: 'pending', step: null, isolated: false, attempts: 0, commits: [], feedback: null }
+    item.step !== null || (iteration !== null && result.undone.includes(item.id))
+      ? {
+          ...item,
+          status: 'pending',
+          step: null,
+          isolated: false,
+          attempts: 0,
+          commits: [],
+          landedAt: null,
+          feedback: null,
+        }
       : item;
-  const ownItems = iteration === null ? (task.beforeRewind?.items ?? task.items) : task.items.map(reopened);
+  const ownItems = ((iteration === null && task.beforeRewind?.items) || task.items).map(reopened);
   const restored: Task = {
     ...task,
     items: ownsItems(task) ? ownItems : [],
@@ -58,7 +70,7 @@ function rewound(task: Task, errand: Errand, result: Extract<JobResult, { kind: 
 }
 
 function updated(before: Task, conflicts: string[], context: Context): Task {
-  const task = { ...toBuilding(wake(before, context)), conflicts: [] };
+  const task = { ...consenting(wake(before, context)), conflicts: [] };
   if (conflicts.length === 0) return { ...task, stage: 'check', claim: 'agent' };
   const note =
     `A merge of ${task.workspace?.base} into this branch is under way, and these files conflict:\n\n${bullets(conflicts)}\n\n` +
@@ -77,7 +89,7 @@ export function errandEnded(before: Task, errand: Errand, result: JobResult, con
       // Trouble with cleaning up is reported apart from the merge.
       return { ...merged(task, result.landing), problem: task.problem };
     case 'pull-request':
-      return { ...task, pullRequest: { url: result.url, state: 'open' } };
+      return { ...task, pullRequest: { url: result.url, state: 'open', head: result.head } };
     case 'updated':
       return updated(task, result.conflicts, context);
     case 'rewound':

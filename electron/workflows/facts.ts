@@ -18,10 +18,9 @@ function numbered(task: Task, job: Job): Task {
   if (job.iteration !== null) return task;
   const { iteration, spent, steps } = task.counters;
   if (isIteration(job.step)) {
-    const next = withJobChanged(counted(task, { iteration: iteration + 1, spent: spent + 1 }), job.id, {
+    return withJobChanged(counted(task, { iteration: iteration + 1, spent: spent + 1 }), job.id, {
       iteration: iteration + 1,
     });
-    return job.itemId === null ? next : withItem(next, job.itemId, { lastIteration: iteration + 1 });
   }
   const key = `${job.step}:${job.itemId ?? ''}`;
   const number = (steps[key] ?? 0) + 1;

@@ -5,7 +5,18 @@ import type { Column } from '@shared/words';
 import { cancel, choosingLoop, requireSpec, requireVersion } from './commands';
 import { beginErrand, requireNoErrand, requireVerified } from './errands';
 import { workflowOf } from './registry';
-import { approved, cancelled, dropJobs, markedDone, place, refuse, toBuilding, toPlanning, wake } from './state';
+import {
+  approved,
+  cancelled,
+  consenting,
+  dropJobs,
+  markedDone,
+  place,
+  refuse,
+  toBuilding,
+  toPlanning,
+  wake,
+} from './state';
 import type { Context } from './types';
 
 export interface Move {
@@ -40,7 +51,7 @@ function toBuildingColumn(before: Task, answer: MoveAnswer | undefined, context:
   if (answer?.kind !== 'build-without-plan' && workflowOf(task).firstStage !== 'build') {
     ask({ kind: 'build-without-plan' }, 'The task has no plan, so it would be built from its spec alone.');
   }
-  return toBuilding(choosingLoop(task, context));
+  return consenting(choosingLoop(task, context));
 }
 
 function toDone(task: Task, answer: MoveAnswer | undefined, context: Context): Task {

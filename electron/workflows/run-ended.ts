@@ -34,9 +34,10 @@ function recordWork(before: Task, job: Job, { work, plan }: AgentResult): { task
   return { task: { ...task, seenTrees }, progressed };
 }
 
-/** Failures that are no fault of the work. They spend no iteration. Null for the others. */
+/** Failures that are no fault of the work, and so count towards no streak. Null for the others. */
 function outsideFailure(task: Task, job: Job, failure: RunFailure, context: Context): Task | null {
-  if (failure.kind === 'auth') return halt(task, 'auth', failure.message);
+  if (failure.kind === 'auth' || failure.kind === 'budget' || failure.kind === 'daily-budget')
+    return halt(task, failure.kind, failure.message);
   if (failure.kind !== 'usage-limit' && failure.kind !== 'transient') return null;
   if (task.pauseRequested) return halt(task, 'paused', 'Paused by you.');
   if (failure.kind === 'usage-limit') return withJob(task, { ...job, notBefore: 0 });

@@ -133,12 +133,20 @@ export function toBuilding(task: Task): Task {
     ...counted(task, { spent: 0 }),
     allowance: { ...task.allowance, iterations: 1 },
     stage: 'build',
-    consent: true,
     verified: false,
   };
 }
 
-export const approved = (task: Task): Task => toBuilding({ ...task, approvedVersion: task.plan?.version ?? null });
+/** The same, where a person has just asked for a build. Without that, building leads back to the plan gate. */
+export const consenting = (task: Task): Task => toBuilding({ ...task, consent: true });
+
+/** What is built is the master copy of the plan, whatever a reviewer has done to the file since. */
+export const approved = (task: Task): Task =>
+  consenting({
+    ...task,
+    approvedVersion: task.plan?.version ?? null,
+    workingPlan: task.workingPlan && { ...task.workingPlan, overwrite: true },
+  });
 
 export function cancelled(task: Task): Task {
   return place({

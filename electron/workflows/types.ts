@@ -62,9 +62,11 @@ export type JobResult =
   /** A parallel item's work did not fit with the rest, and has been set aside. */
   | { kind: 'rejected'; reason: string }
   | { kind: 'merged'; landing: NonNullable<Task['landing']> }
-  | { kind: 'pull-request'; url: string }
+  | { kind: 'item-landed'; commit: string }
+  | { kind: 'pull-request'; url: string; head: string }
   | { kind: 'updated'; conflicts: string[] }
-  | { kind: 'rewound'; before: string; plan: FoundPlan | null };
+  /** `undone` are the items whose work is no longer on the branch. */
+  | { kind: 'rewound'; before: string; plan: FoundPlan | null; undone: string[] };
 
 export type JobRequest = Pick<Job, 'step'> & Partial<Pick<Job, 'itemId' | 'isolated'>>;
 

@@ -111,6 +111,7 @@ export function nextStepFor(card: Card): Action | null {
   }
   if (isActive(card)) return null;
   if (!stop) return card.conflicts && card.column === 'review' ? resolve(card) : null;
+  if (stop.reason === 'blocked' && card.conflicts) return resolve(card);
   if (stop.reason === 'repository-missing')
     return { label: 'Locate…', icon: FolderSearch, run: doing(card, () => locate(card)) };
   if (stop.reason === 'permission') return { label: 'See what', icon: ShieldCheck, run: () => select(card, 'log') };
@@ -172,9 +173,10 @@ export function flowActions(card: Card): Action[] {
     ];
   }
   if (ralphStatus !== 'completed') return [start(card, 'Start Ralph')];
-  return card.merged
-    ? viewPlan
-    : [{ label: 'Finish…', icon: GitMerge, run: () => openDialog({ kind: 'finish', id }) }, ...viewPlan];
+  if (card.merged) return viewPlan;
+  const verify = { label: 'Run the checks', icon: ShieldCheck, run: doing(card, () => call('changes.verify', { id })) };
+  const finish = { label: 'Finish…', icon: GitMerge, run: () => openDialog({ kind: 'finish', id }) };
+  return [finish, ...viewPlan, ...(card.column === 'review' && !card.verified ? [verify] : [])];
 }
 
 /** Everything that can be done with a card, in groups. */

@@ -8,9 +8,10 @@ import { tell, type Cli } from '../session';
 /** Waits for a merge, pull request or rewind to end, and exits with 1 if it failed. */
 export async function finishErrand(cli: Cli, begun: TaskJson): Promise<number> {
   const task = (await cli.until(begun.id)) ?? begun;
-  if (task.problem) tell(task.problem);
+  const wasCancelled = task.column === 'backlog' && begun.column !== 'backlog';
+  if (task.problem || wasCancelled) tell(task.problem ?? 'The task was cancelled meanwhile.');
   cli.print(task, (each) => describeTask({ ...each, problem: null }));
-  return task.problem && !task.merged ? EXIT.failed : EXIT.done;
+  return (task.problem || wasCancelled) && !task.merged ? EXIT.failed : EXIT.done;
 }
 
 export function addLandingCommands(program: Command): void {
@@ -30,6 +31,10 @@ export function addLandingCommands(program: Command): void {
   perform(program.command('pr <id>').description('push the branch and open a pull request'), async (cli, [id]) =>
     finishErrand(cli, await cli.call('changes.pullRequest', { id })),
   );
+
+  perform(program.command('verify <id>').description('run the checks again on a card in Review'), async (cli, [id]) => {
+    cli.print(await cli.call('changes.verify', { id }), describeTask);
+  });
 
   const request = program
     .command('request-changes <id>')

@@ -81,10 +81,11 @@ async function follow(cli: Cli, request: Start): Promise<TaskJson[]> {
   const connection = await cli.connect();
   const said = new Map<string, string>();
   let wake = (): void => undefined;
-  let ids: string[] | undefined;
+  const ids: string[] = [];
   const report = ({ id, title, worker, step, activity }: Card): void => {
     const line = `${worker}: ${step} · ${oneLine(title)}`;
-    if (!worker || !step || activity !== 'running' || said.get(id) === line || ids?.includes(id) === false) return;
+    if (!worker || !step || activity !== 'running' || said.get(id) === line || (ids.length > 0 && !ids.includes(id)))
+      return;
     said.set(id, line);
     tell(line);
   };
@@ -94,7 +95,7 @@ async function follow(cli: Cli, request: Start): Promise<TaskJson[]> {
     if (!canAdvance(event.card)) wake();
   });
 
-  ids = (await cli.call('pipeline.start', request)).map(({ id }) => id);
+  for (const { id } of await cli.call('pipeline.start', request)) ids.push(id);
   // At rest twice over, because a merge that has just ended sets the cards that waited for it going.
   for (let calm = 0; ;) {
     const woken = new Promise<void>((resolve) => (wake = resolve));
@@ -130,7 +131,11 @@ export function addPipelineCommands(program: Command): void {
 
     // Stopping because only some steps were asked for is no failure.
     const codes = tasks.map((task) =>
-      task.problem && !task.merged ? EXIT.failed : task.stop?.reason === 'paused' ? EXIT.done : restingExitCode(task),
+      task.problem && !task.merged
+        ? EXIT.failed
+        : task.stop?.reason === 'steps-done'
+          ? EXIT.done
+          : restingExitCode(task),
     );
     return [EXIT.failed, EXIT.gate].find((code) => codes.includes(code));
   });

@@ -16,7 +16,7 @@ import { checkpoint, requireIntact } from '../checkpoint';
 import { findPlan, writeControlFiles } from '../control-files';
 import { deliverablePath, notesFolder, writeNote } from '../item-notes';
 import { composePrompt } from '../prompt';
-import { recorded } from '../runs';
+import { recorded, recordUsage } from '../runs';
 import { Superseded, type JobContext } from '../services';
 import { readyWorktree } from '../setup';
 import { releaseLane } from '../workspace';
@@ -69,12 +69,11 @@ async function conclude(
     : failure.kind === 'usage-limit' || failure.kind === 'transient'
       ? 'limited'
       : 'failed';
-  Object.assign(run, usage, await whoMoved(context, run), {
+  Object.assign(run, await whoMoved(context, run), {
     outcome,
     summary: clipStart(failure?.message ?? markers.body, 1500) || null,
   });
-  if (usage.tokens > 0 || usage.costUsd !== null)
-    await context.tasks.dispatch(task.id, { type: 'spent', itemId: job.itemId, usage });
+  await recordUsage(context, run, usage);
   requireIntact(context, worktree);
 
   const isPlanning = job.step === 'plan';

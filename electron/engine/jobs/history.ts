@@ -3,7 +3,7 @@ import { Refusal } from '@shared/refusal';
 import { PLAN_FILE } from '@shared/words';
 import { commitAll, isMerging } from '../../git/commit';
 import { mergeInto } from '../../git/merge';
-import { branchRef, ownRef } from '../../git/refs';
+import { branchRef, isAncestor, ownRef } from '../../git/refs';
 import { applySnapshot, fileInCommit, resetTo, snapshot } from '../../git/snapshot';
 import { put } from '../../support/files';
 import { newId } from '../../support/ids';
@@ -32,7 +32,10 @@ export async function rewindJob(context: JobContext): Promise<JobResult> {
     (task.workingPlan !== null || markdown !== (await fileInCommit(worktree.path, `${target}^`, planPath)));
   if (isOwn) await put(join(worktree.path, planPath), markdown);
 
-  return { kind: 'rewound', before, plan: isOwn ? toFoundPlan(markdown, planPath) : null };
+  const undone: string[] = [];
+  for (const { id, landedAt } of task.items)
+    if (landedAt && !(await isAncestor(worktree.path, landedAt, 'HEAD'))) undone.push(id);
+  return { kind: 'rewound', undone, before, plan: isOwn ? toFoundPlan(markdown, planPath) : null };
 }
 
 /** Merges the base into the task's branch, in the task's own worktree. Conflicts are left for an agent. */

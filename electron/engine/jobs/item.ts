@@ -2,9 +2,9 @@ import type { Item } from '@shared/item';
 import { Refusal } from '@shared/refusal';
 import { fenced, someOf } from '@shared/text';
 import { commitAll } from '../../git/commit';
+import { undoRange } from '../../git/diff';
 import { mergeInto, previewMerge } from '../../git/merge';
 import { commitAndTree, ownRef } from '../../git/refs';
-import { git, runGit } from '../../git/run';
 import { resetTo, snapshot } from '../../git/snapshot';
 import type { Worktree } from '../../git/worktree';
 import { newId } from '../../support/ids';
@@ -33,13 +33,12 @@ async function mergeLane(context: JobContext, worktree: Worktree, item: Item): P
   const { conflicts } = await previewMerge(worktree.path, 'HEAD', work);
   if (conflicts.length > 0) return `It conflicted with another item in: ${someOf(conflicts)}.`;
 
-  const before = await commitAndTree(worktree.path);
-  await mergeInto(worktree, work, `Merge item ${item.id}: ${item.title}`);
-  const failed = (await runChecks(context, worktree, itemChecks(context, item))).find(({ passed }) => !passed);
-  if (!failed) return null;
-  await snapshot(worktree, ownRef(context.task.id, `set-aside/${newId()}`));
-  await resetTo(worktree, before.commit);
-  return `Together with the other items it failed \`${failed.command}\`:\n\n${fenced(failed.output)}`;
+  // The two are tried together in the item's worktree, so that the task's branch never holds work that may yet fail.
+  await mergeInto(lane, (await commitAndTree(worktree.path)).commit, `Merge item ${item.id}: ${item.title}`);
+  const failed = (await runChecks(context, lane, itemChecks(context, item))).find(({ passed }) => !passed);
+  if (failed) return `Together with the other items it failed \`${failed.command}\`:\n\n${fenced(failed.output)}`;
+  await mergeInto(worktree, (await commitAndTree(lane.path)).commit, `Merge item ${item.id}: ${item.title}`);
+  return null;
 }
 
 /** Makes an item's work part of the task's branch, and records it there as done. */
@@ -54,23 +53,25 @@ export async function landJob(context: JobContext): Promise<JobResult> {
       reason: `A first attempt at this item, made beside others, was set aside. ${misfit}\n\nDo it again on the code as it is now.`,
     };
   }
+  const { commit } = await commitAndTree(worktree.path);
   const { items } = withItem(context.task, item.id, { status: landedStatus(item) });
   await recordProgress(context.task, items, worktree, `Complete item ${item.id}`);
   await releaseLane(context, item.id);
-  return { kind: 'done' };
+  return { kind: 'item-landed', commit };
 }
 
-/** Takes an item's commits off the branch: by going back if they are the latest, or else by undoing them. */
-async function takeBack(worktree: Worktree, { commits }: Item): Promise<void> {
+/**
+ * Takes an item's commits off the branch: by going back if they are the latest, or else by undoing them.
+ * Returns false if later items have built on some, which then have to stay.
+ */
+async function takeBack(worktree: Worktree, { commits }: Item): Promise<boolean> {
   let { commit: tip } = await commitAndTree(worktree.path);
   const earlier = [...commits];
   while (earlier.at(-1)?.[1] === tip) tip = earlier.pop()?.[0] ?? tip;
   await resetTo(worktree, tip);
-  for (const [from, to] of earlier.reverse()) {
-    const patch = `${await git(worktree.path, ['diff-tree', '--patch', '--binary', to, from])}\n`;
-    // It applies whole or not at all. What later items have built on has to stay.
-    await runGit(worktree.path, ['apply', '--index'], { input: patch, expect: 'any' });
-  }
+  const undone: boolean[] = [];
+  for (const [from, to] of earlier.reverse()) undone.push(await undoRange(worktree.path, from, to));
+  return undone.every(Boolean);
 }
 
 /** Sets an item's unfinished changes aside under a ref, and says why in its notes. */
@@ -80,14 +81,15 @@ export async function setAsideJob(context: JobContext): Promise<JobResult> {
   const item = requireItem(context);
   const folder = notesFolder(task, item);
   const notes = folder ? await readNotes([worktree.path], folder) : null;
+  let remark = '';
   if (item.isolated) {
     await releaseLane(context, item.id);
   } else {
     await snapshot(worktree, ownRef(task.id, `set-aside/${newId()}`));
-    await takeBack(worktree, item);
+    if (!(await takeBack(worktree, item))) remark = ' Some are still on the branch, because later items build on them.';
   }
   if (folder) {
-    const reason = `Blocked after ${item.attempts} review cycles. Its changes are kept under ${ownRef(task.id, '')}.\n\n${item.feedback}`;
+    const reason = `Blocked after ${item.attempts} review cycles. Its changes are kept under ${ownRef(task.id, '')}.${remark}\n\n${item.feedback}`;
     await writeNote(
       worktree.path,
       folder,

@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { mergeMessage } from '@shared/reports';
 import { Refusal } from '@shared/refusal';
 import type { Errand } from '@shared/task';
@@ -8,8 +6,8 @@ import { commitAll } from '../../git/commit';
 import { hasIdentity } from '../../git/identity';
 import { commitLanding, fastForward, holdsWork, previewMerge, requireNoOverlap, stageLanding } from '../../git/merge';
 import { branchRef, commitAndTree, isAncestor, mergeBase, ownRef, resolveRef, setRef } from '../../git/refs';
-import { configValue } from '../../git/repository';
-import { git } from '../../git/run';
+import { hasCommitHooks } from '../../git/repository';
+
 import { Queues } from '../../support/queues';
 import type { JobResult } from '../../workflows/types';
 import { runChecks } from '../checks';
@@ -37,14 +35,6 @@ export async function finalCommit(context: JobContext): Promise<string> {
   const tip = await resolveRef(repo, branchRef(branch));
   if (!tip) throw new Refusal(`The branch ${branch} no longer exists.`);
   return tip;
-}
-
-async function hasCommitHooks(repo: string): Promise<boolean> {
-  const hooks = resolve(repo, await git(repo, ['rev-parse', '--git-path', 'hooks']));
-  return (
-    (await configValue(repo, 'core.hooksPath')) !== '' ||
-    ['pre-commit', 'commit-msg'].some((name) => existsSync(resolve(hooks, name)))
-  );
 }
 
 /** Builds and checks the commit that would land, away from every checkout of the user's. */
@@ -110,6 +100,9 @@ export async function mergeJob(context: JobContext): Promise<JobResult> {
     );
   }
   const from = await merges.runUnlessAborted(project.id, signal, () => land(context, errand, work));
-  await cleanUp(context, work);
-  return { kind: 'merged', landing: { from, to: work } };
+  const landing = { from, to: work };
+  if (!signal.aborted) await cleanUp(context, work);
+  // A cancel that came too late drops this job's result, but the base has moved all the same.
+  if (signal.aborted) await context.tasks.dispatch(task.id, { type: 'landed', landing });
+  return { kind: 'merged', landing };
 }

@@ -115,7 +115,9 @@ export async function agentPerformer(context: JobContext, step: AgentStep): Prom
 
     let failure = transcript.failureAt(exitCode, tail);
     if (overrun && (!agent.read || failure?.kind === 'crash')) failure = { kind: 'timeout', message: overrun };
-    if (isOverBudget()) failure = { kind: 'budget', message: budget.stop.message };
+    if (isOverBudget() || failure?.kind === 'budget') {
+      failure = { kind: budget.stop.reason === 'budget' ? 'budget' : 'daily-budget', message: budget.stop.message };
+    }
     if (failure?.kind === 'auth')
       failure = {
         ...failure,

@@ -28,11 +28,13 @@ export async function pullRequestJob(context: JobContext): Promise<JobResult> {
   const remote = await remoteFor(repo, base);
   if (!remote) throw new Refusal('The repository has no remote to push to. Add one with `git remote add origin URL`.');
   await requireGh();
-  await finalCommit(context);
+  const head = await finalCommit(context);
+  const verified = task.verified && task.evidence?.commit === head;
   await pushBranch(repo, remote, branch, signal);
-  if (task.pullRequest?.state === 'open') return { kind: 'pull-request', url: task.pullRequest.url };
+  const request = { base, head: branch, title: task.title, body: pullRequestBody({ ...task, verified }) };
   return {
     kind: 'pull-request',
-    url: await openPullRequest(repo, { base, head: branch, title: task.title, body: pullRequestBody(task) }),
+    head,
+    url: task.pullRequest?.state === 'open' ? task.pullRequest.url : await openPullRequest(repo, request),
   };
 }

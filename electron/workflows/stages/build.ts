@@ -4,7 +4,7 @@ import { halt } from '../state';
 import type { AgentResult, StageRule } from '../types';
 
 export const commitFeedback = (error: string): string =>
-  `The last changes could not be committed. They are still in the worktree. Fix what this reports:\n\n${fenced(error)}`;
+  `The last changes could not be committed. Deal with what this reports:\n\n${fenced(error)}`;
 
 export function runFeedback({ failure, work }: AgentResult): string | null {
   const parts = [

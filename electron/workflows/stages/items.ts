@@ -1,5 +1,5 @@
 import { isComplete, isDocument, type Item, type ItemStatus } from '@shared/item';
-import type { Job, Task } from '@shared/task';
+import type { Task } from '@shared/task';
 import { itemOf, withItem } from '../state';
 import type { Context, JobRequest, JobResult, Next, StageRule } from '../types';
 import { build } from './build';
@@ -30,12 +30,14 @@ function jobsInFlight(task: Task): JobRequest[] {
     );
 }
 
-function absorbAppStep(task: Task, job: Job, item: Item, result: JobResult): Task {
+function absorbAppStep(task: Task, item: Item, result: JobResult): Task {
   const rested = { step: null, isolated: false };
   if (result.kind === 'rejected') {
     return withItem(task, item.id, { ...rested, status: 'pending', parallel: false, feedback: result.reason });
   }
-  if (job.step === 'land') return withItem(task, item.id, { ...rested, status: landedStatus(item), feedback: null });
+  if (result.kind === 'item-landed') {
+    return withItem(task, item.id, { ...rested, status: landedStatus(item), landedAt: result.commit, feedback: null });
+  }
   const waitsForFix = task.items.some((other) => other.fixOf === item.id && !isComplete(other));
   return withItem(task, item.id, {
     ...rested,
@@ -68,7 +70,7 @@ export const itemStage = (rules: ItemRules): StageRule => ({
       // Until an agent says that it is done, there is more to do.
       return next.stage === 'build' ? { ...next, feedback: next.feedback ?? task.feedback ?? 'Carry on.' } : next;
     }
-    if (job.step === 'land' || job.step === 'set-aside') return absorbAppStep(task, job, item, result);
+    if (job.step === 'land' || job.step === 'set-aside') return absorbAppStep(task, item, result);
     return rules.absorb(task, item, result, context);
   },
 });
