@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { isSoak, seeded } from './support/board';
 import { expect, test } from './support/window';
 
-test('cards are reordered by mouse and by keyboard, and the order persists', async ({ board, ui }) => {
+test('cards are reordered by mouse and by keyboard, and the order persists @portable', async ({ board, ui }) => {
   await board.project();
   for (const title of ['One', 'Two', 'Three']) await board.add(title);
   await ui.open();
@@ -219,6 +219,7 @@ test('the plan can be edited, and the dialog follows events and survives an erro
   await ui.button('Review Plan').click();
   await expect(ui.dialog.getByRole('alert')).toContainText('No answer');
   await expect(ui.button('Approve & Build')).toBeDisabled();
+  await expect(ui.dialog.getByRole('region', { name: 'Plan' })).toBeFocused();
   await ui.button('Retry').click();
   await board.after('replan', id);
   await expect(page.getByLabel('Version')).toHaveValue('2');
@@ -230,8 +231,10 @@ test('the plan can be edited, and the dialog follows events and survives an erro
   await ui.button('Review Plan').click();
   await ui.button('Save as a new version').click();
   await expect(page.getByLabel('Version')).toHaveValue('3');
+  await page.getByLabel('Feedback for the next plan').fill('Mind the database');
   await ui.button('Approve & Build').click();
   await expect(ui.card('Edited', 'Review')).toContainText('Unverified');
+  expect(board.calls('build')[0].prompt).toContain('Mind the database');
   expect((await board.show(id)).items).toEqual([{ id: '1', title: 'My only item', status: 'complete' }]);
 });
 
@@ -366,7 +369,7 @@ test('a PRD is imported with a preview, and its items, graph and documents are i
   await ui.look('import');
   await ui.button('Import').click();
   await ui.button('Start Ralph').click();
-  await ui.button(/Needs your review.*Investigate/).click();
+
   await expect(ui.pane.locator('strong')).toHaveText('summed');
   await ui.look('items');
   await ui.button('Accept').click();
@@ -401,7 +404,7 @@ test("a pipeline's cards show their parent and worker, and the critique stands b
   await ui.select('Accounts');
   await expect(ui.pane.locator('[aria-current=step]')).toContainText('validator');
   await ui.look('pipeline');
-  await ui.button('Review Plan').click();
+  await ui.button('Review Plan', ui.card('Schema')).click();
   await expect(ui.dialog).toContainText(/First item[^]*There is no rollback/);
   await ui.look('critique');
 });

@@ -210,7 +210,7 @@ test('a real notification daemon and a real tray', async ({ board, ui }) => {
     await expect(page.getByRole('dialog', { name: 'Tell <b>me</b>' })).toContainText('First item');
     await board.after('approve', id);
     await board.quick('Breaks');
-    await expect.poll(desktop.notifications).toMatch(/Task complete[^]*Stopped: The agent keeps failing/);
+    await expect.poll(desktop.notifications).toMatch(/Task complete[^]*Stopped: Keeps failing/);
 
     await ui.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
     await Promise.all([ui.app.waitForEvent('window'), desktop.run('xdotool', 'mousemove', '12', '988', 'click', '1')]);

@@ -112,8 +112,11 @@ test('the real window and the real Claude Code: spec, plan, plan again, approve,
   expect([board.git('log', '-1', '--format=%s'), board.git('status', '--porcelain')]).toEqual(['Add arithmetic', '']);
 });
 
-test('with no agent installed, the sample goes through the real engine, by keyboard alone', async ({ board, ui }) => {
-  board.env.PATH = '/usr/bin:/bin';
+test('with no agent installed, the sample goes through the real engine, by keyboard alone @portable', async ({
+  board,
+  ui,
+}) => {
+  if (process.platform !== 'win32') board.env.PATH = '/usr/bin:/bin';
   const page = await ui.open();
   const tabTo = async (target) => {
     await expect(target).toBeVisible();

@@ -21,6 +21,9 @@ export interface Card extends Pick<Task, Shown> {
   iteration?: number;
   items?: [done: number, total: number];
   costUsd?: number;
+  after?: string[];
+  /** How many items wait for a person to read them. */
+  documents?: number;
   conflicts?: number;
   warnings?: number;
   hasPlan?: true;
@@ -51,6 +54,8 @@ export function toCard(task: Task, worker: Worker | null): Card {
     iteration: task.counters.iteration || undefined,
     items: task.items.length > 0 ? [task.items.filter(isComplete).length, task.items.length] : undefined,
     costUsd: task.usage.costUsd ?? undefined,
+    after: task.after.length > 0 ? task.after : undefined,
+    documents: task.items.filter(({ status }) => status === 'needs_human_review').length || undefined,
     conflicts: task.conflicts.length || undefined,
     warnings: task.evidence?.warnings.length || undefined,
     hasPlan: flag(task.plan),

@@ -27,6 +27,7 @@ type Copied =
 /** A task as the command line and MCP print it. Users script against it: fields may be added, never changed. */
 export interface TaskJson extends Pick<Task, Copied> {
   looping: boolean;
+  pausing: boolean;
   merged: boolean;
   branch: string | null;
   base: string | null;
@@ -48,6 +49,7 @@ export const toTaskJson = (task: Task, runs: Run[]): TaskJson => ({
   ralphStatus: task.ralphStatus,
   activity: task.activity,
   looping: isLooping(task),
+  pausing: task.pauseRequested,
   verified: task.verified,
   merged: task.landing !== null,
   branch: task.workspace?.branch ?? null,

@@ -10,6 +10,8 @@ export function clipStart(text: string, max: number): string {
 
 export const oneLine = (text: string): string => text.trim().replace(/\s+/g, ' ');
 
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 export const count = (n: number, noun: string): string => `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;
 
 export const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join('\n');

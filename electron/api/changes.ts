@@ -21,6 +21,10 @@ async function rangeOfTask(context: TaskContext): Promise<{ from: string; to: st
   const { base, branch } = requireWorkspace(task);
   const worktree = existingWorktree(context);
   const to = worktree ? await workingTree(worktree) : (await commitAndTree(project.path, branchRef(branch))).commit;
+  // An edit by hand is not what the checks passed on, committed or not.
+  if (task.verified && worktree && to !== (await commitAndTree(project.path, task.evidence?.commit)).tree) {
+    await context.tasks.dispatch(task.id, { type: 'observed', fields: { verified: false } });
+  }
   return { from: await mergeBase(project.path, branchRef(base), branchRef(branch)), to };
 }
 

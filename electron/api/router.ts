@@ -52,7 +52,12 @@ export async function route(
     const parsed = requests[method].safeParse(params);
     if (!parsed.success) {
       const problems = parsed.error.issues.map(({ path, message }) =>
-        [path.findLast((part) => typeof part === 'string'), message].filter(Boolean).join(': '),
+        [
+          path.findLast((part) => typeof part === 'string'),
+          message.replace(/^(?:Too \w+|Invalid input): expected \w+ to/, 'must'),
+        ]
+          .filter(Boolean)
+          .join(': '),
       );
       throw new Refusal(problems.join('; '), { invalid: true });
     }

@@ -19,11 +19,18 @@ export function table(rows: string[][]): string {
     .join('\n');
 }
 
-function stateOf({ ralphStatus, activity, verified, merged, stop, hold }: TaskJson): string {
+function stateOf({ ralphStatus, activity, verified, merged, stop, hold, pausing, column }: TaskJson): string {
   if (merged) return 'merged';
   const status = ralphStatus === 'completed' ? `completed (${verified ? 'verified' : 'unverified'})` : ralphStatus;
   const until = hold?.until ? `for ${formatElapsed(hold.until - Date.now())}` : '';
-  return [status, activity !== 'idle' && activity, stop?.reason ?? (hold && `${hold.kind} ${until}`.trim())]
+  const reason = hold && hold.kind !== 'slot' ? `${hold.kind} ${until}`.trim() : activity !== 'running' && stop?.reason;
+  const doing = pausing ? 'pausing' : activity !== 'idle' && activity;
+  return [
+    status !== 'none' ? status : !doing && 'not started',
+    doing,
+    reason !== doing && reason,
+    column === 'done' && 'not merged',
+  ]
     .filter(Boolean)
     .join(', ');
 }
@@ -40,7 +47,7 @@ export function describeTask(task: TaskJson): string {
   const { evidence, items, stop } = task;
   const facts = {
     State: `${task.column}: ${stateOf(task)}`,
-    Stopped: stop?.message,
+    Stopped: task.activity !== 'running' && stop?.message,
     Denied: stop?.denials?.map(({ action }) => oneLine(action)).join('; '),
     Problem: task.problem,
     Workflow: task.workflow,
@@ -57,7 +64,11 @@ export function describeTask(task: TaskJson): string {
       `${dollars(task.costUsd)}${task.tokens > 0 ? `, ${task.tokens.toLocaleString('en')} tokens` : ''}`,
   };
   const rows = Object.entries(facts).flatMap(([name, value]) => (value ? [[`  ${name}`, value]] : []));
-  return `${task.id}  ${oneLine(task.title)}\n${table(rows)}`;
+  const open = items
+    .filter((item) => !isComplete(item))
+    .slice(0, 20)
+    .map(({ id, status, title }) => [`    ${id}`, status, clip(title, 70)]);
+  return `${task.id}  ${oneLine(task.title)}\n${table(rows)}\n${table(open)}`;
 }
 
 export const describeProject = ({ name, path, settings }: Project): string =>

@@ -69,7 +69,11 @@ export class Cli {
       const question = questionOf(error);
       if (!question || answered.some(({ kind }) => kind === question.kind)) throw error;
       if (question.kind === 'trust') await this.askForTrust(id, question, (error as Refusal).message);
-      else await this.confirm((error as Refusal).message);
+      else if (question.kind !== 'finish') await this.confirm((error as Refusal).message);
+      else
+        await this.confirm(
+          `${(error as Refusal).message} Without --finish it is only marked done, and nothing is merged.`,
+        );
       return this.asking(id, request, [...answered, question]);
     }
   }

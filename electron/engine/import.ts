@@ -45,7 +45,10 @@ export async function toImportedTask(project: Project, file: Import, settings: P
     id: newId(),
     projectId: project.id,
     createdAt: Date.now(),
-    title: clip(file.title ?? fallbackTitle, LIMITS.titleChars),
+    title: clip(
+      file.title && !/^(?:tasks|implementation plan)$/i.test(file.title) ? file.title : fallbackTitle,
+      LIMITS.titleChars,
+    ),
     spec: file.description,
     workflow: file.kind === 'prd' ? 'prd' : 'tasks',
     source: {

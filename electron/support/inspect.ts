@@ -10,7 +10,7 @@ export interface InspectedFile extends Document {
 /** Reads a plan, PRD or task list from disk. It needs no project and no running app. */
 export async function inspectFile(path: string): Promise<InspectedFile> {
   const text = await readText(path);
-  if (text === null) throw new Refusal(`There is no file at ${path}.`);
+  if (text === null) throw new Refusal(`${path} is not a file.`);
   try {
     return { ...readDocument(text, basename(path)), text };
   } catch (error) {

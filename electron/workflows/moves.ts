@@ -64,18 +64,6 @@ function toDone(task: Task, answer: MoveAnswer | undefined, context: Context): T
   return beginErrand(task, { step: 'merge', strategy, message: answer.message ?? null }, context);
 }
 
-/** A merged card that is taken up again starts over, from the base that now holds its work. */
-const takenUpAgain = (task: Task): Task => ({
-  ...cancelled(task),
-  landing: null,
-  workspace: task.workspace?.worktree ? task.workspace : null,
-  pullRequest: null,
-  consent: false,
-  approvedVersion: null,
-  evidence: null,
-  seenTrees: [],
-});
-
 function toColumn(task: Task, { column, answer }: Move, context: Context): Task {
   switch (column) {
     case 'backlog':
@@ -106,6 +94,7 @@ function toColumn(task: Task, { column, answer }: Move, context: Context): Task 
 export function move(task: Task, request: Move, context: Context): Task {
   if (request.column === task.column) return { ...task, order: request.order ?? task.order };
   if (request.column !== 'backlog') requireNoErrand(task);
-  const moved = toColumn(task.landing ? takenUpAgain(task) : task, request, context);
+  if (task.landing) refuse('The task is merged, so it stays in Done. Add a new one for further changes.');
+  const moved = toColumn(task, request, context);
   return { ...moved, order: request.order ?? task.order };
 }

@@ -1,7 +1,7 @@
 import { isComplete, isDocument, type Item } from '@shared/item';
 import type { Settings } from '@shared/settings';
 import type { Task } from '@shared/task';
-import { someOf } from '@shared/text';
+import { clip, someOf } from '@shared/text';
 import type { Signoff, Step } from '@shared/words';
 import { check, describeGaps, gapsInChecks } from './stages/check';
 import { isInFlight, isOpen, itemStage, type ItemRules } from './stages/items';
@@ -79,17 +79,19 @@ const rules: ItemRules = {
 
   stuck(before, { settings: { signoff } }) {
     const task = published(before);
-    const ids = (test: (item: Item) => boolean): string => someOf(task.items.filter(test).map(({ id }) => id));
+    const ids = (test: (item: Item) => boolean): string =>
+      someOf(
+        task.items.filter(test).map(({ id, title }) => `${id} (${clip(title, 40)})`),
+        3,
+      );
     if (ids((item) => isOpen(item) && isParked(item, signoff))) {
       return halt(task, 'signoff', `The ${signoff} is ready for your signoff. Resume carries on from it.`);
     }
     const waiting = ids(({ status }) => status === 'needs_human_review');
-    if (waiting) return halt(task, 'signoff', `Read and accept, or redo: ${waiting}.`);
-    return halt(
-      task,
-      'blocked',
-      `Blocked: ${ids(({ status }) => status === 'blocked')}. Redo with feedback, or retry.`,
-    );
+    const blocked = ids(({ status }) => status === 'blocked');
+    if (waiting)
+      return halt(task, 'signoff', `Read, then accept or redo: ${waiting}.${blocked && ` Blocked: ${blocked}.`}`);
+    return halt(task, 'blocked', `No review passed: ${blocked}. Redo with feedback, or retry.`);
   },
 };
 

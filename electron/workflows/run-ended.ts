@@ -79,7 +79,7 @@ function withStreaks(task: Task, job: Job, failure: RunFailure | null, progresse
   });
   if (!failure || failures + 1 < context.settings.maxFailures) return next;
   const reason = failure.kind === 'timeout' ? 'timeout' : 'repeated-failure';
-  return halt(next, reason, `${count(failures + 1, 'run')} in a row failed. ${failure.message}`);
+  return halt(next, reason, `${failure.message} (${count(failures + 1, 'failed run')} in a row)`);
 }
 
 /** What every workflow does when an agent exits, before its own stage looks at the result. */

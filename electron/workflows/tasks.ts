@@ -56,7 +56,7 @@ function failed(before: Task, item: Item, error: string, settings: Settings): Ta
   const attempts = item.attempts + 1;
   const task = withItem(before, item.id, { attempts, feedback: error, step: 'build' });
   const what = `Item ${item.id} (${clip(item.title, 60)})`;
-  const why = clip(oneLine(error), 300);
+  const why = clip(oneLine(error.replace(/^`{3,}$/gm, '')), 300);
   if (attempts >= settings.maxTaskIterations) {
     return halt(task, 'max-iterations', `${what} is not done after ${count(attempts, 'attempt')}. ${why}`);
   }

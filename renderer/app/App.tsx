@@ -63,6 +63,7 @@ export function App(): ReactNode {
         position="top-center"
         theme="system"
         offset={4}
+        style={{ marginLeft: 60 }}
         toastOptions={{
           className:
             'pointer-events-auto min-h-9 py-1.5! whitespace-pre-wrap font-sans! bg-panel! border-line! text-ink!',

@@ -1,15 +1,21 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { TrustDialog } from '../settings/TrustDialog';
+import { useStored } from '../state/stored';
 import type { Prompt } from '../state/view';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 
 export function PromptDialog({ prompt, answer }: { prompt: Prompt; answer(value: string | null): void }): ReactNode {
-  const [text, setText] = useState('');
+  const [draft, setText] = useStored<string>(`draft:prompt:${prompt.kind === 'text' && prompt.title + prompt.message}`);
+  const text = draft ?? '';
   if (prompt.kind === 'trust') return <TrustDialog question={prompt} answer={answer} />;
   const wantsText = prompt.kind === 'text';
   const canSubmit = !wantsText || text.trim() !== '';
-  const submit = (): void => void (canSubmit && answer(text));
+  function submit(): void {
+    if (!canSubmit) return;
+    setText(null);
+    answer(text);
+  }
   const footer = (
     <>
       <Button onClick={() => answer(null)}>Cancel</Button>

@@ -17,6 +17,7 @@ const GROUPS: Record<string, (string | undefined)[][]> = {
     ['Pick it up, and drop it', 'Space'],
     ['Open its menu', 'M'],
     ['Delete it', 'Delete'],
+    ['Undo the last delete', `${MODIFIER}+Z`],
     ['Close the pane, or end a drag', 'Esc'],
     ['Save the spec', `${MODIFIER}+S`],
     ['Leave a terminal', 'Shift+Tab'],

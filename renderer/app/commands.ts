@@ -5,6 +5,8 @@ import { attempt } from '../state/attempt';
 import { useBoard } from '../state/board';
 import { closePane, openDialog, useView } from '../state/view';
 
+import { restoreTask } from '../task/actions';
+
 export const SEARCH_BOX = 'card-search';
 
 async function addProject(): Promise<void> {
@@ -47,6 +49,7 @@ export function onKeyDown(event: KeyboardEvent): void {
     return focusCard(selectedId);
   }
   const isChord = (event.ctrlKey || event.metaKey) && !event.altKey;
+  if (isChord && event.key === 'z' && !target.closest('input, textarea, .cm-editor')) return restoreTask();
   const command = isChord && UI_COMMANDS.find((name) => COMMANDS[name].key === event.key.toUpperCase());
   if (!command) return;
   event.preventDefault();

@@ -9,7 +9,7 @@ import {
 import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
 import { STOPS } from '@shared/stops';
-import { count, dollars } from '@shared/text';
+import { capitalised, count, dollars } from '@shared/text';
 import { useBoard } from '../state/board';
 import { nextStepFor, reviewPlan } from '../task/actions';
 import { Button } from '../ui/Button';
@@ -18,15 +18,21 @@ import { Status } from './Status';
 
 const WORKFLOW_TAGS = { ralph: null, quick: 'Quick', tasks: 'Task list', prd: 'PRD', pipeline: 'Pipeline' };
 
-function Progress({ card: { items, iteration, ralphStatus, column } }: { card: Card }): ReactNode {
+/** The parts of a split card wait for each other to be built. Other cards wait for a merge. */
+const isOutstanding = (card: Card | undefined): boolean =>
+  card !== undefined && (card.rootId ? card.ralphStatus !== 'completed' : !card.merged);
+
+function Progress({ card: { items, iteration, ralphStatus, column, stop } }: { card: Card }): ReactNode {
   const isBuilding = column === 'building';
-  if (ralphStatus === 'completed' || (!items && !(isBuilding && iteration))) return null;
+  // Of a task that has stopped, the reason matters more than the count of its iterations.
+  const showsIteration = isBuilding && !stop && iteration;
+  if (ralphStatus === 'completed' || (!items && !showsIteration)) return null;
   const [done, total] = items ?? [0, 0];
-  const parts = [
-    isBuilding && iteration && `Iteration ${iteration}`,
-    items &&
-      (isBuilding || done > 0 ? `${done}/${total}${isBuilding && iteration ? '' : ' items'}` : count(total, 'item')),
-  ];
+  const itemText = showsIteration
+    ? `${done}/${total}`
+    : isBuilding || done > 0
+      ? `${done} of ${count(total, 'item')}`
+      : count(total, 'item');
   return (
     <div className="text-muted flex flex-col gap-1 text-xs tabular-nums">
       {items && isBuilding && (
@@ -40,7 +46,10 @@ function Progress({ card: { items, iteration, ralphStatus, column } }: { card: C
           <div className="bg-blue h-full transition-[width]" style={{ width: `${(100 * done) / total}%` }} />
         </div>
       )}
-      <div className="flex justify-between">{parts.map((part) => part && <span key={part}>{part}</span>)}</div>
+      <div className="flex justify-between">
+        {showsIteration && <span>Iteration {iteration}</span>}
+        {items && <span>{itemText}</span>}
+      </div>
     </div>
   );
 }
@@ -48,7 +57,7 @@ function Progress({ card: { items, iteration, ralphStatus, column } }: { card: C
 export function Tags({ card }: { card: Card }): ReactNode {
   const { workflow, worker, estimate, priority, costUsd, verified, conflicts, warnings, pullRequest, rootId, column } =
     card;
-  const kind = worker ? worker.replace(/^./, (first) => first.toUpperCase()) : !rootId && WORKFLOW_TAGS[workflow];
+  const kind = worker ? capitalised(worker) : !rootId && WORKFLOW_TAGS[workflow];
   const isInReview = card.ralphStatus === 'completed' && column === 'review' && !rootId;
   return (
     <div className="flex flex-wrap gap-1 empty:hidden">
@@ -86,11 +95,12 @@ export function Tags({ card }: { card: Card }): ReactNode {
 /** What a card says at a glance: what is happening, how far along, at what cost, and whether it needs you. */
 export function CardFace({ card, title }: { card: Card; title: ReactNode }): ReactNode {
   const parent = useBoard(({ cards }) => cards.get(card.parentId ?? '')?.title);
+  const awaited = useBoard(({ cards }) => card.after?.map((id) => cards.get(id)).find(isOutstanding)?.title);
   const { stop, problem, progress } = card;
   const next = nextStepFor(card);
   const reason = stop && card.ralphStatus === 'failed' ? STOPS[stop.reason].label : null;
-  const message = problem ?? stop?.message ?? progress;
-  const isAtGate = card.ralphStatus === 'awaitingapproval' && !card.rootId && card.activity === 'idle';
+  const message = problem ?? stop?.message ?? progress ?? (awaited && `After: ${awaited}`);
+  const isAtGate = card.ralphStatus === 'awaitingapproval' && card.activity === 'idle';
 
   return (
     <div className="flex flex-col gap-1.5">
@@ -113,18 +123,23 @@ export function CardFace({ card, title }: { card: Card; title: ReactNode }): Rea
         <Status card={card} />
       )}
       {message && (
-        <p className="text-muted line-clamp-3 text-xs wrap-anywhere" title={message}>
+        <p
+          className={`line-clamp-4 text-xs leading-4 wrap-anywhere ${problem ? 'text-red' : 'text-muted'}`}
+          title={message}
+        >
           {reason && <span className="text-ink font-medium">{reason}. </span>}
           {message}
         </p>
       )}
       <Progress card={card} />
-      <Tags card={card} />
-      {next && (
-        <Button small icon={next.icon} className="mt-0.5 self-start" onClick={next.run}>
-          {next.label}
-        </Button>
-      )}
+      <div className="flex flex-wrap items-center gap-1.5 not-has-[span,button]:hidden">
+        {next && (
+          <Button small icon={next.label.length < 16 ? next.icon : undefined} onClick={next.run}>
+            {next.label}
+          </Button>
+        )}
+        <Tags card={card} />
+      </div>
     </div>
   );
 }

@@ -43,6 +43,8 @@ export const Lane = memo(function Lane({ column, ids }: { column: Column; ids: s
   const followsKeys = useDrag((state) => state.byKeyboard) && slot !== undefined;
   const selected = useView(({ selectedId }) => (selectedId ? ids.indexOf(selectedId) : -1));
   const invites = useBoard(({ cards }) => column === 'backlog' && cards.size === 0);
+  const isNarrowed = useView(({ search, filter }) => search !== '' || filter !== 'all');
+  const isSlim = useView(({ selectedId }) => selectedId !== null) && ids.length === 0 && !invites;
   const isWanted = followsKeys || selected >= 0;
   useEffect(() => {
     if (!isWanted || !heading.current) return;
@@ -61,14 +63,20 @@ export const Lane = memo(function Lane({ column, ids }: { column: Column; ids: s
       aria-label={COLUMN_LABELS[column]}
       className={clsx(
         'bg-well flex basis-0 flex-col rounded-xl',
-        ids.length > 0 || invites ? 'min-w-[172px] grow-2' : 'min-w-[116px] grow',
+        isSlim ? 'min-w-9' : ids.length > 0 || invites ? 'min-w-[172px] grow-2' : 'min-w-[116px] grow',
         slot !== undefined && 'ring-accent/50 ring-1',
       )}
     >
-      <div ref={heading} className="flex h-9 shrink-0 items-center gap-1.5 pr-1.5 pl-3">
+      <div
+        ref={heading}
+        className={clsx(
+          'flex shrink-0 items-center gap-1.5',
+          isSlim ? 'text-muted py-3 [writing-mode:vertical-lr]' : 'h-9 pr-1.5 pl-3',
+        )}
+      >
         <h2 className="text-xs font-semibold whitespace-nowrap">{COLUMN_LABELS[column]}</h2>
         {ids.length > 0 && <span className="text-muted text-xs tabular-nums">{ids.length.toLocaleString('en')}</span>}
-        {column === 'backlog' && (
+        {column === 'backlog' && !isSlim && (
           <IconButton small label="Add a task" icon={Plus} className="ml-auto" onClick={() => runCommand('new-task')} />
         )}
       </div>
@@ -91,7 +99,7 @@ export const Lane = memo(function Lane({ column, ids }: { column: Column; ids: s
       ) : invites ? (
         <FirstTask />
       ) : (
-        <p className="text-muted px-3 text-xs">{HINTS[column]}</p>
+        !isSlim && <p className="text-muted px-3 text-xs">{isNarrowed ? 'No matches' : HINTS[column]}</p>
       )}
     </section>
   );

@@ -6,14 +6,14 @@ import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
 import { useRevision } from '../state/board';
 import { watchLog } from '../state/log-events';
-import { useStored } from '../state/stored';
+
 import { useRequest } from '../state/use-request';
 import type { TabProps } from '../task/Pane';
 import { Button } from '../ui/Button';
 import { Await, Empty } from '../ui/States';
 import { ChangesView } from './ChangesView';
 import { Evidence } from './Evidence';
-import type { Comment } from './FileDiff';
+import { useReviewDraft, type Comment } from './review-draft';
 
 const LIVE_INTERVAL_MS = 1500;
 
@@ -38,7 +38,7 @@ function useLiveReload(runId: string | undefined, reload: () => void): void {
 export function ChangesTab({ task, runs }: TabProps): ReactNode {
   const { id } = task;
   const changes = useRequest('changes.list', task.workspace ? { id } : null, useRevision(id));
-  const [draft, setDraft] = useStored<{ note: string; comments: Comment[] }>(`draft:review:${id}`);
+  const [draft, setDraft] = useReviewDraft(id);
   const [isBusy, run] = useAttempt();
   useLiveReload(runs.findLast(({ endedAt }) => endedAt === null)?.id, changes.reload);
   if (!task.workspace) {
@@ -79,7 +79,7 @@ export function ChangesTab({ task, runs }: TabProps): ReactNode {
         <div className="flex items-end gap-2 border-t p-3">
           <textarea
             aria-label="What should change"
-            placeholder="What should change? Click a line number to comment there."
+            placeholder="What should change? Or click a line number."
             className="control field-sizing-content max-h-32 resize-none"
             value={note}
             onChange={(event) => setDraft({ note: event.target.value, comments })}

@@ -23,7 +23,7 @@ const Line = ({
 
 /** What the app itself has seen of the work, as opposed to what the agent says of it. */
 export function Evidence({
-  task: { evidence, items, usage, counters, pullRequest, conflicts, stage },
+  task: { evidence, items, usage, counters, pullRequest, conflicts, stage, verified },
 }: {
   task: Task;
 }): ReactNode {
@@ -41,6 +41,11 @@ export function Evidence({
           {failsOnBase && ', and fails on the base too'}
         </Line>
       ))}
+      {stage === 'finished' && !verified && evidence?.checks[0]?.passed && (
+        <Line icon={ShieldQuestionMark} colour="text-orange">
+          Unverified: the work has changed since then.
+        </Line>
+      )}
       {!evidence?.checks.length && (
         <Line icon={ShieldQuestionMark} colour="text-orange">
           {evidence && stage === 'finished'

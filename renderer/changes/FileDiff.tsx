@@ -16,17 +16,9 @@ import { Button, IconButton } from '../ui/Button';
 import { Empty } from '../ui/States';
 import './diff.css';
 import { highlight } from './highlight';
+import type { Comment } from './review-draft';
 
 const LINES_AT_A_TIME = 1000;
-
-export interface Comment {
-  path: string;
-  /** Which line of the diff it is on, and what to call that line when telling the agent. */
-  key: string;
-  line: string;
-  code: string;
-  text: string;
-}
 
 interface FileDiffProps {
   file: ChangedFile;
@@ -121,7 +113,7 @@ export function FileDiff({
     <div tabIndex={0} role="region" aria-label={`Changes in ${path}`} className="min-h-0 flex-1 overflow-y-auto">
       <Diff
         viewType={layout}
-        diffType="modify"
+        diffType={status === 'added' ? 'add' : status === 'deleted' ? 'delete' : 'modify'}
         hunks={hunks}
         tokens={tokens}
         widgets={Object.fromEntries(widgets)}

@@ -11,6 +11,7 @@ import { Dialog } from '../ui/Dialog';
 import { Choice, Labelled } from '../ui/Form';
 import { Await, Notice } from '../ui/States';
 import { Evidence } from './Evidence';
+import { useReviewDraft } from './review-draft';
 
 const WAYS = {
   squash: [
@@ -32,6 +33,7 @@ function Finish({ task }: { task: Task }): ReactNode {
   const merges = way === 'squash' || way === 'merge';
   const canFinish = !isBusy && (!merges || (message.trim() !== '' && (task.verified || confirmed)));
   const { id } = task;
+  const [review] = useReviewDraft(id);
 
   function request(): Promise<unknown> {
     if (merges) return call('changes.merge', { id, strategy: way, message, confirmed });
@@ -59,6 +61,11 @@ function Finish({ task }: { task: Task }): ReactNode {
       {task.workspace && (
         <Notice>
           <Evidence task={task} />
+        </Notice>
+      )}
+      {(review?.note || review?.comments.some(({ text }) => text)) && (
+        <Notice tone="warning">
+          You have written review comments that have not been sent. Finishing leaves them out.
         </Notice>
       )}
       <div role="radiogroup" aria-label="How to finish" className="flex flex-col gap-2">

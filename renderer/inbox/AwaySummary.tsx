@@ -58,7 +58,7 @@ export function AwaySummary(): ReactNode {
   ];
 
   return (
-    <section aria-label="While you were away" className="bg-panel mx-3 mt-3 rounded-xl border p-1.5">
+    <section aria-label="While you were away" className="bg-panel border-b px-1.5 py-2">
       <div className="flex items-center gap-2 pl-3">
         <Moon aria-hidden className="text-accent" />
         <h2 className="font-semibold">While you were away</h2>

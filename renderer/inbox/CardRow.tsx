@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
-import { dollars } from '@shared/text';
+import { count, dollars } from '@shared/text';
 import { Status } from '../board/Status';
 import { useBoard } from '../state/board';
 import { closeDialog, select } from '../state/view';
@@ -14,6 +14,7 @@ export function CardRow({ card, children }: { card: Card; children?: ReactNode }
     project,
     card.problem ?? card.stop?.message,
     card.ralphStatus === 'completed' && (card.verified ? 'Verified' : 'Unverified'),
+    card.conflicts && count(card.conflicts, 'conflict'),
     card.costUsd !== undefined && dollars(card.costUsd),
   ];
   function open(): void {

@@ -2,7 +2,7 @@ import { Coffee } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { needOf, type Need } from '@shared/card';
 import { useBoard } from '../state/board';
-import { closeDialog } from '../state/view';
+import { closeDialog, select } from '../state/view';
 import { nextStepFor, reviewPlan } from '../task/actions';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
@@ -39,12 +39,16 @@ export function NeedsYou(): ReactNode {
                 {cards.length > MAX_LISTED ? `the oldest ${MAX_LISTED} of ${cards.length}` : cards.length})
               </h3>
               {cards.slice(0, MAX_LISTED).map((card) => {
-                const next = need === 'plan' ? { label: 'Read', run: () => reviewPlan(card) } : nextStepFor(card);
-                const opensPane = card.stop?.reason === 'permission' || card.stop?.reason === 'signoff';
+                const next =
+                  need === 'plan'
+                    ? { label: 'View Plan', run: () => reviewPlan(card) }
+                    : (nextStepFor(card) ?? { label: 'Review', run: () => select(card) });
+                const opensPane =
+                  need === 'review' || card.stop?.reason === 'permission' || card.stop?.reason === 'signoff';
                 return (
                   <CardRow key={card.id} card={card}>
                     {next && (
-                      <Button small onClick={() => (opensPane && closeDialog(), next.run())}>
+                      <Button small className="min-w-20" onClick={() => (opensPane && closeDialog(), next.run())}>
                         {next.label}
                       </Button>
                     )}

@@ -27,7 +27,7 @@ export function Trash({ project }: { project: Project }): ReactNode {
           <li key={id} className="flex items-center gap-3">
             <span className="flex-1 truncate font-medium">{title}</span>
             <span className="text-muted text-xs">from {COLUMN_LABELS[column]}</span>
-            <Button small aria-label={`Restore ${title}`} onClick={() => void restoreTask(id)}>
+            <Button small aria-label={`Restore ${title}`} onClick={() => restoreTask(id)}>
               Restore
             </Button>
           </li>

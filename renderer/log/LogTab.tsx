@@ -2,7 +2,7 @@ import { ScrollText } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { formatElapsed } from '@shared/duration';
 import type { Run } from '@shared/run';
-import { clip, count, dollars } from '@shared/text';
+import { capitalised, clip, count, dollars } from '@shared/text';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
 import { useRequest } from '../state/use-request';
@@ -18,7 +18,7 @@ function nameOf({ step, iteration, itemId, command, outcome, summary }: Run): st
   const what =
     step === 'check' || step === 'setup'
       ? `${step === 'check' ? (summary ?? 'Check') : 'Set-up'}: ${clip(command ?? '', 40)}`
-      : `${step.replace(/^./, (first) => first.toUpperCase())} ${iteration}`;
+      : `${capitalised(step)} ${iteration}`;
   return [what, itemId && `item ${itemId}`, outcome !== 'succeeded' && outcome].filter(Boolean).join(' · ');
 }
 

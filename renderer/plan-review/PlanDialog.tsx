@@ -33,6 +33,7 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
   const previous = shown && versions[versions.indexOf(shown) - 1];
   const isAtGate = card?.ralphStatus === 'awaitingapproval';
   const isPlanning = card?.ralphStatus === 'planning';
+  const note = feedback?.trim() || undefined;
   const isEditing = isAtGate && edit !== null;
   const canApprove =
     (isAtGate || dropped !== undefined) && !isBusy && shown !== undefined && shown === latest && !isEditing;
@@ -47,7 +48,14 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
       dropped
         ? call('task.move', { id, column: 'building', order: dropped.order, answer: { kind: 'approve-plan', version } })
         : call('plan.approve', { id, version });
-    act(request, `Version ${version} approved. Building.`);
+    // Feedback that was typed but not used for a new plan is not lost: the builder gets it.
+    const withFeedback = (): Promise<unknown> =>
+      note
+        ? call('task.note', { id, text: note })
+            .then(() => setFeedback(null))
+            .then(request)
+        : request();
+    act(withFeedback, `Version ${version} approved. Building${note ? ', with your feedback as a note' : ''}.`);
   }
   function saveEdit(): void {
     if (!latest || edit === null) return;
@@ -59,7 +67,7 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
   }
   const planAgain = (): void =>
     act(
-      () => call('plan.again', { id, feedback: feedback?.trim() || undefined }),
+      () => call('plan.again', { id, feedback: note }),
       'Planning again',
       () => (setFeedback(null), choose(null)),
     );
@@ -94,7 +102,13 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
       <Button icon={RefreshCw} disabled={isBusy || !isAtGate} onClick={planAgain}>
         Run Plan Again
       </Button>
-      <Button look="primary" icon={Hammer} title={SUBMIT_KEYS} disabled={!canApprove} onClick={approve}>
+      <Button
+        look="primary"
+        icon={Hammer}
+        title={note ? undefined : SUBMIT_KEYS}
+        disabled={!canApprove}
+        onClick={approve}
+      >
         Approve &amp; Build
       </Button>
     </>
@@ -108,10 +122,16 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
       flush
       title={card?.title ?? 'Plan'}
       footer={isEditing ? editing : hasDecision && deciding}
-      onSubmit={isEditing ? saveEdit : approve}
+      onSubmit={isEditing ? saveEdit : note ? planAgain : approve}
     >
-      <div className="flex min-h-0 flex-1 flex-col">
-        <div className="flex h-11 shrink-0 items-center gap-2 border-b px-5">
+      <div
+        data-autofocus
+        tabIndex={0}
+        role="region"
+        aria-label="Plan"
+        className="flex min-h-0 flex-1 flex-col overflow-y-auto outline-none"
+      >
+        <div className="bg-panel sticky top-0 flex h-11 shrink-0 items-center gap-2 border-b px-5">
           {shown && !isEditing && (
             <Select
               aria-label="Version"
@@ -154,12 +174,7 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
             ) : !shown ? (
               <Loading />
             ) : (
-              <div
-                tabIndex={0}
-                role="region"
-                aria-label="Plan"
-                className="flex min-h-0 flex-1 items-start gap-5 overflow-y-auto px-5 py-4"
-              >
+              <div className="flex items-start gap-5 px-5 py-4">
                 <div className="flex min-w-0 flex-[3] flex-col gap-3">
                   {card?.ralphStatus === 'failed' && <Notice tone="danger">{card.stop?.message}</Notice>}
                   {isPlanning && <Notice>An agent is at work on the plan. What it comes up with appears here.</Notice>}

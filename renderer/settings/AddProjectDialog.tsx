@@ -113,7 +113,7 @@ function Form({ found: { path, name, branches, agents, proposed, hasOwnLoop } }:
       )}
       <Labelled
         label="Checks"
-        help="One a line. Work is done only when these pass; with none it is unverified. Read them: they run on this machine."
+        help="One per line. Work is done only when these pass; with none it is unverified. Read them: they run on this machine."
       >
         <textarea {...text('checks')} />
       </Labelled>

@@ -1,7 +1,10 @@
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { messageOf } from '@shared/refusal';
 import { formatField, isMultiline, parseField, type Field } from '@shared/setting-fields';
+import { capitalised } from '@shared/text';
 import { Labelled, Select } from '../ui/Form';
+
+const NAMES: Record<string, string> = { claude: 'Claude Code', gemini: 'Gemini CLI', opencode: 'opencode' };
 
 interface FieldRowProps {
   field: Field;
@@ -32,7 +35,13 @@ export function FieldRow({ field, value, extra, save }: FieldRowProps): ReactNod
   function control(): ReactElement<Record<string, unknown>> {
     if (typeof field.type !== 'string')
       return (
-        <Select value={text} options={[...new Set([...field.type, saved])]} onChange={(next) => void commit(next)} />
+        <Select
+          value={text}
+          options={[...new Set([...field.type, saved])].map(
+            (word) => [word, NAMES[word] ?? capitalised(word)] as const,
+          )}
+          onChange={(next) => void commit(next)}
+        />
       );
     if (field.type === 'switch')
       return (
@@ -52,7 +61,7 @@ export function FieldRow({ field, value, extra, save }: FieldRowProps): ReactNod
       return (
         <textarea
           {...common}
-          placeholder="One a line"
+          placeholder="One per line"
           className="control field-sizing-content min-h-12 resize-none font-mono text-xs"
         />
       );

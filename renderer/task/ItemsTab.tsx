@@ -44,7 +44,7 @@ function ItemDetails({ task: { id, workflow, landing }, item }: { task: Task; it
   }
   return (
     <div className="flex flex-col gap-3 pt-1 pr-3 pb-3 pl-9">
-      {item.body && <Markdown>{item.body}</Markdown>}
+      {item.body && item.body !== item.title && <Markdown>{item.body}</Markdown>}
       {item.dependsOn.length > 0 && <p className="text-muted text-xs">After {item.dependsOn.join(', ')}</p>}
       {isDocument(item) && item.approach !== null && <Deliverable id={id} item={item} />}
       {!isDocument(item) && item.approach && (
@@ -123,9 +123,10 @@ function ItemRow({
 
 export function ItemsTab({ task, position }: TabProps): ReactNode {
   const [view, setView] = useState<'list' | 'graph'>('list');
-  const [openId, setOpenId] = useState(
-    task.items.find(({ status }) => status === 'needs_human_review' || status === 'blocked')?.id,
-  );
+  // Until the user opens or closes one, the item that needs them is the one that is open.
+  const [chosenId, setOpenId] = useState<string | null>(null);
+  const having = (wanted: Item['status']): Item | undefined => task.items.find(({ status }) => status === wanted);
+  const openId = chosenId ?? (having('needs_human_review') ?? having('blocked'))?.id;
   const items = task.source || task.items.some(({ estimate }) => estimate) ? task.items : [];
 
   const tree = (parentId: string | null): ReactNode => (
@@ -148,7 +149,7 @@ export function ItemsTab({ task, position }: TabProps): ReactNode {
             task={task}
             item={item}
             isOpen={item.id === openId}
-            onToggle={() => setOpenId(item.id === openId ? undefined : item.id)}
+            onToggle={() => setOpenId(item.id === openId ? '' : item.id)}
           />
         ))}
     </ul>

@@ -5,7 +5,7 @@ import type { Project } from '@shared/settings';
 import { call } from '../state/api';
 import { attempt, useAttempt } from '../state/attempt';
 import { useStored } from '../state/stored';
-import { closeDialog, select } from '../state/view';
+import { select, useView } from '../state/view';
 import { Button } from '../ui/Button';
 import { Dialog, SUBMIT_KEYS } from '../ui/Dialog';
 import { MarkdownEditor } from '../ui/MarkdownEditor';
@@ -27,7 +27,8 @@ export function NewTaskDialog({ project }: { project: Project }): ReactNode {
     run(async () => {
       const task = await call('task.add', { project: project.id, ...draft });
       store(null);
-      closeDialog();
+      // A search or a filter would hide the new card.
+      useView.setState({ dialog: null, search: '', filter: 'all' });
       if (starts && (await attempt(() => call('task.start', { id: task.id })))) await select(task, 'log');
     });
 

@@ -24,8 +24,6 @@ export const PipelineSteps = ({ position }: { position: Position }): ReactNode =
         </li>
       ))}
     </ol>
-    <p className="text-muted text-xs">
-      <span className="text-ink font-mono">{position.phase}</span> {position.reason}
-    </p>
+    <p className="text-muted text-xs">{position.reason}</p>
   </div>
 );

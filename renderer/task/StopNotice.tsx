@@ -7,13 +7,14 @@ import { attempt } from '../state/attempt';
 import { Button } from '../ui/Button';
 import type { Action } from '../ui/Menu';
 import { Notice } from '../ui/States';
-import { flowActions, nextStepFor, resolve } from './actions';
+import { flowActions, nextStepFor } from './actions';
 
 function buttonsFor(card: Card): Action[] {
-  const { id, stop, problem } = card;
+  const { id, stop, documents } = card;
   const [resume] = flowActions(card);
-  if (!stop)
-    return problem && /conflicts with|Combined with/.test(problem) ? [resolve(card)] : [nextStepFor(card) ?? []].flat();
+  if (!stop) return [nextStepFor(card) ?? []].flat();
+  // Only accepting or redoing a document moves the task on, and those buttons are with the document.
+  if (stop.reason === 'signoff' && documents) return [];
   const allow = {
     label: 'Allow these and resume',
     icon: ShieldCheck,

@@ -31,10 +31,15 @@ import type { Action } from '../ui/Menu';
 export async function reviewPlan(card: Card): Promise<void> {
   const { selectedId } = useView.getState();
   await select(card);
-  useView.setState({ selectedId, dialog: { kind: 'plan', id: card.id } });
+  useView.setState({ selectedId, dialog: { kind: 'plan', id: card.rootId ?? card.id } });
 }
 
-export const restoreTask = (id: string): Promise<boolean> => attempt(() => call('task.restore', { id }), 'Restored');
+let lastDeletedId: string | null = null;
+
+export function restoreTask(id = lastDeletedId): void {
+  if (id === lastDeletedId) lastDeletedId = null;
+  if (id) void attempt(() => call('task.restore', { id }), 'Restored');
+}
 
 export function deleteTask({ id, title }: Card): Promise<boolean> {
   return attempt(async () => {
@@ -50,9 +55,11 @@ export function deleteTask({ id, title }: Card): Promise<boolean> {
         return;
       await call('task.delete', { id, confirmed: true });
     }
+    lastDeletedId = id;
+    document.querySelector('main')?.focus();
     toast(`Deleted “${clip(title, 40)}”`, {
       duration: 10_000,
-      action: { label: 'Undo', onClick: () => void restoreTask(id) },
+      action: { label: 'Undo', onClick: () => restoreTask(id) },
     });
   });
 }
@@ -72,7 +79,7 @@ const start = (card: Card, label: string): Action => ({
   run: doing(card, () => call('task.start', { id: card.id })),
 });
 
-export const resolve = (card: Card): Action => ({
+const resolve = (card: Card): Action => ({
   label: 'Resolve with agent',
   icon: GitMergeConflict,
   run: doing(card, () => call('changes.resolve', { id: card.id })),
@@ -110,7 +117,10 @@ export function nextStepFor(card: Card): Action | null {
     };
   }
   if (isActive(card)) return null;
-  if (!stop) return card.conflicts && card.column === 'review' ? resolve(card) : null;
+  if (!stop)
+    return (card.conflicts || card.problem?.startsWith('Combined with')) && card.column === 'review'
+      ? resolve(card)
+      : null;
   if (stop.reason === 'blocked' && card.conflicts) return resolve(card);
   if (stop.reason === 'repository-missing')
     return { label: 'Locate…', icon: FolderSearch, run: doing(card, () => locate(card)) };
@@ -142,7 +152,8 @@ export function flowActions(card: Card): Action[] {
     run: writing(card, notePrompt, (text) => call('task.note', { id, text }), 'Note sent'),
   };
 
-  if (card.rootId) return [];
+  const { rootId, projectId } = card;
+  if (rootId) return [{ label: 'Open the whole card', icon: FolderOpen, run: () => select({ id: rootId, projectId }) }];
   if (isActive(card)) {
     const pause = {
       label: 'Pause after this iteration',
@@ -181,9 +192,8 @@ export function flowActions(card: Card): Action[] {
 
 /** Everything that can be done with a card, in groups. */
 export function actionsFor(card: Card): Action[][] {
-  const { id, rootId, projectId } = card;
-  if (rootId)
-    return [[{ label: 'Open the whole card', icon: FolderOpen, run: () => select({ id: rootId, projectId }) }]];
+  const { id } = card;
+  if (card.rootId) return [flowActions(card)];
   const hasWorktree = !card.merged && (card.ralphStatus !== 'none' || card.hasPlan || card.iteration);
   const open = [
     {

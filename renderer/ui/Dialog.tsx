@@ -49,9 +49,20 @@ export function Dialog({
               tall && 'h-[760px]',
             )}
             {...(!description && { 'aria-describedby': undefined })}
+            onOpenAutoFocus={(event) => {
+              const wanted = (event.target as Element).querySelector<HTMLElement>('[data-autofocus]');
+              if (wanted) event.preventDefault();
+              wanted?.focus();
+            }}
             onCloseAutoFocus={(event) => {
               event.preventDefault();
-              if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
+              // A card that was dragged has been drawn anew meanwhile.
+              const cardId = opener instanceof HTMLElement && opener.dataset.handle;
+              const target =
+                opener?.isConnected && opener !== document.body
+                  ? opener
+                  : document.querySelector(cardId ? `[data-handle="${cardId}"]` : 'main');
+              if (target instanceof HTMLElement && document.activeElement === document.body) target.focus();
             }}
             onPointerDownOutside={(event) =>
               (event.target as Element).closest('[data-sonner-toaster]') && event.preventDefault()

@@ -54,7 +54,7 @@ function buildLanding(context: JobContext, errand: MergeErrand, baseTip: string,
     if (!failed) return commit;
     const { base } = requireWorkspace(task);
     throw new Refusal(
-      `Combined with ${base}, the work fails \`${failed.command}\`, so ${base} is unchanged.\n${clipStart(failed.output, 600)}`,
+      `${hasBaseMoved ? `Combined with ${base}` : 'Changed since it was verified'}, the work fails \`${failed.command}\`, so ${base} is unchanged.\n${clipStart(failed.output, 600)}`,
     );
   });
 }

@@ -1,0 +1,85 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import { EVENT_LINE, quantile, timed, until, withRig } from './rig.mjs';
+
+const AGENTS = 20;
+const ROUNDS = 40;
+const PAUSE_MS = 150;
+
+/** Notes, for each input, the time from its arrival to the end of the next frame. It runs in the page. */
+function watchInput() {
+  globalThis.latencies = { click: [], key: [], drop: [] };
+  const watch = (type, kindOf) =>
+    globalThis.addEventListener(
+      type,
+      (event) => {
+        const kind = kindOf();
+        if (kind)
+          globalThis.requestAnimationFrame(() =>
+            setTimeout(() => globalThis.latencies[kind].push(performance.now() - event.timeStamp)),
+          );
+      },
+      { capture: true },
+    );
+  watch('pointerup', () => (globalThis.document.querySelector('[data-dragging]') ? 'drop' : 'click'));
+  watch('keydown', () => 'key');
+}
+
+async function interact({ page }, ids, idle) {
+  const centre = async (id) => {
+    const { x, y, width } = await page.locator(`[data-card="${id}"]`).boundingBox();
+    return [x + width / 2, y + 12];
+  };
+  for (let round = 0; round < ROUNDS; round++) {
+    await page.mouse.click(...(await centre(ids[round % 3])));
+    await delay(PAUSE_MS);
+    await page.keyboard.press(round % 2 ? 'ArrowUp' : 'ArrowDown');
+    await delay(PAUSE_MS);
+    const [from, to] = [await centre(idle[(round + 1) % 2]), await centre(idle[round % 2])];
+    await page.mouse.move(...from);
+    await page.mouse.down();
+    await page.mouse.move(...to, { steps: 3 });
+    await delay(PAUSE_MS);
+    await page.mouse.up();
+    await delay(PAUSE_MS);
+  }
+}
+
+export const load = withRig(1, async (rig, report) => {
+  writeFileSync(rig.at('burst'), EVENT_LINE.repeat(10));
+  // 10 KB ten times a second, with no process started for each burst.
+  rig.standIn(
+    `echo $$ > ${rig.at('$RALPHBOARD_TASK_ID')}; exec perl -e '$| = 1; local $/; open F, "${rig.at('burst')}"; $b = <F>; while (1) { print $b; select undef, undef, undef, 0.1 }'`,
+  );
+  await rig.open({ agent: 'claude', concurrency: AGENTS });
+  const [ids, idle] = [[], [await rig.add('Idle one'), await rig.add('Idle two')]];
+  for (let n = 0; n < AGENTS; n++) ids.push(await rig.add(`Agent ${n}`));
+  for (const id of ids) await rig.call('task.start', { id });
+  await until(() => ids.every((id) => existsSync(rig.at(id))));
+  await rig.page.locator(`[data-handle="${ids[2]}"]`).click();
+  await rig.page.locator('[data-loaded]').waitFor();
+
+  await rig.app.evaluate(() =>
+    (globalThis.stalls = process.getBuiltinModule('perf_hooks').monitorEventLoopDelay({ resolution: 1 })).enable(),
+  );
+  await rig.page.evaluate(watchInput);
+  await interact(rig, ids, idle);
+  for (const [kind, times] of Object.entries(await rig.page.evaluate(() => globalThis.latencies))) {
+    if (times.length !== ROUNDS) throw new Error(`${times.length} of ${ROUNDS} inputs counted as a ${kind}.`);
+    report(`20 agents at 100 KB/s: ${kind} to paint, p95`, quantile(times, 0.95), 'ms', { most: 50 });
+  }
+
+  const cancels = [];
+  for (const id of ids.slice(-5)) {
+    const pid = readFileSync(rig.at(id), 'utf8').trim();
+    cancels.push(await timed(() => rig.call('task.cancel', { id })));
+    if (existsSync(`/proc/${pid}`)) throw new Error('An agent outlived its cancel.');
+  }
+  report('The same: slowest cancel, checkpoint included', Math.max(...cancels), 'ms', { most: 500 });
+  report(
+    'The same: longest stall of the main process',
+    await rig.app.evaluate(() => globalThis.stalls.max / 1e6),
+    'ms',
+    { most: 50 },
+  );
+});

@@ -1,0 +1,96 @@
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { EVENT_LINE, median, memoryMiB, RESULT, timed, withRig } from './rig.mjs';
+
+const PARSE = `require('readline').createInterface({ input: require('fs').createReadStream(process.argv[1]) }).on('line', JSON.parse)`;
+
+function writeEvents(path, bytes) {
+  for (let written = 0; written < bytes; written += 1e7)
+    appendFileSync(path, EVENT_LINE.repeat(Math.min(bytes, 1e7) / 1000));
+}
+
+async function logOf(rig, id) {
+  const [run] = (await rig.call('task.show', { id })).runs;
+  return { run, path: join(rig.home, 'logs', id, `${run.id}.log`) };
+}
+
+export const flood = withRig(1, async (rig, report) => {
+  const events = rig.at('events');
+  rig.standIn(`cat ${events}; touch x; echo '${RESULT}'`);
+  writeEvents(events, 1e4);
+  await rig.open({ agent: 'claude' });
+  await rig.run(await rig.add('Warm-up'));
+
+  async function measure() {
+    const id = await rig.add('Flood');
+    const before = memoryMiB(rig.pid);
+    let peak = before;
+    const sampler = setInterval(() => (peak = Math.max(peak, memoryMiB(rig.pid))), 10);
+    const ms = await timed(() => rig.run(id)).finally(() => clearInterval(sampler));
+    const { run, path } = await logOf(rig, id);
+    if (run.outcome !== 'succeeded') throw new Error(run.summary);
+    return { ms, growth: peak - before, lost: statSync(events).size + RESULT.length + 1 - statSync(path).size };
+  }
+
+  writeEvents(events, 2e8);
+  const [floors, rounds] = [[], []];
+  for (let round = 0; round < 5; round++) {
+    floors.push(await timed(() => execFileSync(process.execPath, ['-e', PARSE, events])));
+    rounds.push(await measure());
+  }
+  report('200 MB of JSON: the whole task', median(rounds.map(({ ms }) => ms)), 'ms', {
+    floor: median(floors),
+    ratio: 1.3,
+  });
+  report('200 MB of JSON: most growth of the main process', Math.max(...rounds.map(({ growth }) => growth)), 'MiB', {
+    most: 60,
+  });
+  report('200 MB of JSON: bytes not on disk', Math.max(...rounds.map(({ lost }) => lost)), 'B', { most: 0 });
+  writeFileSync(events, `${'x'.repeat(5e7)}\n`);
+  report('One line of 50 MB: growth of the main process', (await measure()).growth, 'MiB', { most: 60 });
+});
+
+export const bigLog = withRig(1, async (rig, report) => {
+  rig.standIn('exit 1');
+  await rig.open({ agent: 'claude', maxFailures: 1 });
+  const cards = [];
+  for (const bytes of [1e4, 1e9]) {
+    const id = await rig.add(`${bytes} bytes`);
+    await rig.run(id);
+    const { run, path } = await logOf(rig, id);
+    writeEvents(path, bytes);
+    cards.push({ id, runId: run.id, times: [] });
+  }
+  for (let round = 0; round < 11; round++) {
+    for (const card of cards) {
+      const ms = await rig.page.evaluate(async ({ id, runId }) => {
+        const { document, requestAnimationFrame } = globalThis;
+        const frame = () => new Promise(requestAnimationFrame);
+        document.querySelector('[aria-label="Close the pane"]')?.click();
+        await frame();
+        const began = performance.now();
+        document.querySelector(`[data-handle="${id}"]`).click();
+        while (!document.querySelector(`[data-loaded="${runId}"]`)) await frame();
+        await frame();
+        return performance.now() - began;
+      }, card);
+      card.times.push(ms);
+    }
+  }
+  report('Open a task with a 1 GB log, against 10 KB', median(cards[1].times), 'ms', {
+    floor: median(cards[0].times),
+    ratio: 2,
+  });
+});
+
+export const commandLine = withRig(1, async (rig, report) => {
+  await rig.open({ agentCommand: 'true' });
+  for (let n = 0; n < 100; n++) await rig.add(`Task ${n}`);
+  const [floors, times] = [[], []];
+  for (let round = 0; round < 31; round++) {
+    floors.push(await timed(() => execFileSync(process.execPath, ['-e', '0'], { env: rig.env })));
+    times.push(await timed(() => rig.cli('task', 'list')));
+  }
+  report('ralphboard task list, 100 cards', median(times), 'ms', { floor: median(floors), ratio: 2 });
+});

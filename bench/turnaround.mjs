@@ -1,0 +1,69 @@
+import { readFileSync } from 'node:fs';
+import { descriptors, median, memoryMiB, timed, until, withRig } from './rig.mjs';
+
+const ITERATIONS = 2000;
+const STAMP = 'echo $EPOCHREALTIME';
+
+const stampsIn = (file) =>
+  readFileSync(file, { encoding: 'utf8', flag: 'a+' })
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => Number(line) * 1000);
+
+/** The stamps come in pairs, one as an agent starts and one as it exits. */
+const gapsIn = (stamps) =>
+  stamps.flatMap((stamp, index) => (index > 0 && index % 2 === 0 ? [stamp - stamps[index - 1]] : []));
+
+export const start = withRig(5000, async (rig, report) => {
+  rig.standIn(`${STAMP} >> ${rig.at('stamps')}; exit 1`);
+  await rig.open({ agent: 'claude', maxFailures: 1 });
+  const [floors, times] = [[], []];
+  for (let round = 0; round < 11; round++) {
+    floors.push(await timed(() => rig.bash(`git worktree add -q -b floor-${round} ${rig.at(`floor-${round}`)}`)));
+    const askedAt = await rig.run(await rig.add(`Task ${round}`));
+    times.push(stampsIn(rig.at('stamps')).at(-1) - askedAt);
+  }
+  report('Start to agent process, 5000 files', median(times), 'ms', { floor: median(floors), ratio: 1.2 });
+});
+
+/** The git commands of one checkpoint, as the app runs them. */
+const CHECKPOINT = `git add --all; git rev-parse HEAD 'HEAD^{tree}'; git write-tree; git commit -qm Work
+git rev-parse HEAD 'HEAD^{tree}'; git rev-list -1 HEAD ^HEAD~ -- PLAN; git write-tree
+git update-ref refs/floor/$n $(git commit-tree -p HEAD -m Checkpoint 'HEAD^{tree}'); git rev-parse HEAD 'HEAD^{tree}'`;
+
+export const loop = withRig(1, async (rig, report) => {
+  rig.standIn(
+    `${STAMP} >> $STAMPS; ${STAMP} > work.txt; echo '{"type":"result","result":"More to do"}'; ${STAMP} >> $STAMPS`,
+  );
+  rig.env.STAMPS = rig.at('floor');
+  rig.bash(
+    `git checkout -qb floor; for n in $(seq 200); do claude; ${CHECKPOINT}; done > /dev/null; git checkout -q main`,
+  );
+  rig.env.STAMPS = rig.at('stamps');
+  await rig.open({ agent: 'claude', maxIterations: ITERATIONS });
+
+  const running = rig.run(await rig.add('A long loop'));
+  const sampleAt = async (iteration) => {
+    const samples = [];
+    await until(() => {
+      const done = stampsIn(rig.at('stamps')).length / 2;
+      if (done > iteration - 200) samples.push([memoryMiB(rig.pid), descriptors(rig.pid)]);
+      return done >= iteration;
+    });
+    return [0, 1].map((index) => median(samples.map((sample) => sample[index])));
+  };
+  const [early, late] = [await sampleAt(600), await sampleAt(ITERATIONS)];
+  await running;
+
+  const gaps = gapsIn(stampsIn(rig.at('stamps')));
+  report("One agent's exit to the next one's start", median(gaps), 'ms', {
+    floor: median(gapsIn(stampsIn(rig.at('floor')))),
+    over: 20,
+  });
+  report('Iterations 1800-2000 against 400-600: time', median(gaps.slice(-200)), 'ms', {
+    floor: median(gaps.slice(400, 600)),
+    ratio: 1.1,
+  });
+  report('The same: memory of the main process', late[0], 'MiB', { floor: early[0], ratio: 1.1 });
+  report('The same: file descriptors', late[1], 'fds', { floor: early[1], ratio: 1.1 });
+});

@@ -1,0 +1,51 @@
+appId: dev.ralphboard.app
+productName: Ralphboard
+directories:
+  output: dist
+  buildResources: resources/icons
+files:
+  - out/**
+  - resources/**
+  - '!**/node_modules/better-sqlite3/{deps,src}/**'
+  - '!**/node_modules/node-pty/{src,third_party,scripts}/**'
+  - '!**/node_modules/node-addon-api/**'
+asarUnpack:
+  - resources/**
+  - node_modules/better-sqlite3/**
+  - node_modules/node-pty/**
+# Both native modules ship N-API binaries for every platform.
+npmRebuild: false
+publish: null
+extraResources:
+  - from: scripts/packaged
+    to: bin
+
+electronFuses:
+  # The command line, the headless host and the reaper all run on this binary's own Node.
+  runAsNode: true
+  enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  enableEmbeddedAsarIntegrityValidation: true
+  onlyLoadAppFromAsar: true
+  grantFileProtocolExtraPrivileges: false
+  # There are no cookies, and encrypting them would ask for the keychain.
+  enableCookieEncryption: false
+  resetAdHocDarwinSignature: true
+
+linux:
+  target: [AppImage, deb]
+  executableName: ralphboard-app
+  category: Development
+  maintainer: The Ralphboard authors
+deb:
+  recommends: [git, gh]
+  # Puts the command line on the PATH.
+  fpm: ['scripts/packaged/deb/ralphboard=/usr/bin/ralphboard']
+mac:
+  target: [dmg]
+  category: public.app-category.developer-tools
+win:
+  target: [nsis]
+nsis:
+  oneClick: false
+  allowToChangeInstallationDirectory: true
