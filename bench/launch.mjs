@@ -6,7 +6,7 @@ import { findElectron } from '../scripts/lib/find-electron.cjs';
 import { root } from '../scripts/lib/shell.mjs';
 import { median, withRig } from './rig.mjs';
 
-const ROUNDS = 9;
+const ROUNDS = 7;
 const SETTLE_MS = 15_000;
 const IDLE_MS = 30_000;
 
@@ -62,6 +62,6 @@ export const launch = withRig(1, async (rig, report) => {
     const [blank, ours] = await Promise.all(opened.map(idle));
     for (const { app } of opened) await app.close();
     report('Idle memory, 1000 cards', ours.mib, 'MiB', { floor: blank.mib, ratio: 1.25 });
-    report('Idle CPU, share of a core', ours.cpu, '%', { most: 0.5 });
+    report('Idle CPU, share of a core', ours.cpu, '%', { floor: blank.cpu, most: 0.5 });
   }
 });

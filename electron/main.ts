@@ -1,11 +1,15 @@
+import { mkdirSync } from 'node:fs';
+import { enableCompileCache, flushCompileCache } from 'node:module';
+import { setTimeout as delay } from 'node:timers/promises';
 import { app, dialog } from 'electron';
 import { messageOf } from '@shared/refusal';
 import { reportStartupFailure } from './cli/startup-failure';
-import { lockDown, registerScheme } from './desktop/security';
+import { lockDown, registerScheme, scriptServed } from './desktop/security';
 import { MainWindow } from './desktop/window';
 import { Home } from './support/home';
 
 const home = new Home();
+mkdirSync(home.root, { recursive: true, mode: 0o700 });
 const wantsWindow = !process.argv.includes('--tray');
 
 async function main(): Promise<void> {
@@ -17,12 +21,17 @@ async function main(): Promise<void> {
     (_event, _argv, _cwd, data) => (data as { wantsWindow: boolean }).wantsWindow && window.show(),
   );
   app.on('activate', () => window.show());
-  // The page loads in its own process while the engine's code loads in this one.
-  if (wantsWindow) window.show();
+  if (wantsWindow) {
+    window.show();
+    // Loading the engine blocks this process, so it waits until the page has work of its own to do meanwhile.
+    await Promise.race([scriptServed, delay(2000)]);
+  }
   const { runDesktop } = await import('./desktop/desktop');
   await runDesktop(home, window, { wantsWindow });
+  setTimeout(flushCompileCache, 1000);
 }
 
+enableCompileCache(home.at('chromium', 'Node Cache'));
 app.setPath('userData', home.at('chromium'));
 registerScheme();
 // Closing the window keeps loops running.

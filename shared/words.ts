@@ -14,8 +14,18 @@ export const COLUMN_LABELS: Record<Column, string> = {
 export type RalphStatus = 'none' | 'planning' | 'awaitingapproval' | 'building' | 'completed' | 'failed';
 export type Activity = 'idle' | 'queued' | 'running' | 'paused' | 'waiting';
 
-export const WORKFLOWS = ['ralph', 'quick', 'tasks', 'prd', 'pipeline'] as const;
-export type WorkflowName = (typeof WORKFLOWS)[number];
+export const WORKFLOW_LABELS = {
+  ralph: 'Plan, then build',
+  quick: 'Quick',
+  tasks: 'Task list',
+  prd: 'PRD',
+  pipeline: 'Pipeline',
+};
+export type WorkflowName = keyof typeof WORKFLOW_LABELS;
+export const WORKFLOWS = Object.keys(WORKFLOW_LABELS) as [WorkflowName, ...WorkflowName[]];
+
+/** The workflows whose cards come from an imported file, rather than from a spec. */
+export const runsFile = (workflow: WorkflowName | undefined): boolean => workflow === 'tasks' || workflow === 'prd';
 
 export const AGENT_STEPS = [
   'triage',

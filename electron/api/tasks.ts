@@ -3,7 +3,7 @@ import { isComplete } from '@shared/item';
 import { Refusal } from '@shared/refusal';
 import { agentFor } from '@shared/settings';
 import { newTask, type Task } from '@shared/task';
-import { isAgentStep, isIteration, type WorkflowName } from '@shared/words';
+import { isAgentStep, isIteration, runsFile, type WorkflowName } from '@shared/words';
 import { hasUnmergedWork, releaseWorkspace } from '../engine/cleanup';
 import { composePrompt } from '../engine/prompt';
 import { taskContext } from '../engine/services';
@@ -38,8 +38,7 @@ async function resolveDependencies(
 }
 
 export function requireWritten(workflow: WorkflowName | undefined): void {
-  if (workflow === 'prd' || workflow === 'tasks')
-    throw new Refusal(`The ${workflow} workflow runs a file. Import one instead.`);
+  if (runsFile(workflow)) throw new Refusal(`The ${workflow} workflow runs a file. Import one instead.`);
 }
 
 /** A part of a split card only shows its root's state, so it cannot be changed by itself. */

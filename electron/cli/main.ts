@@ -21,8 +21,8 @@ const program = new Command('ralphboard')
   .exitOverride();
 
 const groups = [
-  addProjectCommands,
   addTaskCommands,
+  addProjectCommands,
   addRunningCommands,
   addLogCommand,
   addLandingCommands,
@@ -30,12 +30,13 @@ const groups = [
   addPipelineCommands,
   addAppCommands,
 ];
-for (const add of groups) add(program);
+const args = process.argv.slice(2);
+// Defining every command takes longer than most of them take to run, so it stops at the one that is asked for.
+for (const add of groups) if (!program.commands.some((command) => command.name() === args[0])) add(program);
 
 // A reader such as `head` may close the pipe once it has had enough.
 process.stdout.on('error', () => process.exit(EXIT.done));
 
-const args = process.argv.slice(2);
 (args.length === 0 ? openWindow(new Cli({})) : program.parseAsync(args, { from: 'user' })).catch((error: unknown) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;

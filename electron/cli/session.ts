@@ -48,7 +48,7 @@ export class Cli {
   print<T>(value: T, forPerson: (value: T) => string): void {
     const text = this.options.json
       ? JSON.stringify(value, null, process.stdout.isTTY ? 2 : 0)
-      : plainText(forPerson(value)).replace(/\n$/, '');
+      : plainText(forPerson(value)).trimEnd();
     if (text !== '') process.stdout.write(`${text}\n`);
   }
 

@@ -37,11 +37,17 @@ export function registerScheme(): void {
   Menu.setApplicationMenu(null);
 }
 
+const script = Promise.withResolvers<null>();
+
+/** Resolves once the page has its script, after which it needs nothing from this process for a while. */
+export const scriptServed = devServer ? Promise.resolve(null) : script.promise;
+
 async function serve({ url }: Request): Promise<Response> {
   const { pathname } = new URL(url);
   const isBundled = /^\/(?:assets\/)?[\w-][\w.-]*$/.test(pathname);
   const body = isBundled ? await readFile(join(appRoot, 'out', 'renderer', pathname)).catch(() => null) : null;
   const headers = { 'content-type': TYPES[extname(pathname)] ?? 'text/plain', 'content-security-policy': CSP };
+  if (pathname.endsWith('.js')) setTimeout(() => script.resolve(null), 5);
   return new Response(body, { status: body ? 200 : 404, headers });
 }
 

@@ -6,7 +6,7 @@ import { clip, oneLine } from '@shared/text';
 import { resource } from '../support/installation';
 
 const MAX_LISTED = 10;
-const REDRAW_MS = 250;
+const REDRAW_MS = 500;
 const TOOLTIPS = { idle: 'Ralphboard: idle', working: 'Ralphboard: working', attention: 'Ralphboard: needs you' };
 
 interface TrayActions {

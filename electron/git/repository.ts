@@ -11,7 +11,8 @@ export async function findRepository(path: string): Promise<string> {
   if (!(await stat(path)).isDirectory()) throw new Refusal(`${path} is a file. Choose the repository's folder.`);
   const { code, stdout, stderr } = await runGit(path, ['rev-parse', '--show-toplevel'], { expect: 'any' });
   if (code === 0) return realpath(stdout.replace(/\r?\n$/, ''));
-  if (/ENOENT/.test(stderr)) throw new Refusal('git is not installed, or is not on the PATH.');
+  if (/ENOENT|git: (?:command )?not found/.test(stderr))
+    throw new Refusal('git is not installed, or is not on the PATH.');
   if (/not a git repository/i.test(stderr)) {
     throw new Refusal(`${path} is not a git repository. Run \`git init\` there and make a first commit.`);
   }

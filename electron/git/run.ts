@@ -2,10 +2,14 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { simpleGit } from 'simple-git';
 import { clipStart } from '@shared/text';
 import { userEnvironment, type Env } from '../process/environment';
+import { launchQuickly } from '../process/launcher';
 import type { TreeRegistry } from '../process/registry';
 import { endTree, TREE_VARIABLE } from '../process/tree';
 import { newSecret } from '../support/ids';
 
+/** Short, local commands that are run often. All others go through simple-git, which can time them out. */
+const PLUMBING =
+  /^(?:add|commit-tree|config|ls-files|merge-base|rev-list|rev-parse|update-index|update-ref|write-tree)$/;
 const LOCK_RETRIES = 20;
 const SILENCE_LIMIT_MS = 15 * 60_000;
 
@@ -55,13 +59,13 @@ async function stoppable(cwd: string, args: string[], options: GitOptions, signa
 }
 
 async function once(cwd: string, args: string[], options: GitOptions): Promise<GitResult> {
-  const env = {
-    ...(await userEnvironment()),
-    GIT_OPTIONAL_LOCKS: '0',
-    GIT_TERMINAL_PROMPT: '0',
-    LANGUAGE: 'en',
-    ...options.env,
-  };
+  const usual = { ...(await userEnvironment()), GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LANGUAGE: 'en' };
+  const isPlumbing = PLUMBING.test(args[0] ?? '') && options.input === undefined && !options.signal;
+  const configured = [...(options.config ?? []).flatMap((entry) => ['-c', entry]), ...args];
+  const quick = isPlumbing && launchQuickly(cwd, { file: 'git', args: configured }, usual, options.env ?? {});
+  if (quick) return quick;
+
+  const env = { ...usual, ...options.env };
   let result: GitResult = { code: 0, stdout: '', stderr: '' };
   await simpleGit({
     baseDir: cwd,

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 
@@ -41,6 +40,8 @@ export class Home {
   get socket(): string {
     const inside = this.at('socket', 'owner');
     if (process.platform !== 'win32' && Buffer.byteLength(inside) <= MAX_SOCKET_PATH) return inside;
+    // Loaded only here, since every command pays for what this file imports.
+    const { createHash } = process.getBuiltinModule('node:crypto');
     const name = `ralphboard-${createHash('sha256').update(this.root).digest('hex').slice(0, 20)}`;
     // Not TMPDIR on Linux, where it differs between the desktop, a terminal and an agent's sandbox.
     const folder = process.platform === 'linux' ? '/tmp' : tmpdir();

@@ -1,4 +1,4 @@
-import { useEffect, type ReactNode } from 'react';
+import { useDeferredValue, useEffect, type ReactNode } from 'react';
 import { Toaster } from 'sonner';
 import { Board } from '../board/Board';
 import { AwaySummary } from '../inbox/AwaySummary';
@@ -34,7 +34,8 @@ function Content(): ReactNode {
   const isLoaded = useBoard((state) => state.isLoaded);
   const error = useBoard((state) => state.error);
   const projectId = useBoard((state) => state.projectId);
-  const selectedId = useView((state) => state.selectedId);
+  // The card shows at once that it is selected, and the pane follows.
+  const selectedId = useDeferredValue(useView((state) => state.selectedId));
   if (error) return <Failed message={error} retry={() => void loadOverview()} />;
   if (!isLoaded) return null;
   if (!projectId) return <Welcome />;

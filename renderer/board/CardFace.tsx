@@ -10,13 +10,12 @@ import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
 import { STOPS } from '@shared/stops';
 import { capitalised, count, dollars } from '@shared/text';
+import { WORKFLOW_LABELS } from '@shared/words';
 import { useBoard } from '../state/board';
 import { nextStepFor, reviewPlan } from '../task/actions';
 import { Button } from '../ui/Button';
 import { Tag } from '../ui/States';
 import { Status } from './Status';
-
-const WORKFLOW_TAGS = { ralph: null, quick: 'Quick', tasks: 'Task list', prd: 'PRD', pipeline: 'Pipeline' };
 
 /** The parts of a split card wait for each other to be built. Other cards wait for a merge. */
 const isOutstanding = (card: Card | undefined): boolean =>
@@ -57,7 +56,7 @@ function Progress({ card: { items, iteration, ralphStatus, column, stop } }: { c
 export function Tags({ card }: { card: Card }): ReactNode {
   const { workflow, worker, estimate, priority, costUsd, verified, conflicts, warnings, pullRequest, rootId, column } =
     card;
-  const kind = worker ? capitalised(worker) : !rootId && WORKFLOW_TAGS[workflow];
+  const kind = worker ? capitalised(worker) : !rootId && workflow !== 'ralph' && WORKFLOW_LABELS[workflow];
   const isInReview = card.ralphStatus === 'completed' && column === 'review' && !rootId;
   return (
     <div className="flex flex-wrap gap-1 empty:hidden">

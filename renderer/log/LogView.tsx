@@ -76,10 +76,16 @@ export function LogView({ runId, view, isShell = false, tools, status }: LogView
   }
   const copy = (): Promise<unknown> =>
     desktop({ action: 'copy', text: parts.current ? textOf(parts.current.terminal) : '' });
+  const attend = (): void => parts.current?.feed.attend();
   const extent = state instanceof Error ? null : state;
 
   return (
-    <div className="flex min-h-0 flex-1 flex-col" data-loaded={extent ? runId : undefined}>
+    <div
+      className="flex min-h-0 flex-1 flex-col"
+      data-loaded={extent ? runId : undefined}
+      onPointerEnter={attend}
+      onFocus={attend}
+    >
       <div className="flex items-center gap-2 border-b px-3 py-2">
         {tools}
         <input

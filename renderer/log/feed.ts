@@ -6,6 +6,10 @@ import { watchLog } from '../state/log-events';
 /** How much of a log the terminal holds after a jump. The rest is a page away. */
 export const WINDOW_BYTES = 1_000_000;
 
+const GLANCE_CHARS = 8000;
+/** xterm yields to input between writes, but not inside one. */
+const WRITE_CHARS = 8192;
+
 export type View = 'activity' | 'raw';
 export type Extent = Omit<LogPage, 'text'>;
 
@@ -16,6 +20,7 @@ export type Extent = Omit<LogPage, 'text'>;
 export class LogFeed {
   private extent: Extent = { from: 0, to: 0, size: 0 };
   private isFollowing = true;
+  private isBeingRead = false;
   private isCatchUpQueued = false;
   private isClosed = false;
   private work: Promise<void> = Promise.resolve();
@@ -35,17 +40,22 @@ export class LogFeed {
     this.queue(async () => {
       this.isFollowing = before === undefined;
       let first = await call('log.read', { ...this.source, before });
-      await this.write(first.text, first, true);
-      // The last page is on screen already. What leads up to it joins it for scrolling and searching.
       const { to, size } = first;
       let { text } = first;
-      if (first.from === 0) return;
-      while (first.from > 0 && to - first.from < WINDOW_BYTES && !this.isClosed) {
+      const wantsMore = (): boolean => this.isBeingRead || text.length < GLANCE_CHARS;
+      while (first.from > 0 && to - first.from < WINDOW_BYTES && wantsMore() && !this.isClosed) {
         first = await call('log.read', { ...this.source, before: first.from });
         text = first.text + text;
       }
       await this.write(text, { from: first.from, to, size }, true);
     });
+  }
+
+  /** A glance needs only the end. Once the user turns to the log, what leads up to it is loaded for scrolling and searching. */
+  attend(): void {
+    if (this.isBeingRead) return;
+    this.isBeingRead = true;
+    if (this.extent.from > 0) this.show();
   }
 
   close(): void {
@@ -76,7 +86,9 @@ export class LogFeed {
   private async write(text: string, { from, to, size }: Extent, replaces: boolean): Promise<void> {
     if (this.isClosed) return;
     this.extent = { from, to, size };
-    await new Promise<void>((written) => this.terminal.write(replaces ? `\x1bc${text}` : text, written));
+    if (replaces) this.terminal.write('\x1bc');
+    for (let at = 0; at < text.length; at += WRITE_CHARS) this.terminal.write(text.slice(at, at + WRITE_CHARS));
+    await new Promise<void>((written) => this.terminal.write('', written));
     this.report(this.extent);
   }
 }

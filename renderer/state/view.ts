@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { Card } from '@shared/card';
 import type { Question } from '@shared/refusal';
+import { runsFile } from '@shared/words';
 import { showProject, useBoard } from './board';
 
 export type Tab = 'spec' | 'plan' | 'items' | 'log' | 'iterations' | 'changes' | 'shell';
@@ -59,7 +60,7 @@ export function ask(prompt: Prompt): Promise<string | null> {
 function tabFor({ ralphStatus, column, workflow, rootId, activity }: Card): Tab {
   if (rootId) return 'spec';
   if (ralphStatus === 'completed') return 'changes';
-  if (workflow === 'prd' || workflow === 'tasks') return 'items';
+  if (runsFile(workflow)) return 'items';
   if (column === 'backlog') return 'spec';
   if (workflow === 'pipeline') return 'items';
   return ralphStatus === 'awaitingapproval' || (column === 'research' && activity === 'paused') ? 'plan' : 'log';

@@ -4,7 +4,7 @@ import type { KeyboardEvent, PointerEvent, ReactNode } from 'react';
 import { useState } from 'react';
 import type { Card } from '@shared/card';
 import type { TaskDetail } from '@shared/views';
-import { COLUMN_LABELS } from '@shared/words';
+import { COLUMN_LABELS, runsFile } from '@shared/words';
 import { Tags } from '../board/CardFace';
 import { Status } from '../board/Status';
 import { useRevision } from '../state/board';
@@ -43,7 +43,7 @@ const MIN_WIDTH = 440;
 
 function tabsOf({ workflow, rootId }: Card, current: Tab): Partial<Record<Tab, string>> {
   if (rootId) return { spec: 'Spec', plan: 'Findings', log: 'Log' };
-  const items = workflow === 'pipeline' ? 'Pipeline' : (workflow === 'prd' || workflow === 'tasks') && 'Items';
+  const items = workflow === 'pipeline' ? 'Pipeline' : runsFile(workflow) && 'Items';
   return {
     spec: 'Spec',
     ...(items && { items }),

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Task } from '@shared/task';
-import { ESTIMATES, PRIORITIES, type WorkflowName } from '@shared/words';
+import { ESTIMATES, PRIORITIES, runsFile, WORKFLOW_LABELS, WORKFLOWS } from '@shared/words';
 import { useBoard } from '../state/board';
 import { Labelled, Select } from '../ui/Form';
 import { Tag } from '../ui/States';
@@ -9,14 +9,6 @@ import { Tag } from '../ui/States';
 export type Properties = Pick<Task, 'workflow' | 'estimate' | 'priority' | 'after'>;
 
 const MAX_OFFERED = 300;
-
-const WORKFLOW_NAMES: Record<WorkflowName, string> = {
-  ralph: 'Plan, then build',
-  quick: 'Quick: no plan',
-  pipeline: 'Pipeline',
-  prd: 'PRD',
-  tasks: 'Task list',
-};
 
 interface PropertiesProps {
   id?: string;
@@ -33,8 +25,8 @@ export function TaskProperties({ id, value, canChangeWorkflow, onChange }: Prope
       .sort((a, b) => b.changedAt - a.changedAt)
       .slice(0, MAX_OFFERED),
   );
-  const workflows = [...new Set<WorkflowName>(['ralph', 'quick', 'pipeline', value.workflow])].map(
-    (name) => [name, WORKFLOW_NAMES[name]] as const,
+  const workflows = WORKFLOWS.filter((name) => name === value.workflow || !runsFile(name)).map(
+    (name) => [name, WORKFLOW_LABELS[name]] as const,
   );
   const others = candidates
     .filter((card) => !value.after.includes(card.id))

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { text as readStream } from 'node:stream/consumers';
+
 import { Argument, Option, type Command } from 'commander';
 import type { MoveAnswer, Params } from '@shared/contract';
 import { Refusal, type Question } from '@shared/refusal';
@@ -29,7 +29,7 @@ const withTaskOptions = (command: Command): Command =>
   );
 
 async function readSpec(file: string): Promise<string> {
-  if (file === '-') return readStream(process.stdin);
+  if (file === '-') return (await import('node:stream/consumers')).text(process.stdin);
   const text = await (await import('../../support/files')).readText(resolve(file));
   if (text === null) throw new Refusal(`There is no file at ${resolve(file)}.`);
   return text;
