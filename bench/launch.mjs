@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { _electron } from '@playwright/test';
+import { launchElectron } from '../e2e/support/launch.mjs';
 import { findElectron } from '../scripts/lib/find-electron.cjs';
 import { root } from '../scripts/lib/shell.mjs';
 import { median, withRig } from './rig.mjs';
@@ -12,7 +12,7 @@ const IDLE_MS = 30_000;
 
 /** From the start of the process to the first frame that has a card in it. */
 async function open(rig, entry) {
-  const app = await _electron.launch({ executablePath: findElectron(), args: [entry], env: rig.env });
+  const app = await launchElectron(entry, rig.env);
   const page = await app.firstWindow();
   const drawn = await page.waitForFunction(() => globalThis.document.querySelector('[data-card]') && Date.now());
   return { app, ms: (await drawn.jsonValue()) - (await app.evaluate(() => performance.timeOrigin)) };

@@ -3,8 +3,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { _electron } from '@playwright/test';
-import { findElectron } from '../scripts/lib/find-electron.cjs';
+import { launchElectron } from '../e2e/support/launch.mjs';
 import { root } from '../scripts/lib/shell.mjs';
 
 export const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
@@ -68,7 +67,7 @@ export class Rig {
     writeFileSync(this.at('claude'), `#!/bin/bash\n[ "$1" = auth ] && exit\n${script}\n`, { mode: 0o755 });
 
   async open(settings) {
-    this.app = await _electron.launch({ executablePath: findElectron(), args: [root], env: this.env });
+    this.app = await launchElectron(root, this.env);
     this.page = await this.app.firstWindow();
     await this.page.getByRole('button', { name: 'Add a repository' }).waitFor();
     this.project = (await this.call('project.add', { path: this.repo, settings })).id;

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { getCurrentFuseWire, FuseV1Options } from '@electron/fuses';
 import { chromium } from '@playwright/test';
-import { root } from './support/board';
+import { isSoak, root } from './support/board';
 import { startDesktop } from './support/desktop';
 import { displayEnv, expect, test } from './support/window';
 
@@ -97,12 +97,9 @@ const SOURCES = {
   },
 };
 
-for (const [name, prepare] of Object.entries(SOURCES)) {
+// From git, npm installs every development package again, so that is left to the long tests.
+for (const [name, prepare] of Object.entries(SOURCES).slice(0, isSoak ? 2 : 1)) {
   test(`a global install from a ${name} opens the app and completes a task @soak`, async ({ board }) => {
-    test.skip(
-      name === 'git URL' && !process.env.RALPHBOARD_SOAK,
-      'It installs every development package again, so it is left to the long tests.',
-    );
     test.setTimeout(900_000);
     const scratch = mkdtempSync(join(tmpdir(), 'rb-install-'));
     try {

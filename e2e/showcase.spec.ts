@@ -50,7 +50,7 @@ test('a busy board fits a large window, with the pane open', async ({ board, ui 
   await board.reached();
 
   await ui.open();
-  await ui.resize(1600, 700);
+  await ui.resize(1640, 600);
   await ui.select('Coupons in the cart');
   await expect(ui.pane.locator('.diff')).toContainText('never takes a total below zero');
   await expect(ui.card('Customer accounts')).toBeInViewport({ ratio: 0.5 });

@@ -1,9 +1,9 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { _electron, type ElectronApplication, type Locator, type Page } from '@playwright/test';
-import { findElectron } from '../../scripts/lib/find-electron.cjs';
+import type { ElectronApplication, Locator, Page } from '@playwright/test';
 import { test as base, expect, root, type Board } from './board';
+import { launchElectron } from './launch.mjs';
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
@@ -22,13 +22,8 @@ export class Ui {
 
   constructor(readonly board: Board) {}
 
-  async open({ env = {}, executablePath = findElectron(), args = [root] } = {}) {
-    this.app = await _electron.launch({
-      executablePath,
-      args,
-      env: { ...this.board.env, ...displayEnv(), ...env },
-      colorScheme: null,
-    });
+  async open({ env = {} } = {}) {
+    this.app = await launchElectron(root, { ...this.board.env, ...displayEnv(), ...env });
     this.adopt(await this.app.firstWindow());
     await this.resize(1280, 720);
     return this.page;

@@ -3,7 +3,7 @@ import { classify, failureEvent, object, objects, sum, text } from './reading';
 import type { Agent, AgentEvent, Json, LaunchRequest } from './types';
 
 /** Codex gives the time of a reset as "try again at 9:41 AM", in the machine's own time zone. */
-export function resetTime(message: string, now: number): number | undefined {
+function resetTime(message: string, now: number): number | undefined {
   const [, date, hour, minute, half] =
     /try again at (?:(\w+ \d+)\w*,? \d{4},? )?(\d+):(\d\d) ?([AP])M/i.exec(message) ?? [];
   if (!half) return undefined;

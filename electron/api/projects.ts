@@ -83,7 +83,7 @@ export const projectHandlers: Handlers<'project'> = {
       : (AGENTS.find((each) => executableOf(each, env)) ?? DEFAULT_SETTINGS.agent);
     // Detected commands come from the repository, so they are taken up only once they are trusted.
     const detected = trusts ? { setup: proposed.setup, checks: proposed.checks } : {};
-    const defaults = { ...DEFAULT_SETTINGS, agent, base: proposed.base, ...detected };
+    const defaults = { ...DEFAULT_SETTINGS, agent, base: proposed.base, copyFiles: proposed.copyFiles, ...detected };
     return configure(
       session,
       { id: newId(), name, path, settings: defaults, trusted: [], sample: false },

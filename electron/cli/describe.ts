@@ -76,5 +76,6 @@ export const describeProject = ({ name, path, settings }: Project): string =>
     ['  Base', settings.base],
     ['  Agent', `${settings.agent}, ${settings.permissions}`],
     ['  Set-up', settings.setup || 'none'],
+    ['  Copied', settings.copyFiles.join(', ') || 'nothing'],
     ['  Checks', settings.checks.join('; ') || 'none, so work will be unverified'],
   ])}`;

@@ -54,8 +54,7 @@ export function launch(home: Home, what: 'window' | 'tray' | 'host'): ChildProce
   return child;
 }
 
-export const hasEnded = (child: ChildProcess): boolean =>
-  child.exitCode !== null || child.signalCode !== null || !child.pid;
+const hasEnded = (child: ChildProcess): boolean => child.exitCode !== null || child.signalCode !== null || !child.pid;
 
 /** Starts an owner and connects to it, or to whichever other one wins the data folder meanwhile. */
 export async function startOwner(home: Home, wanted: 'window' | 'tray' | 'host'): Promise<RemoteConnection> {

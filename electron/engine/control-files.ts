@@ -42,7 +42,7 @@ export async function silencePluginLoop({ path }: Worktree): Promise<void> {
 }
 
 /** Writes the imported file from its master copy, with the progress of `items`. */
-export async function writeSource({ source }: Task, items: Item[], worktree: Worktree): Promise<void> {
+async function writeSource({ source }: Task, items: Item[], worktree: Worktree): Promise<void> {
   if (!source) return;
   const path = join(worktree.path, source.path);
   const present = await readDocumentFile(path).catch(() => null);

@@ -54,7 +54,7 @@ export async function readOwnLoop(project: Project): Promise<OwnLoop | null> {
 }
 
 /** Points a copied script or prompt at the copy. The user's `~/.ralph` is another folder, and is left as it is. */
-export function retarget(name: string, text: string): string {
+function retarget(name: string, text: string): string {
   const moved = text.replace(/(?<![\w.-]|~\/|HOME\}?"?\/)\.ralph(?![\w.-])/g, CONTROL_FOLDER);
   if (/\.sh$/.test(name)) return moved.replaceAll('\r\n', '\n');
   const isPrompt = /(?:^|\/)prompts?[^/]*\.md$|^prompts\/.*\.md$/i.test(name);

@@ -14,7 +14,7 @@ import { stopFor } from './halt';
 import { loopScript } from './own-loop';
 import type { Projects } from './projects';
 
-export const mirrorId = (rootId: string, itemId: string): string => fingerprint(`${rootId}/${itemId}`).slice(0, 12);
+const mirrorId = (rootId: string, itemId: string): string => fingerprint(`${rootId}/${itemId}`).slice(0, 12);
 
 const mirrors = (root: Task): Task[] => mirrorsOf(root, (itemId) => mirrorId(root.id, itemId));
 

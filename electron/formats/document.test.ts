@@ -30,6 +30,7 @@ describe('plans', () => {
     ['a plain list', '# P\n## Remaining tasks\n1. A\n   - detail\n3. B\n## Completed\n- C\n## Notes\n- no', '1/3'],
     ['a table', '# P\n\n| Task | Status |\n|---|---|\n| A | ✅ |\n| B | Open |\n', '1/2'],
     ['typed bullets', '• [x] A\n•\u00a0[ ] B\n-[ ] C\n☑ D', '2/4'],
+    ['colour codes', '\x1b[32m- [x] A\x1b[0m\n- [ ] B', '1/2'],
     ['prose', '# Plan\n\nEverything is done.', '0/0'],
   ])('%s', (_, text, expected) => expect(counts(text, 'PLAN.md')).toBe(expected));
 });
@@ -60,6 +61,7 @@ describe('PRDs', () => {
   test.each([
     ['{"userStories":[{"id":"a","title":"A","passes":true},{"id":"b","title":"B","passes":false}]}', '1/2'],
     ['// note\n{"User_Stories":[{"ID":1,"Title":"A","Passes":"true",},],}', '1/1'],
+    ['```json\n[{"name":"A"}]\n```\n', '0/1'],
     ['[{"name":"A","status":"Done"},{"name":"B","status":"partial"}]', '1/2'],
     ['{"phases":[{"tasks":[{"title":"A","complete":true}]},{"tasks":[{"title":"B"}]}]}', '1/2'],
     ['{"features":[{"name":"A"}],"requirements":[{"name":"R"},{"name":"S"}]}', '0/1'],

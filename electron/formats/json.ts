@@ -15,7 +15,9 @@ function requireShallow(text: string): void {
 export function parseJson(text: string): Node {
   requireShallow(text);
   const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true });
+  // A file pasted from a chat may still have its code fence. Blanks in its place keep every offset.
+  const bare = text.replace(/^\s*```\w*|```\s*$/g, (fence) => fence.replace(/\S/g, ' '));
+  const root = parseTree(bare, errors, { allowTrailingComma: true });
   const [error] = errors;
   if (root && !error) return root;
   const line = text.slice(0, error?.offset).split('\n').length;

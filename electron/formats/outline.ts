@@ -2,6 +2,7 @@ import type { ListItem, Nodes } from 'mdast';
 import { toString } from 'mdast-util-to-string';
 import remarkParse from 'remark-parse';
 import { unified } from 'unified';
+import { plainText } from '@shared/escapes';
 import { Refusal } from '@shared/refusal';
 import { oneLine } from '@shared/text';
 
@@ -39,9 +40,9 @@ const MAX_NESTING = 32;
 const CHECKBOX = /^\[\s*([xX✓✔~/-]?)\s*\](?!\()\s*/;
 const parser = unified().use(remarkParse);
 
-/** Mends what word processors and hurried typing do to lists, without moving any line. */
+/** Mends what word processors, terminals and hurried typing do to lists, without moving any line. */
 const mend = (line: string): string =>
-  line
+  plainText(line)
     .replace(/[\u00a0\u2007\u202f\u3000]/g, ' ')
     .replace(/[\u200b\ufeff]/g, '')
     .replace(/^(\s*)[•◦▪‣·●○–—]\s*/, '$1- ')

@@ -9,8 +9,12 @@ export async function requireGh(): Promise<string> {
   return path;
 }
 
-async function gh(repo: string, args: string[], input?: string): Promise<string> {
-  const { code, stdout, stderr } = await capture(await requireGh(), args, { cwd: repo, input, timeoutMs: 180_000 });
+async function gh(
+  repo: string,
+  args: string[],
+  { input, timeoutMs = 180_000 }: { input?: string; timeoutMs?: number } = {},
+): Promise<string> {
+  const { code, stdout, stderr } = await capture(await requireGh(), args, { cwd: repo, input, timeoutMs });
   if (code !== 0) throw new Refusal(`gh ${args.slice(0, 2).join(' ')} failed: ${stderr.trim()}`);
   return stdout;
 }
@@ -25,7 +29,7 @@ export interface NewPullRequest {
 /** Opens a pull request, or finds the one that the branch has. Returns its address. */
 export async function openPullRequest(repo: string, { base, head, title, body }: NewPullRequest): Promise<string> {
   const args = ['pr', 'create', `--base=${base}`, `--head=${head}`, `--title=${title}`, '--body-file=-'];
-  const said = await gh(repo, args, body).catch((error: unknown) => {
+  const said = await gh(repo, args, { input: body }).catch((error: unknown) => {
     if (error instanceof Refusal && /already exists/.test(error.message)) return error.message;
     throw error;
   });
@@ -37,7 +41,7 @@ export async function openPullRequest(repo: string, { base, head, title, body }:
 export async function pullRequestState(repo: string, url: string): Promise<'open' | 'merged' | 'closed'> {
   const { state } = z
     .object({ state: z.string() })
-    .parse(JSON.parse(await gh(repo, ['pr', 'view', url, '--json', 'state'])));
+    .parse(JSON.parse(await gh(repo, ['pr', 'view', url, '--json', 'state'], { timeoutMs: 15_000 })));
   return z.enum(['open', 'merged', 'closed']).parse(state.toLowerCase());
 }
 

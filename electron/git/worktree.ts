@@ -49,7 +49,7 @@ export function addWorktree(repo: string, path: string, branch: string | null, f
   });
 }
 
-export async function listWorktrees(repo: string): Promise<{ path: string; ref: string | null }[]> {
+async function listWorktrees(repo: string): Promise<{ path: string; ref: string | null }[]> {
   const records = (await git(repo, ['worktree', 'list', '--porcelain', '-z'])).split('\0\0').filter(Boolean);
   return records.map((record) => {
     const field = (name: string): string | undefined =>

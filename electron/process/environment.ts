@@ -28,7 +28,7 @@ export function inheritable(env: NodeJS.ProcessEnv): Env {
 }
 
 /** Asks an interactive login shell for its environment. Empty if it does not answer in time. */
-export function probeShell(shell: string, env: Env): Promise<Env> {
+function probeShell(shell: string, env: Env): Promise<Env> {
   const mark = newSecret();
   const script = `printf %s ${mark}; /usr/bin/env -0; printf %s ${mark}`;
   return new Promise((resolve) => {

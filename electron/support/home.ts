@@ -10,7 +10,7 @@ function appDataFolder(): string {
   return process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
 }
 
-export const dataFolder = (): string => resolve(process.env.RALPHBOARD_HOME || join(appDataFolder(), 'Ralphboard'));
+const dataFolder = (): string => resolve(process.env.RALPHBOARD_HOME || join(appDataFolder(), 'Ralphboard'));
 
 /** Where everything lives in a data folder. */
 export class Home {

@@ -71,7 +71,7 @@ export const Lane = memo(function Lane({ column, ids }: { column: Column; ids: s
         ref={heading}
         className={clsx(
           'flex shrink-0 items-center gap-1.5',
-          isSlim ? 'text-muted py-3 [writing-mode:vertical-lr]' : 'h-9 pr-1.5 pl-3',
+          isSlim ? 'text-muted pt-3 [writing-mode:vertical-lr]' : 'h-9 pr-1.5 pl-3',
         )}
       >
         <h2 className="text-xs font-semibold whitespace-nowrap">{COLUMN_LABELS[column]}</h2>

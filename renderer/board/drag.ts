@@ -34,7 +34,7 @@ export const ARROWS: Record<string, [columns: number, rows: number]> = {
 };
 
 /** The slot that an arrow key leads to. The gaps above and below the dragged card are one and the same place. */
-export function slotAfter(slot: Slot, key: string, id: string, shown: Record<Column, string[]>): Slot {
+function slotAfter(slot: Slot, key: string, id: string, shown: Record<Column, string[]>): Slot {
   const [sideways = 0, down = 0] = ARROWS[key] ?? [];
   const column = COLUMNS[COLUMNS.indexOf(slot.column) + sideways] ?? slot.column;
   const ids = shown[column];

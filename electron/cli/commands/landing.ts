@@ -39,7 +39,8 @@ export function addLandingCommands(program: Command): void {
   const request = program
     .command('request-changes <id>')
     .description('send the work back to the loop')
-    .requiredOption('--feedback <text>', 'what to change');
+    .requiredOption('--feedback <text>', 'what to change')
+    .option('--yes', 'answer any confirmation');
   perform<{ feedback: string }>(request, async (cli, [id], { feedback }) => {
     cli.print(await cli.asking(id, () => cli.call('changes.request', { id, feedback })), describeTask);
   });
