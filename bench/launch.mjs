@@ -7,8 +7,9 @@ import { root } from '../scripts/lib/shell.mjs';
 import { median, withRig } from './rig.mjs';
 
 const ROUNDS = 7;
-const SETTLE_MS = 15_000;
-const IDLE_MS = 30_000;
+const SETTLE_MS = 45_000;
+/** A whole minute, so that it takes in the app's one periodic task. */
+const IDLE_MS = 60_000;
 
 /** From the start of the process to the first frame that has a card in it. */
 async function open(rig, entry) {

@@ -16,7 +16,7 @@ export async function timed(work) {
 }
 
 export async function until(test) {
-  for (const deadline = Date.now() + 900_000; !(await test()); await delay(20)) {
+  for (const deadline = Date.now() + 900_000; !(await test()); await delay(250)) {
     if (Date.now() > deadline) throw new Error(`Gave up waiting for ${test}`);
   }
 }

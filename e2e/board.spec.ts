@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { isSoak, seeded } from './support/board';
 import { expect, test } from './support/window';
 
@@ -198,4 +199,20 @@ test('settings are validated, and the prompt preview is the prompt', async ({ bo
   await ui.look('settings-prompts');
   await board.after('start', id);
   expect([preview.startsWith('Our own way'), board.calls()[0].prompt]).toEqual([true, preview]);
+});
+
+test('freeing space removes what finished tasks left, and keeps their work in git', async ({ board, ui }) => {
+  await board.project();
+  const [done, waiting] = [await board.quick('Done'), await board.quick('Waiting')];
+  await board.ok('task', 'move', done.id, 'done', '--yes');
+  board.write({ 'uncommitted.txt': 'kept' }, done.worktree);
+  await ui.open();
+  await ui.button('Settings').click();
+  await ui.tab('Storage');
+  await ui.button(/^Free \d/).click();
+  await expect(ui.button('Nothing to free')).toBeVisible();
+  expect([done, waiting].map(({ worktree }) => existsSync(worktree))).toEqual([false, true]);
+
+  await board.after('request-changes', done.id, '--feedback', 'One more thing');
+  expect(board.files(done.branch)).toEqual(expect.arrayContaining(['uncommitted.txt', `${done.id}-1.txt`]));
 });

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isAlive } from './support/board';
 import { startDesktop } from './support/desktop';
@@ -118,6 +119,23 @@ test('a crashed window reloads with its draft, and loops run on through that and
   );
 });
 
+test('a half-written spec survives kill -9 of the whole app', async ({ board, ui }) => {
+  await board.project();
+  await board.ok('quit');
+  const page = await ui.open();
+  await ui.button('New task').click();
+  await page.getByRole('textbox', { name: 'Spec' }).fill('Half a thought');
+  const storage = join(board.home, 'chromium', 'Local Storage', 'leveldb');
+  await expect
+    .poll(() => readdirSync(storage).some((file) => board.read(join(storage, file)).includes('Half a thought')))
+    .toBe(true);
+  await board.crash();
+
+  await ui.open();
+  await ui.button('New task').click();
+  await expect(ui.dialog).toContainText('Half a thought');
+});
+
 test('a window beside a headless host uses it, and leaving interrupts nothing', async ({ board, ui }) => {
   await board.project((a) => a.hang());
   const id = await board.startQuick('Hosted');
@@ -211,6 +229,12 @@ test('a real notification daemon and a real tray', async ({ board, ui }) => {
     await board.after('approve', id);
     await board.quick('Breaks');
     await expect.poll(desktop.notifications).toMatch(/Task complete[^]*Stopped: Keeps failing/);
+
+    const limit = JSON.stringify({ type: 'rate_limit_event', rate_limit_info: { status: 'rejected' } });
+    board.write({ claude: `#!/bin/sh\necho '${limit}'; exit 1\n` }, join(board.scratch, 'bin'));
+    await board.startQuick('Held', '--agent', 'claude');
+    await expect.poll(desktop.notifications).toContain('Waiting out a usage limit');
+    await expect(ui.card('Held')).toContainText(/Usage limit\s*1[45]m \d+s/);
 
     await ui.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
     await Promise.all([ui.app.waitForEvent('window'), desktop.run('xdotool', 'mousemove', '12', '988', 'click', '1')]);

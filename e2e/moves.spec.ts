@@ -170,3 +170,14 @@ test('an agent cannot approve, merge, change settings or touch another card, and
   const stale = await board.run(['task', 'move', task.id, 'backlog'], { RALPHBOARD_RUN_TOKEN: board.calls()[0].token });
   expect(stale).toMatchObject({ code: 1, stderr: expect.stringContaining('superseded') });
 });
+
+test('an active card dropped on Building is asked about first, then built for one iteration', async ({ board }) => {
+  await board.project((a) => (a.step === 'plan' ? a.hang() : a.write(`${a.iteration}.txt`)));
+  const id = await board.add();
+  await board.ok('start', id);
+  await board.reached();
+  expect(await board.refused('task', 'move', id, 'building')).toContain('has no plan');
+  expect((await board.show(id)).runs).toMatchObject([{ endedAt: null }]);
+  const task = await move(board, id, 'building', '--yes');
+  expect([task.column, task.stop.reason, stepsOf(task)]).toEqual(['building', 'loop-off', ['plan', 'build']]);
+});

@@ -1,8 +1,10 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { expect, isAlive, isSoak, seeded, test, type Board } from './support/board';
+import { findElectron } from '../scripts/lib/find-electron.cjs';
+import { expect, isAlive, isSoak, root, seeded, test, type Board } from './support/board';
 
 /** An agent that leaves every kind of stubborn descendant, each of which writes its pid to a flag. */
 function litter(board: Board, ending: string) {
@@ -235,4 +237,23 @@ test('a commit hook ends with the job that ran it', async ({ board }) => {
   const { runs } = await board.ok('cancel', id);
   expect(isAlive(Number(board.read(board.flag('hook'))))).toBe(false);
   expect(board.files(runs[0].checkpoint)).toContain(`${id}-1.txt`);
+});
+
+test('cancel still ends the agent when the database cannot be written', async ({ board }) => {
+  await board.project((a) => a.hang());
+  const id = await board.startQuick();
+  await board.reached();
+  const script = `globalThis.db = new (require('better-sqlite3'))(process.argv[1]).exec('begin immediate'); console.log('locked'); process.stdin.resume()`;
+  const locker = spawn(findElectron(), ['-e', script, join(board.home, 'ralphboard.db')], {
+    cwd: root,
+    env: { ELECTRON_RUN_AS_NODE: '1' },
+  });
+  await once(locker.stdout, 'data');
+  expect((await board.ok('cancel', id)).column).toBe('backlog');
+  expect(board.runProcesses()).toEqual([]);
+  locker.kill();
+  await once(locker, 'exit');
+
+  board.agent();
+  expect((await board.after('start', id)).ralphStatus).toBe('completed');
 });

@@ -1,7 +1,7 @@
 // With no argument this runs every stage. `unit` or `e2e` runs one, passing further arguments to its runner.
 import { join } from 'node:path';
 import { ensureApp } from './lib/build.mjs';
-import { runOnDisplay } from './lib/desktop.mjs';
+
 import { ensurePackages } from './lib/packages.mjs';
 import { root, run, runTool, say } from './lib/shell.mjs';
 import { ensurePrograms } from './lib/system.mjs';
@@ -19,7 +19,7 @@ function e2e() {
     'dbus-daemon': 'dbus',
   });
   ensurePackages(join(root, 'e2e', 'agent-clis'));
-  runOnDisplay(process.execPath, [join(root, 'node_modules/@playwright/test/cli.js'), 'test', ...args]);
+  runTool('@playwright/test/cli.js', ['test', ...args]);
 }
 
 const stages = {

@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
@@ -7,12 +9,7 @@ import { launchElectron } from './launch.mjs';
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
-export const displayEnv = () =>
-  Object.fromEntries(
-    ['DISPLAY', 'XAUTHORITY', 'WAYLAND_DISPLAY', 'XDG_RUNTIME_DIR'].flatMap((name) =>
-      process.env[name] ? [[name, process.env[name]]] : [],
-    ),
-  );
+export const displayEnv = () => (process.env.DISPLAY ? { DISPLAY: process.env.DISPLAY } : {});
 
 /** The real app, with its window open on a board. */
 export class Ui {
@@ -78,6 +75,7 @@ export class Ui {
   }
 
   async menu(title: string, entry: string) {
+    await this.card(title).hover();
     await this.card(title)
       .getByRole('button', { name: /^Actions for/ })
       .click();
@@ -139,7 +137,22 @@ export class Ui {
   }
 }
 
-export const test = base.extend<{ ui: Ui }>({
+export const test = base.extend<{ ui: Ui }, { display: null }>({
+  // Each worker has an X server of its own, so that tests share neither the focus nor the clipboard.
+  display: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern to find a fixture's needs
+    async ({}, use) => {
+      const server =
+        process.platform === 'linux' &&
+        spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '1920x1200x24', '-noreset'], {
+          stdio: ['ignore', 'pipe', 'ignore'],
+        });
+      if (server) process.env.DISPLAY = `:${String((await once(server.stdout, 'data'))[0]).trim()}`;
+      await use(null);
+      if (server) server.kill();
+    },
+    { scope: 'worker', auto: true },
+  ],
   ui: async ({ board }, use) => {
     const ui = new Ui(board);
     await use(ui);

@@ -15,6 +15,9 @@ import { notify } from './notifications';
 import { BoardTray } from './tray';
 import type { MainWindow } from './window';
 
+/** The user may have merged or committed while away. The window draws first, and then git is asked. */
+const REFRESH_DELAY_MS = 1500;
+
 /** Connects the window, the tray and the notifications to the engine, wherever that runs. */
 export async function runDesktop(
   home: Home,
@@ -35,6 +38,7 @@ export async function runDesktop(
   const watched = new Set<string>();
   let preferences = DEFAULT_PREFERENCES;
   let wakeLock: number | undefined;
+  let refresh: NodeJS.Timeout | undefined;
 
   const tellWindow = (event: WindowEvent): void => {
     window.show();
@@ -104,7 +108,10 @@ export async function runDesktop(
       for (const runId of watched) quietly(call('log.watch', { runId, on: false }));
       watched.clear();
     },
-    focused: () => quietly(call('changes.refresh', {})),
+    focused() {
+      clearTimeout(refresh);
+      refresh = setTimeout(() => quietly(call('changes.refresh', {})), REFRESH_DELAY_MS);
+    },
   });
   app.on('before-quit', (event) => {
     if (!stop) return;

@@ -31,6 +31,8 @@ describe('plans', () => {
     ['a table', '# P\n\n| Task | Status |\n|---|---|\n| A | ✅ |\n| B | Open |\n', '1/2'],
     ['typed bullets', '• [x] A\n•\u00a0[ ] B\n-[ ] C\n☑ D', '2/4'],
     ['colour codes', '\x1b[32m- [x] A\x1b[0m\n- [ ] B', '1/2'],
+    ['tables under phases', '## Phase 1\n| Task | Status |\n|-|-|\n| A | done |\n| B | open |\n', '1/2'],
+    ['a legend, and a blocked box', '## Legend\n- [ ] Open\n- [x] Done\n## Tasks\n- [!] A', '0/1'],
     ['prose', '# Plan\n\nEverything is done.', '0/0'],
   ])('%s', (_, text, expected) => expect(counts(text, 'PLAN.md')).toBe(expected));
 });
@@ -45,6 +47,14 @@ describe('task lists', () => {
       { id: '1.2', kind: 'verify', verify: null },
       { id: 'VE1' },
     ]);
+  });
+
+  test("a bare command is one too, and a criterion's id makes no task", () => {
+    const { items } = readDocument(
+      '- [ ] 1.1 A\n  **Verify**: npm test && ls\n- [ ] AC-1 It works\n- [ ] 1.2 B\n  **Verify**: make sure it works',
+      'tasks.md',
+    );
+    expect(items.map(({ verify }) => verify)).toEqual(['npm test && ls', null]);
   });
 
   test('only the box changes when progress is written', () => {

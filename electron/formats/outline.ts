@@ -37,7 +37,7 @@ export interface Outline {
 }
 
 const MAX_NESTING = 32;
-const CHECKBOX = /^\[\s*([xX✓✔~/-]?)\s*\](?!\()\s*/;
+const CHECKBOX = /^\[\s*([xX✓✔~/!?>-]?)\s*\](?!\()\s*/;
 const parser = unified().use(remarkParse);
 
 /** Mends what word processors, terminals and hurried typing do to lists, without moving any line. */

@@ -17,12 +17,13 @@ interface Found {
 
 /** Sections whose boxes are things to confirm afterwards rather than work to do. */
 const CRITERIA_SECTION =
-  /^\W*(?:[\w-]+ ){0,2}(?:checklists?|criteria|definition of done)\W*(?:\(.*\))?$|^\W*(?:out of scope|non-goals)\b/i;
+  /^\W*(?:[\w-]+ ){0,2}(?:checklists?|criteria|legend|definition of done)\W*(?:\(.*\))?$|^\W*(?:out of scope|non-goals)\b/i;
 const WORK_CHECKLIST = /^\W*(?:(?:implementation|tasks?|work|to-?do|build|development|progress) )?checklist\W*$/i;
 const CRITERIA_LABEL = /^\W*(?:success|acceptance|exit) criteria\W*$|^\W*definition of done\W*$/i;
 const WORK_SECTION =
   /\b(?:tasks?|to-?do|remaining|backlog|steps|next|priorit(?:y|ies)|work|items|pending|in progress)\b/i;
-const NOTES_SECTION = /^\W*(?:[\w-]+ )?(?:notes|learnings|overview|context|dependencies|risks|references)\W*$/i;
+const NOTES_SECTION =
+  /^\W*(?:[\w-]+ )?(?:notes|learnings|overview|context|dependencies|risks|references)\W*$|^\W*future\b/i;
 const DONE_SECTION =
   /^\W*(?:recently |already )?(?:completed?|done|finished)(?: (?:tasks|work|items))?\W*(?:\(.*\))?$/i;
 
@@ -61,6 +62,8 @@ function isHeadingDone(heading: Heading): boolean {
   );
 }
 
+const hasTaskTable = (heading: Heading): boolean => fromTables({ headings: [heading] }).length > 0;
+
 /** Of headings that name work, such as "Phase 1" and "Task 1.2" below it, the innermost are the tasks. */
 function fromHeadings({ headings }: Outline): Found[] {
   const candidates = headings.filter(({ parents }) => !isUnder(parents, NOTES_SECTION));
@@ -73,7 +76,11 @@ function fromHeadings({ headings }: Outline): Found[] {
   const containers = new Set([...tasks].flatMap(({ parents }) => parents));
   return candidates
     .filter((heading) => tasks.has(heading) && !containers.has(heading))
-    .map((heading) => ({ title: heading.text, done: isHeadingDone(heading) }));
+    .flatMap((heading) =>
+      hasTaskTable(heading)
+        ? fromTables({ headings: [heading] })
+        : { title: heading.text, done: isHeadingDone(heading) },
+    );
 }
 
 function fromLists(document: Outline): Found[] {
@@ -92,7 +99,7 @@ function fromLists(document: Outline): Found[] {
 }
 
 /** Rows of tables that have a column for the task and one for its status. */
-function fromTables({ headings }: Outline): Found[] {
+function fromTables({ headings }: Pick<Outline, 'headings'>): Found[] {
   return headings
     .flatMap(({ body }) => body.match(/(?:^\s*\|.*\n)+/gm) ?? [])
     .flatMap((table) => {

@@ -12,9 +12,15 @@ const ID = /^\*?\s*(\d+(?:\.\d+)+[a-z]?|\d+(?=\.\s)|[A-Z]{1,3}-?\d+[a-z]?(?:\.\d
 const TAG = /^\[(P|VERIFY|FIX [^\]]+|US\d+)\]\s*/i;
 const VERIFY_FIELD = /^\s*(?:[-*+]\s+)?[*_]*verify[*_]*\s*:[*_]*\s*/im;
 
-const idOf = (entry: Entry): string | undefined => (entry.checked === null ? undefined : ID.exec(entry.text)?.[1]);
+/** Requirements and acceptance criteria have ids too. */
+const REQUIREMENT = /^(?:AC|FR|NFR|SC)-?\d/;
+const BARE_COMMAND =
+  /^(?:\.\/\S+|(?:npm|npx|pnpm|yarn|bun|node|python3?|pytest|uv|cargo|go|make(?! sure)|bash|sh|grep|ls|cat|git|curl|jq|test -\w)(?= |$)).*/;
 
-/** A Verify field is a command only when it is code from its start; anything else is prose for the agent. */
+const idOf = (entry: Entry): string | undefined =>
+  entry.checked === null || REQUIREMENT.test(entry.text) ? undefined : ID.exec(entry.text)?.[1];
+
+/** A Verify field is a command only when it is code from its start, or names a known tool. The rest is prose. */
 function verifyCommand(block: string): string | null {
   const field = VERIFY_FIELD.exec(block);
   const value = field ? block.slice(field.index + field[0].length) : '';
@@ -24,7 +30,7 @@ function verifyCommand(block: string): string | null {
   const isWholeValue = /^\s*(?:$|[.(#]|(?:should )?(?:pass|succeed|exits? (?:with )?(?:code )?0))/i.test(
     span?.[3] ?? '',
   );
-  return (isWholeValue && span?.[2]?.trim()) || null;
+  return (isWholeValue && span?.[2]?.trim()) || (BARE_COMMAND.exec(value)?.[0].trim() ?? null);
 }
 
 /** The boxes that carry an id. Where they nest, as in Kiro, the inner ones are the tasks. */

@@ -37,6 +37,8 @@ export function listen(): void {
   window.ralphboard.onEvents(onEvents);
   void desktop({ action: 'ready' });
   void loadOverview();
+  // Asked for now, the font is there for the first layout, which then need not be done again.
+  void document.fonts.load('1em "Inter Variable"');
   window.addEventListener('keydown', onKeyDown);
   window.addEventListener('dragover', (event) => event.preventDefault());
   window.addEventListener('drop', onDrop);

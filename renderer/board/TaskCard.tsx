@@ -20,6 +20,8 @@ export const TaskCard = memo(function TaskCard({ id }: { id: string }): ReactNod
   const card = useCard(id);
   const isSelected = useView(({ selectedId }) => selectedId === id);
   const [isMenuOpen, setMenuOpen] = useState(false);
+  // A menu is most of the cost of drawing a card, so it is made only once the user comes near.
+  const [isNear, setNear] = useState(false);
   const handle = useRef<HTMLButtonElement>(null);
   const { setNodeRef, listeners, attributes, isDragging } = useDraggable({ id, disabled: card?.rootId !== undefined });
   useEffect(() => {
@@ -63,17 +65,21 @@ export const TaskCard = memo(function TaskCard({ id }: { id: string }): ReactNod
       )}
       onPointerDown={(event) => isOnFace(event) && listeners?.onPointerDown?.(event)}
       onClick={(event) => isOnFace(event) && void select(card)}
+      onPointerEnter={() => setNear(true)}
+      onFocus={() => setNear(true)}
       onContextMenu={() => setMenuOpen(true)}
     >
       <CardFace card={card} title={title} />
-      <Menu groups={() => actionsFor(card)} open={isMenuOpen} onOpenChange={setMenuOpen}>
-        <IconButton
-          small
-          label={`Actions for ${card.title}`}
-          icon={Ellipsis}
-          className="absolute top-1.5 right-1 opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 aria-expanded:opacity-100"
-        />
-      </Menu>
+      {(isNear || isMenuOpen) && (
+        <Menu groups={() => actionsFor(card)} open={isMenuOpen} onOpenChange={setMenuOpen}>
+          <IconButton
+            small
+            label={`Actions for ${card.title}`}
+            icon={Ellipsis}
+            className="absolute top-1.5 right-1 opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 aria-expanded:opacity-100"
+          />
+        </Menu>
+      )}
     </div>
   );
 });

@@ -47,8 +47,11 @@ export const useRevision = (id: string): number => useBoard(({ revisions }) => r
 export const useProject = (): Project | undefined =>
   useBoard(({ projects, projectId }) => projects.find(({ id }) => id === projectId));
 
-export async function showProject(projectId: string | null): Promise<void> {
-  const list: Card[] = projectId ? JSON.parse(await call('project.cards', { project: projectId })) : [];
+const cardsOf = async (project: string | null): Promise<Card[]> =>
+  project ? JSON.parse(await call('project.cards', { project })) : [];
+
+export async function showProject(projectId: string | null, known?: Card[] | null): Promise<void> {
+  const list = known ?? (await cardsOf(projectId));
   const cards = new Map(list.map((card) => [card.id, card]));
   if (projectId !== readStored('project', null)) writeStored('project', projectId);
   useBoard.setState({ projectId, cards, columns: arrange(cards), isLoaded: true });
@@ -56,11 +59,16 @@ export async function showProject(projectId: string | null): Promise<void> {
 
 export async function loadOverview(): Promise<void> {
   try {
-    const { notable, ...overview } = await call('app.overview', {});
+    // At launch the project that was open last is fetched along with the overview, to save a round trip.
+    const last = useBoard.getState();
+    const [{ notable, ...overview }, early] = await Promise.all([
+      call('app.overview', {}),
+      last.isLoaded ? null : cardsOf(last.projectId).catch(() => null),
+    ]);
     useBoard.setState({ ...overview, needy: notable.filter(needOf), error: null });
     const { projectId, isLoaded } = useBoard.getState();
     const shown = (overview.projects.find(({ id }) => id === projectId) ?? overview.projects[0])?.id ?? null;
-    if (shown !== projectId || !isLoaded) await showProject(shown);
+    if (shown !== projectId || !isLoaded) await showProject(shown, shown === last.projectId ? early : null);
   } catch (error) {
     useBoard.setState({ error: messageOf(error) });
   }

@@ -38,7 +38,11 @@ function gapsInClaim(task: Task, result: CheckResult): Gap[] {
   const open = task.items.filter((item) => !isComplete(item)).map(({ title }) => title);
   if (open.length > 0) {
     const brief = `The plan still has ${count(open.length, 'open item')}.`;
-    gaps.push({ reason: 'unfinished', brief, detail: `${brief}\n\n${bullets(open.slice(0, 30))}` });
+    gaps.push({
+      reason: 'unfinished',
+      brief,
+      detail: `${brief} Finish each, then tick it, or mark it [COMPLETE] if it has no box.\n\n${bullets(open.slice(0, 30))}`,
+    });
   }
   return gaps;
 }
