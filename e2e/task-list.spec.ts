@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, statusesOf, test, type Board } from './support/board';
 
@@ -70,12 +71,15 @@ test('an item has its own limit, and so has the whole', async ({ board }) => {
   expect(board.calls()).toHaveLength(2);
 
   board.agent(builder);
+  board.commit({ 'specs/cart/.ralph-state.json': '{}' });
   const capped = await board.after('start', (await board.ok('import', FILE, '--max-global-iterations', '1')).id);
   expect([capped.stop.reason, statusesOf(capped)]).toEqual([
     'max-iterations',
     { '1.1': 'complete', '1.2': 'in_progress' },
   ]);
-  await board.ok('cancel', capped.id);
+  expect(statusesOf(await board.ok('cancel', capped.id))).toEqual({ '1.1': 'complete', '1.2': 'pending' });
+  expect(readdirSync(join(capped.worktree, 'specs/cart'))).toEqual(['tasks.md']);
+  expect(board.files(capped.branch)).toContain('specs/cart/.ralph-state.json');
   expect(board.read(join(capped.worktree, FILE))).toContain('- [x] 1.1 One');
 });
 

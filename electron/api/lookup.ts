@@ -4,7 +4,7 @@ import { Refusal } from '@shared/refusal';
 import type { Project } from '@shared/settings';
 import type { Task } from '@shared/task';
 import { toTaskJson, type TaskJson } from '@shared/task-json';
-import { silencePluginLoop } from '../engine/control-files';
+import { silenceOtherLoops } from '../engine/control-files';
 import type { Engine } from '../engine/engine';
 import { taskContext, type TaskContext } from '../engine/services';
 import { requireTrust } from '../engine/trust';
@@ -77,6 +77,6 @@ export async function command(
   const task = await engine.tasks.get(id);
   // However a card got to Backlog, that was a cancel, which clears both kinds of loop state.
   const cancelled = task.column === 'backlog' ? existingWorktree(context) : null;
-  if (cancelled) await silencePluginLoop(cancelled);
+  if (cancelled) await silenceOtherLoops(cancelled);
   return describe(engine, task);
 }

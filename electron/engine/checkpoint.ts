@@ -4,7 +4,7 @@ import { commitAndTree, ownRef } from '../git/refs';
 import { scrubHidden } from '../git/scrub';
 import { snapshot } from '../git/snapshot';
 import type { Worktree } from '../git/worktree';
-import { silencePluginLoop } from './control-files';
+import { silenceOtherLoops } from './control-files';
 import { Halt } from './halt';
 import type { TaskContext } from './services';
 import { requireRepository, requireWorkspace } from './workspace';
@@ -40,7 +40,7 @@ export async function checkpoint(
 ): Promise<Checkpoint> {
   const ref = (kind: string): string => ownRef(context.task.id, `${kind}/${request.runId}`);
   requireIntact(context, worktree);
-  await Promise.all([clearIndexLock(worktree), silencePluginLoop(worktree)]);
+  await Promise.all([clearIndexLock(worktree), silenceOtherLoops(worktree)]);
   const strayed = await returnToBranch(worktree, ref('strayed'));
 
   let state =

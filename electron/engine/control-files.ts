@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import type { Item } from '@shared/item';
 import type { Task } from '@shared/task';
 import { CONTROL_FOLDER, PLAN_FILE } from '@shared/words';
@@ -8,6 +8,7 @@ import { encode } from '../formats/decode';
 import { writeProgress } from '../formats/document';
 import { readPlan } from '../formats/plan';
 import { deactivate, PLUGIN_LOOP_FILE } from '../formats/plugin-loop';
+import { RALPH_STATE_FILE } from '../formats/ralph-state';
 import { commitHiddenFile } from '../git/commit';
 import { hiddenIn, hide } from '../git/hidden';
 import { fileInCommit } from '../git/snapshot';
@@ -27,14 +28,19 @@ export async function hideControlFiles({ task, settings }: TaskContext, worktree
     PLUGIN_LOOP_FILE,
     `${PLUGIN_LOOP_FILE}.off`,
     ...settings.copyFiles,
-    ...(task.source ? [task.source.path] : []),
+    ...(task.source ? [task.source.path, posix.join(task.source.path, '..', RALPH_STATE_FILE)] : []),
   ];
   await hide(worktree, paths, await userEnvironment());
 }
 
-/** The plugin's stop hook ignores `active: false` and loops while its file exists, so the file is also moved aside. */
-export async function silencePluginLoop({ path }: Worktree): Promise<void> {
-  const file = join(path, PLUGIN_LOOP_FILE);
+/**
+ * Ralphboard is the only thing that loops. Other tools' stop hooks loop while their state files exist, so smart-ralph's
+ * is removed from the worktree, and the Ralph plugin's, which ignores `active: false`, is also moved aside.
+ */
+export async function silenceOtherLoops(worktree: Worktree): Promise<void> {
+  const state = hiddenIn(worktree).tracked.find((name) => posix.basename(name) === RALPH_STATE_FILE);
+  if (state) await rm(join(worktree.path, state), { force: true });
+  const file = join(worktree.path, PLUGIN_LOOP_FILE);
   if (!existsSync(file)) return;
   const text = await readText(file).catch(() => null);
   if (text !== null) await put(`${file}.off`, deactivate(text));
@@ -62,7 +68,7 @@ export async function writeControlFiles(task: Task, worktree: Worktree, isPlanni
   const at = (file: string): string => join(worktree.path, file);
   await Promise.all([
     put(at(`${CONTROL_FOLDER}/spec`), task.spec),
-    silencePluginLoop(worktree),
+    silenceOtherLoops(worktree),
     writeSource(task, task.items, worktree),
   ]);
   const plan = task.workingPlan;

@@ -6,7 +6,7 @@ import { newTask, type Task } from '@shared/task';
 import { clip, slug } from '@shared/text';
 import { LIMITS } from '@shared/limits';
 import type { ImportPreview } from '@shared/views';
-import { applyRalphState, specFoldersIn } from '../formats/ralph-state';
+import { applyRalphState, RALPH_STATE_FILE, specFoldersIn } from '../formats/ralph-state';
 import { fieldsOf, git } from '../git/run';
 import { isInside, namesIn, readText } from '../support/files';
 import { newId } from '../support/ids';
@@ -19,7 +19,7 @@ export interface Import extends ImportPreview, InspectedFile {
 /** Reads a PRD or task list, together with the state file that smart-ralph keeps beside a list. */
 export async function readImport(path: string): Promise<Import> {
   const read = { ...(await inspectFile(path)), path, warnings: [], iterationsSpent: 0 };
-  const state = read.kind === 'tasks' ? await readText(join(dirname(path), '.ralph-state.json')) : null;
+  const state = read.kind === 'tasks' ? await readText(join(dirname(path), RALPH_STATE_FILE)) : null;
   if (state === null) return read;
   try {
     return { ...read, ...applyRalphState(state, read.items) };

@@ -2,6 +2,8 @@ import type { Item } from '@shared/item';
 import type { Settings } from '@shared/settings';
 import { member, parseJson, propertiesOf, textOf } from './json';
 
+export const RALPH_STATE_FILE = '.ralph-state.json';
+
 /** Applies what smart-ralph's `.ralph-state.json` records, so that half-finished work goes on where it was. */
 export function applyRalphState(
   text: string,

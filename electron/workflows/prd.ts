@@ -50,7 +50,7 @@ const rules: ItemRules = {
     const inFlight = task.items.filter(isInFlight);
     // Work that was parked at a signoff is on the task's branch already, and goes on there.
     const canIsolate = (item: Item): boolean =>
-      item.parallel && settings.signoff === 'full' && item.commits.length === 0;
+      item.isolated || (item.parallel && settings.signoff === 'full' && item.commits.length === 0);
     const [best] = ready;
     if (!best || inFlight.some(({ isolated }) => !isolated)) return [];
     if (inFlight.length === 0 && !canIsolate(best)) return [{ id: best.id, step: nextStep(best), isolated: false }];

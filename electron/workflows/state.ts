@@ -149,8 +149,12 @@ export const approved = (task: Task): Task =>
   });
 
 export function cancelled(task: Task): Task {
+  // An item keeps its step and its work, so that a later start goes on from there.
+  const rested = (item: Item): Item =>
+    item.status === 'in_progress' ? { ...item, status: 'pending', attempts: 0 } : item;
   return place({
     ...dropJobs(task),
+    items: task.items.map(rested),
     stage: 'idle',
     loop: 'off',
     stop: null,

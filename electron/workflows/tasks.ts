@@ -23,7 +23,9 @@ function isReady(item: Item, items: Item[]): boolean {
 /** The first open item, together with its neighbours if they are all marked `[P]`. */
 function nextBatch({ items }: Task): Item[] {
   const start = items.findIndex((item) => isReady(item, items));
-  if (start < 0) return [];
+  const first = items[start];
+  if (!first) return [];
+  if (first.step !== null && !first.isolated) return [first];
   const end = items.findIndex((item, index) => index >= start && !item.parallel);
   const neighbours = items.slice(start, end < 0 ? undefined : Math.max(end, start + 1));
   return neighbours.filter((item) => isReady(item, items)).slice(0, MAX_BATCH);
@@ -82,7 +84,8 @@ export const taskListRules: ItemRules = {
     return batch.map((item) => ({
       id: item.id,
       step: item.step ?? firstStep(item),
-      isolated: item.isolated || batch.length > 1,
+      // An item that is under way stays in the worktree that holds its work.
+      isolated: item.step === null ? batch.length > 1 : item.isolated,
     }));
   },
   absorb(task, item, result, { settings }) {
