@@ -35,6 +35,7 @@ electronFuses:
 linux:
   target: [AppImage, deb]
   executableName: ralphboard-app
+  syncDesktopName: true
   category: Development
   maintainer: The Ralphboard authors
 deb:
