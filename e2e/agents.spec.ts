@@ -36,6 +36,17 @@ for (const [agent, model] of Object.entries(MODELS)) {
       expect(board.runProcesses()).toEqual([]);
     });
 
+    test('cannot push in guarded mode, and pauses if denials leave it stuck', async ({ board }) => {
+      const remote = board.addRemote();
+      await scriptModel(board, () => [{ run: 'git push origin HEAD' }, { say: 'I am stuck.' }]);
+      await add(board, '--max-iterations=1');
+      const task = await board.quick();
+      expect(board.gitIn(remote, 'for-each-ref', '--format=%(refname)')).toBe('refs/heads/main');
+      // Codex denies nothing: the command itself fails.
+      if (agent === 'codex') expect((await board.run(['logs', task.id])).stdout).toContain('pushing-is-not-allowed');
+      else expect(task.stop).toMatchObject({ reason: 'permission', denials: [{ rule: 'Bash(git push *)' }] });
+    });
+
     test('stops at the first 401 and says how to log in', async ({ board }) => {
       const requests = await scriptModel(board, () => [{ fail: 'login' }]);
       await add(board);

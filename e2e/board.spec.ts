@@ -194,6 +194,16 @@ test('settings are validated, and the prompt preview is the prompt', async ({ bo
     .poll(async () => (await board.ok('project', 'list'))[0].settings)
     .toMatchObject({ maxIterations: 7, concurrency: 3 });
 
+  await ui.tab('Agent');
+  await page.getByLabel('Agent per step').selectOption('Plan review');
+  await page.getByLabel('Agent for plan-review', { exact: true }).selectOption('Codex');
+  await page.getByLabel('Model for plan-review').fill('a-model');
+  await page.keyboard.press('Enter');
+  await expect
+    .poll(async () => (await board.ok('project', 'list'))[0].settings.stepAgents)
+    .toEqual({ 'plan-review': { agent: 'codex', model: 'a-model' } });
+  await ui.look('settings-steps');
+
   await ui.tab('Prompts');
   const preview = await page.getByRole('region', { name: 'Prompt' }).textContent();
   await ui.look('settings-prompts');

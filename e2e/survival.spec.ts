@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -153,6 +153,31 @@ test('a full disk pauses the task, and Resume carries on', async ({ board }) => 
   expect(task).toMatchObject({ code: 1, activity: 'paused', stop: { reason: 'disk-full' } });
   await board.ok('project', 'set', '--agent-command', board.agent());
   expect((await board.after('resume', task.id)).ralphStatus).toBe('completed');
+});
+
+test('on a file system that really fills up, every view says so and no work is lost', async ({ board }) => {
+  mkdirSync(board.home);
+  const mount = spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=8m', 'tmpfs', board.home]);
+  test.skip(mount.status !== 0, 'Mounting a small file system needs root.');
+  try {
+    await board.project((a) => {
+      if (a.iteration > 1) return a.work();
+      a.write('before.txt');
+      a.sh('cat /dev/zero > "$RALPHBOARD_HOME/filler" || true');
+    });
+    const { id, branch } = await board.quick();
+    expect(await board.ok('task', 'list')).toMatchObject([{ activity: 'paused', stop: { reason: 'disk-full' } }]);
+    await board.ok('quit');
+    spawnSync('sh', ['-c', 'cat /dev/zero >> filler'], { cwd: board.home });
+    expect(await board.refused('task', 'list')).toMatch(/disk.* is full/);
+
+    rmSync(join(board.home, 'filler'));
+    expect((await board.after('resume', id)).ralphStatus).toBe('completed');
+    expect(board.files(branch)).toContain('before.txt');
+  } finally {
+    await board.run(['quit']);
+    spawnSync('umount', ['--lazy', board.home]);
+  }
 });
 
 test("children get the user's environment, less what would mislead them", async ({ board }) => {

@@ -95,6 +95,9 @@ test('changes are live, cope with renames, binaries and a thousand files, and ta
 
   const files = page.getByRole('list', { name: 'Changed files' });
   expect(await files.getByRole('listitem').count()).toBeLessThan(60);
+  await expect(files).toContainText(/many.*0\.txt.*1\.txt.2\.txt/);
+  await files.getByText('many').click();
+  await files.getByText('a-new.txt').click();
   await expect(ui.pane).toContainText('a-old.txt → a-new.txt');
   await files.getByText('c.bin').click();
   await expect(ui.pane).toContainText('A binary file');

@@ -28,7 +28,7 @@ export const SETTING_GROUPS = {
     ['permissions', 'permissions', ['guarded', 'full'], 'Permissions', 'Guarded allows edits, the toolchain and local git. Full allows any command.'],
     ['agentCommand', 'agent-command', 'text', 'Custom agent command', 'A shell command that reads the prompt on stdin.'],
     ['agentPath', 'agent-path', 'text', 'Agent executable', 'Empty finds it on the PATH.'],
-    ['stepAgents', 'step-agent', 'step-agents', 'Agent per step', 'Such as plan=claude:opus or review=codex.'],
+    ['stepAgents', 'step-agent', 'step-agents', 'Agent per step', 'Gives one step another agent or model, such as a stronger one for planning.'],
     ['allowedTools', 'allow', 'list', 'Also allowed when guarded', 'Rules such as Bash(docker *).'],
   ]),
   Repository: fields<keyof Settings>([

@@ -14,18 +14,22 @@ export const COLUMN_LABELS: Record<Column, string> = {
 export type RalphStatus = 'none' | 'planning' | 'awaitingapproval' | 'building' | 'completed' | 'failed';
 export type Activity = 'idle' | 'queued' | 'running' | 'paused' | 'waiting';
 
-export const WORKFLOW_LABELS = {
-  ralph: 'Plan, then build',
-  quick: 'Quick',
-  tasks: 'Task list',
-  prd: 'PRD',
-  pipeline: 'Pipeline',
-};
-export type WorkflowName = keyof typeof WORKFLOW_LABELS;
-export const WORKFLOWS = Object.keys(WORKFLOW_LABELS) as [WorkflowName, ...WorkflowName[]];
+/** What a workflow builds from: a plan made from the spec, the spec alone, or an imported file. */
+type Basis = 'plan' | 'spec' | 'file';
 
-/** The workflows whose cards come from an imported file, rather than from a spec. */
-export const runsFile = (workflow: WorkflowName | undefined): boolean => workflow === 'tasks' || workflow === 'prd';
+/** A line here registers `electron/workflows/NAME.workflow.ts`. */
+export const WORKFLOW_KINDS = {
+  ralph: { label: 'Plan, then build', basis: 'plan' },
+  quick: { label: 'Quick', basis: 'spec' },
+  tasks: { label: 'Task list', basis: 'file' },
+  prd: { label: 'PRD', basis: 'file' },
+  pipeline: { label: 'Pipeline', basis: 'plan' },
+} satisfies Record<string, { label: string; basis: Basis }>;
+export type WorkflowName = keyof typeof WORKFLOW_KINDS;
+export const WORKFLOWS = Object.keys(WORKFLOW_KINDS) as [WorkflowName, ...WorkflowName[]];
+
+export const runsFile = (workflow: WorkflowName | undefined): boolean =>
+  workflow !== undefined && WORKFLOW_KINDS[workflow].basis === 'file';
 
 export const AGENT_STEPS = [
   'triage',
@@ -50,9 +54,19 @@ export const isAgentStep = (step: string): step is AgentStep => (AGENT_STEPS as 
 /** The steps that count as iterations of the loop, and can be rewound to. */
 export const isIteration = (step: string): boolean => step === 'build' || step === 'implement';
 
+/** A line here registers `electron/agents/NAME.agent.ts`. */
+export const AGENT_LABELS = {
+  claude: 'Claude Code',
+  codex: 'Codex',
+  gemini: 'Gemini CLI',
+  opencode: 'opencode',
+  custom: 'Custom agent',
+  demo: 'Demo agent (scripted)',
+};
+export type AgentName = keyof typeof AGENT_LABELS;
+
 /** The agents that a user can choose. `demo` belongs to the sample project alone. */
-export const AGENTS = ['claude', 'codex', 'gemini', 'opencode', 'custom'] as const;
-export type AgentName = (typeof AGENTS)[number] | 'demo';
+export const AGENTS = (Object.keys(AGENT_LABELS) as AgentName[]).filter((name) => name !== 'demo');
 
 export const ESTIMATES = ['XS', 'S', 'M', 'L', 'XL'] as const;
 export type Estimate = (typeof ESTIMATES)[number];

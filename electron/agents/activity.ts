@@ -1,6 +1,6 @@
 import { defuse, plainText } from '@shared/escapes';
 import { clip, dollars } from '@shared/text';
-import { claude } from './claude';
+import claude from './claude.agent';
 import { parseObject } from './reading';
 import type { Agent, AgentEvent } from './types';
 

@@ -1,27 +1,29 @@
 import type { Settings } from '@shared/settings';
 import type { AgentStatus } from '@shared/views';
-import type { AgentName } from '@shared/words';
+import { AGENT_LABELS, AGENTS, type AgentName } from '@shared/words';
 import { userEnvironment, type Env } from '../process/environment';
 import { capture, findExecutable } from '../process/executable';
-import { claude } from './claude';
-import { codex } from './codex';
-import { custom, demo } from './custom';
-import { gemini } from './gemini';
-import { opencode } from './opencode';
-import type { Agent } from './types';
+import type { Agent, AgentDriver } from './types';
 
-export const AGENT_REGISTRY: Record<AgentName, Agent> = { claude, codex, gemini, opencode, custom, demo };
+const FILES = import.meta.glob<AgentDriver>('./*.agent.ts', { eager: true, import: 'default' });
+
+/** Each name in `AGENT_LABELS` has a file of that name here. */
+export function agentNamed(name: AgentName): Agent {
+  const driver = FILES[`./${name}.agent.ts`];
+  if (!driver) throw new Error(`There is no ${name}.agent.ts.`);
+  return { ...driver, label: AGENT_LABELS[name] };
+}
 
 type Choice = Pick<Settings, 'agent' | 'agentPath'>;
 
 /** Where an agent's program is. A configured path belongs to the project's main agent. */
 export function executableOf(name: AgentName, env: Env, settings?: Choice): string | null {
-  const { executable } = AGENT_REGISTRY[name];
+  const { executable } = agentNamed(name);
   return executable && findExecutable((settings?.agent === name && settings.agentPath) || executable, env);
 }
 
 export async function agentStatus(name: AgentName, settings?: Choice): Promise<AgentStatus> {
-  const { label, reportsCost, installHint, loginHint, login } = AGENT_REGISTRY[name];
+  const { label, reportsCost, installHint, loginHint, login } = agentNamed(name);
   const env = await userEnvironment();
   const path = executableOf(name, env, settings);
   const state = path && login ? await login((args) => capture(path, args, { timeoutMs: 15_000 }), env) : 'unknown';
@@ -30,6 +32,5 @@ export async function agentStatus(name: AgentName, settings?: Choice): Promise<A
 
 /** The agent CLIs that the app knows, installed or not. */
 export function agentStatuses(): Promise<AgentStatus[]> {
-  const names = Object.keys(AGENT_REGISTRY) as AgentName[];
-  return Promise.all(names.filter((name) => AGENT_REGISTRY[name].executable).map((name) => agentStatus(name)));
+  return Promise.all(AGENTS.filter((name) => agentNamed(name).executable).map((name) => agentStatus(name)));
 }

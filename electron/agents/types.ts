@@ -42,7 +42,8 @@ export interface Launch extends Program {
 
 export type Json = Record<string, unknown>;
 
-export interface Agent extends Pick<AgentStatus, 'label' | 'reportsCost' | 'installHint' | 'loginHint'> {
+/** How to start one agent CLI, and how to read what it prints. */
+export interface AgentDriver extends Pick<AgentStatus, 'reportsCost' | 'installHint' | 'loginHint'> {
   /** The program to look for on the PATH. */
   executable: string | null;
   /** It reports its cost when interrupted, but not when terminated. */
@@ -54,3 +55,5 @@ export interface Agent extends Pick<AgentStatus, 'label' | 'reportsCost' | 'inst
   explainExit?(code: number, stderr: string): RunFailure | null;
   login?(run: (args: string[]) => Promise<Output>, env: Env): Promise<AgentStatus['login']>;
 }
+
+export type Agent = AgentDriver & Pick<AgentStatus, 'label'>;

@@ -7,6 +7,7 @@ import { isAgentStep } from '@shared/words';
 import type { Execution } from '../engine/supervisor';
 import { newId } from '../support/ids';
 import { describe, findTask } from './lookup';
+import { resolveDependencies } from './tasks';
 import type { Handler, Handlers, Session } from './types';
 
 const MAX_PROPOSALS = 10;
@@ -58,12 +59,14 @@ export function runHandlers(caller: Execution, list: Handler<'project.tasks'>): 
       return own(session);
     },
 
-    async 'task.add'({ title, spec = '', estimate = null, priority = null, settings = {} }, session) {
+    async 'task.add'({ title, spec = '', estimate = null, priority = null, after = [], ...choices }, session) {
+      const { settings = {}, workflow = 'ralph' } = choices;
       if (Object.keys(settings).length > 0) throw new Refusal('An agent cannot choose settings.');
+      if (workflow !== 'ralph') throw new Refusal('A proposed task always has a plan that a person approves.');
       const made = proposals.get(caller) ?? 0;
       if (made >= MAX_PROPOSALS) throw new Refusal(`A run can propose at most ${MAX_PROPOSALS} tasks.`);
       proposals.set(caller, made + 1);
-      // Always the workflow with a plan gate, and left in Backlog: only a person starts it.
+      // It is left in Backlog: only a person starts it.
       const task = newTask({
         id: newId(),
         projectId,
@@ -74,6 +77,7 @@ export function runHandlers(caller: Execution, list: Handler<'project.tasks'>): 
         priority,
         parentId: taskId,
       });
+      task.after = await resolveDependencies(session, task, after);
       await session.tasks.add([task]);
       return describe(session, task);
     },

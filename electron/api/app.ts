@@ -15,7 +15,7 @@ const LOG_LINES = 200;
 export const appHandlers: Handlers<'app'> = {
   async 'app.overview'(_, session) {
     const { projects, tasks } = session;
-    const [notable, spent] = await Promise.all([tasks.store.notable(), spentToday(session)]);
+    const [notable, spent] = await Promise.all([tasks.notable(), spentToday(session)]);
     return { projects: projects.all, preferences: projects.preferences, notable, spentToday: spent };
   },
 

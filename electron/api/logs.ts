@@ -1,6 +1,6 @@
 import { defuse } from '@shared/escapes';
 import { renderActivity } from '../agents/activity';
-import { AGENT_REGISTRY } from '../agents/registry';
+import { agentNamed } from '../agents/registry';
 import { readPage } from '../engine/log-pages';
 import { closeShell, openShell, shellLog } from '../engine/shell';
 import { findContext, findRoot } from './lookup';
@@ -9,7 +9,7 @@ import type { Handlers } from './types';
 export const logHandlers: Handlers<'log' | 'shell'> = {
   async 'log.read'({ runId, view, from, before }, session) {
     const run = await session.runs.get(runId);
-    const agent = run?.agent ? AGENT_REGISTRY[run.agent] : undefined;
+    const agent = run?.agent ? agentNamed(run.agent) : undefined;
     const path = run ? session.home.runFile(run, 'log') : shellLog(session, runId);
     const wholeLines = view === 'activity' && agent?.read !== undefined;
     const { data, ...range } = await readPage(path, { from, before, wholeLines, isLive: session.terminals.has(runId) });

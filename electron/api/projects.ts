@@ -123,7 +123,7 @@ export const projectHandlers: Handlers<'project'> = {
   },
 
   'project.cards': ({ project, deleted = false }, session) =>
-    session.tasks.store.cardsJson(findProject(session, project).id, deleted),
+    session.tasks.cardsJson(findProject(session, project).id, deleted),
 
   async 'project.search'({ project, text }, session) {
     const words = text.toLowerCase().split(/\s+/);
@@ -142,7 +142,7 @@ export const projectHandlers: Handlers<'project'> = {
     const listed: TaskJson[] = [];
     for await (const page of session.tasks.store.pages({ projectId, deleted })) {
       const runs = Map.groupBy(await session.runs.ofTasks(page.map(({ id }) => id)), ({ taskId }) => taskId);
-      listed.push(...page.map((task) => toTaskJson(task, runs.get(task.id) ?? [])));
+      listed.push(...page.map((task) => toTaskJson(session.tasks.latest(task), runs.get(task.id) ?? [])));
     }
     return listed;
   },

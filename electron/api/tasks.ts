@@ -8,7 +8,6 @@ import { hasUnmergedWork, releaseWorkspace } from '../engine/cleanup';
 import { composePrompt } from '../engine/prompt';
 import { taskContext } from '../engine/services';
 import { ensureWorktree, existingWorktree } from '../engine/workspace';
-
 import { newId } from '../support/ids';
 import { iterationLimit } from '../workflows/limits';
 import { workflowOf } from '../workflows/registry';
@@ -17,7 +16,7 @@ import { command, describe, findContext, findProject, findRoot, findTask, requir
 import { checkedSettings } from './projects';
 import type { Handlers, Session } from './types';
 
-async function resolveDependencies(
+export async function resolveDependencies(
   session: Session,
   task: Pick<Task, 'id' | 'projectId' | 'title'>,
   prefixes: string[],

@@ -1,5 +1,5 @@
 import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -7,7 +7,7 @@ import { Refusal } from '@shared/refusal';
 import type { Home } from '../support/home';
 import { appRoot, entryPoint, isPackaged } from '../support/installation';
 import { connectRemotely, type RemoteConnection } from './client';
-import { STARTUP_FAILED, startupFailureFile } from './startup-failure';
+import { readStartupFailure, STARTUP_FAILED } from './startup-failure';
 
 const START_TIMEOUT_MS = 60_000;
 const POLL_MS = 15;
@@ -64,7 +64,7 @@ export async function startOwner(home: Home, wanted: 'window' | 'tray' | 'host')
     const connection = await connectRemotely(home.socket);
     if (connection) return connection;
     if (!hasEnded(child)) continue;
-    if (child.exitCode === STARTUP_FAILED) throw new Refusal(readFileSync(startupFailureFile(home), 'utf8'));
+    if (child.exitCode === STARTUP_FAILED) throw new Refusal(readStartupFailure(home));
     if (child.exitCode !== 0) {
       // A display that is named but does not work is as good as none.
       if (what !== 'tray')

@@ -15,8 +15,10 @@ export function duration(text: string): number {
 export const choice = (flags: string, description: string, choices: readonly string[]): Option =>
   new Option(flags, description).choices(choices);
 
+const PLACEHOLDERS: Record<string, string> = { list: 'entry', 'step-agents': 'step=agent:model' };
+
 const placeholderOf = ({ type }: Field): string =>
-  typeof type !== 'string' ? type.join('|') : type === 'list' || type === 'step-agents' ? 'entry' : type;
+  typeof type === 'string' ? (PLACEHOLDERS[type] ?? type) : type.join('|');
 
 export function withFields(command: Command, fields: Field[]): Command {
   for (const field of fields) {

@@ -1,10 +1,14 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { Home } from '../support/home';
 
 /** An owner that cannot start says why in a file, since it is detached from the command that started it. */
 export const STARTUP_FAILED = 78;
 
-export const startupFailureFile = (home: Home): string => home.at('startup-failure.txt');
+const startupFailureFile = (home: Home): string => home.at('startup-failure.txt');
+
+export const readStartupFailure = (home: Home): string =>
+  (existsSync(startupFailureFile(home)) && readFileSync(startupFailureFile(home), 'utf8')) ||
+  `Ralphboard cannot write to ${home.root}. If the disk is full, free some space and try again.`;
 
 /** Returns the exit code to end with. */
 export function reportStartupFailure(message: string): number {
@@ -12,7 +16,7 @@ export function reportStartupFailure(message: string): number {
   try {
     writeFileSync(startupFailureFile(new Home()), message);
   } catch {
-    // The command then reports the exit code alone.
+    // That nothing could be written is then the message.
   }
   return STARTUP_FAILED;
 }

@@ -5,10 +5,21 @@ import { workingTree } from '../git/snapshot';
 import { deleteBranch } from '../git/worktree';
 import type { TaskContext } from './services';
 import { closeShell } from './shell';
-import { existingWorktree, releaseLane, releaseWorktree, requireWorkspace } from './workspace';
+import { changingWorkspace, existingWorktree, releaseLane, releaseWorktree, requireWorkspace } from './workspace';
 
-/** Saves and removes all of a task's worktrees. Its branch stays, and `ensureWorktree` brings everything back. */
-export async function releaseWorkspace(context: TaskContext): Promise<void> {
+/**
+ * Saves and removes all of a task's worktrees. Its branch stays, and `ensureWorktree` brings everything back.
+ * If the task has been put to work meanwhile, nothing is removed. Returns whether its worktrees are gone.
+ */
+export const releaseWorkspace = (context: TaskContext): Promise<boolean> =>
+  changingWorkspace(context, async () => {
+    // The merge that is cleaning up is the one job that has finished with the worktree.
+    const isIdle = context.task.jobs.every(({ step }) => 'job' in context && step === 'merge');
+    if (isIdle) await release(context);
+    return isIdle;
+  });
+
+async function release(context: TaskContext): Promise<void> {
   const { task, tasks } = context;
   if (!task.workspace) return;
   await closeShell(context, task.id);
@@ -41,7 +52,7 @@ export async function cleanUp(context: TaskContext, work: string): Promise<void>
   try {
     if (!(await isLanded(context, work))) return;
     await setRef(project.path, ownRef(task.id, 'merged'), work);
-    await releaseWorkspace(context);
+    if (!(await releaseWorkspace(context))) return;
     const { branch } = requireWorkspace(task);
     if ((await resolveRef(project.path, branchRef(branch))) === work) await deleteBranch(project.path, branch);
   } catch (error) {

@@ -1,5 +1,5 @@
 import type { Run } from '@shared/run';
-import { AGENT_REGISTRY } from '../agents/registry';
+import { agentNamed } from '../agents/registry';
 import { Transcript } from '../agents/transcript';
 import { FileFollower } from '../process/follow';
 import { reapFolder } from '../process/registry';
@@ -12,7 +12,7 @@ import { existingWorktree } from './workspace';
 
 /** What an agent reported before the app died still counts against the caps. */
 async function bookFromLog(services: Services, run: Run): Promise<void> {
-  const agent = run.agent && AGENT_REGISTRY[run.agent];
+  const agent = run.agent && agentNamed(run.agent);
   if (!agent?.read || run.tokens > 0 || run.costUsd !== null) return;
   const transcript = new Transcript(agent);
   const log = await FileFollower.open(

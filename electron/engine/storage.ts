@@ -2,6 +2,7 @@ import type { Task } from '@shared/task';
 import type { Storage } from '@shared/views';
 import { diskUsage, namesIn, removeTree } from '../support/files';
 import { releaseWorkspace } from './cleanup';
+import type { Engine } from './engine';
 import { taskContext, type Services } from './services';
 
 /** Of the tasks that have anything on disk, those that are finished with: done, or in the trash. */
@@ -26,9 +27,10 @@ export async function measureStorage(services: Services): Promise<Storage> {
 }
 
 /** Removes the logs and worktrees of finished tasks. Branches, checkpoints and uncommitted files stay in git. */
-export async function freeStorage(services: Services): Promise<void> {
-  for (const task of await finishedWith(services)) {
-    if (task.workspace?.worktree) await releaseWorkspace(taskContext(services, task));
-    await removeTree(services.home.logFolder(task.id));
+export async function freeStorage(engine: Engine): Promise<void> {
+  for (const task of await finishedWith(engine)) {
+    // A card that has just been marked done may have an agent that is still being ended.
+    await engine.supervisor.settled(task.id);
+    if (await releaseWorkspace(taskContext(engine, task))) await removeTree(engine.home.logFolder(task.id));
   }
 }

@@ -42,6 +42,20 @@ export class Tasks {
     return task;
   }
 
+  /** A task that was read from the database, or its later state if that could not be written. */
+  latest(stored: Task): Task {
+    return this.held.get(stored.id) ?? stored;
+  }
+
+  async notable(): Promise<Card[]> {
+    return this.corrected(await this.store.notable());
+  }
+
+  async cardsJson(projectId: string, deleted: boolean): Promise<string> {
+    const json = await this.store.cardsJson(projectId, deleted);
+    return this.unsaved.size === 0 ? json : JSON.stringify(this.corrected(JSON.parse(json)));
+  }
+
   settingsOf(task: Task): Settings {
     return settingsOf(task, this.projects.get(task.projectId).settings);
   }
@@ -83,6 +97,13 @@ export class Tasks {
 
   drained(): Promise<void> {
     return this.queues.drained();
+  }
+
+  private corrected(stored: Card[]): Card[] {
+    return stored.map((card) => {
+      const task = this.unsaved.has(card.id) && this.held.get(card.id);
+      return task ? this.change(task).card : card;
+    });
   }
 
   private contextFor(task: Task): Context {

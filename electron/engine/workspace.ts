@@ -24,7 +24,15 @@ import { Halt } from './halt';
 import type { TaskContext } from './services';
 import { hideControlFiles } from './control-files';
 
-const creations = new Queues();
+const turns = new Queues();
+
+/** Making a task's worktree and removing it take turns. Each begins by reading the task afresh, into `context.task`. */
+export function changingWorkspace<T>(context: TaskContext, work: () => Promise<T>): Promise<T> {
+  return turns.run(context.task.id, async () => {
+    context.task = await context.tasks.get(context.task.id);
+    return work();
+  });
+}
 
 const branchName = ({ id, title }: Task): string =>
   `ralphboard/${[slug(title), id.slice(0, 6)].filter(Boolean).join('-')}`;
@@ -101,11 +109,11 @@ async function create(context: TaskContext, path: string, branch: string): Promi
   }
 }
 
-/** The task's branch and worktree: as they are, brought back from what was saved, or new. Updates `context.task`. */
+/** The task's branch and worktree: as they are, brought back from what was saved, or new. */
 export function ensureWorktree(context: TaskContext): Promise<Worktree> {
-  return creations.run(context.task.id, async () => {
+  return changingWorkspace(context, async () => {
     const repo = requireRepository(context);
-    const { id, workspace } = (context.task = await context.tasks.get(context.task.id));
+    const { id, workspace } = context.task;
     const path = join(context.home.worktrees, id);
     const branch = workspace?.branch ?? branchName(context.task);
     const worktree =

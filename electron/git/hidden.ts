@@ -1,9 +1,10 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import type { Env } from '../process/environment';
 import { put, readIfPresent } from '../support/files';
 import { fieldsOf, git, literal, runGit, type GitOptions } from './run';
+import { scopedConfig } from './scoped-config';
 import type { Worktree } from './worktree';
 
 /**
@@ -28,12 +29,9 @@ export const overlooking = (worktree: Worktree): GitOptions => ({
   config: [`core.excludesFile=${excludeFile(worktree)}`],
 });
 
-/** Variables under which an agent's git commands overlook them, in this worktree and no other repository. */
-export function overlookingEnv(worktree: Worktree, env: Env): Env {
-  const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
-  const entry = `${quote(`includeIf.gitdir:**/worktrees/${basename(worktree.gitDir)}.path`)}=${quote(configFile(worktree))}`;
-  return { GIT_CONFIG_PARAMETERS: [env.GIT_CONFIG_PARAMETERS, entry].filter(Boolean).join(' ') };
-}
+/** Variables under which an agent's git commands overlook them. */
+export const overlookingEnv = (worktree: Worktree, env: Env): Env =>
+  scopedConfig(worktree.gitDir, configFile(worktree), env);
 
 const setSkipped = (
   worktree: Worktree,

@@ -1,15 +1,15 @@
 import type { Stage, Task } from '@shared/task';
-import type { WorkflowName } from '@shared/words';
-import { pipeline } from './pipeline';
-import { prd } from './prd';
-import { quick, ralph } from './ralph';
 import { STANDARD_STAGES } from './stages/standard';
-import { tasks } from './tasks';
 import type { StageRule, Workflow } from './types';
 
-const WORKFLOWS: Record<WorkflowName, Workflow> = { ralph, quick, tasks, prd, pipeline };
+const FILES = import.meta.glob<Workflow>('./*.workflow.ts', { eager: true, import: 'default' });
 
-export const workflowOf = (task: Pick<Task, 'workflow'>): Workflow => WORKFLOWS[task.workflow];
+/** Each name in `WORKFLOW_KINDS` has a file of that name here. */
+export function workflowOf({ workflow }: Pick<Task, 'workflow'>): Workflow {
+  const found = FILES[`./${workflow}.workflow.ts`];
+  if (!found) throw new Error(`There is no ${workflow}.workflow.ts.`);
+  return found;
+}
 
 export const ruleOf = (task: Task, stage: Stage): StageRule =>
   workflowOf(task).stages?.[stage] ?? STANDARD_STAGES[stage];

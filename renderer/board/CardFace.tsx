@@ -10,7 +10,7 @@ import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
 import { STOPS } from '@shared/stops';
 import { capitalised, count, dollars } from '@shared/text';
-import { WORKFLOW_LABELS } from '@shared/words';
+import { WORKFLOW_KINDS } from '@shared/words';
 import { useBoard } from '../state/board';
 import { nextStepFor, reviewPlan } from '../task/actions';
 import { Button } from '../ui/Button';
@@ -56,7 +56,7 @@ function Progress({ card: { items, iteration, ralphStatus, column, stop } }: { c
 export function Tags({ card }: { card: Card }): ReactNode {
   const { workflow, worker, estimate, priority, costUsd, verified, conflicts, warnings, pullRequest, rootId, column } =
     card;
-  const kind = worker ? capitalised(worker) : !rootId && workflow !== 'ralph' && WORKFLOW_LABELS[workflow];
+  const kind = worker ? capitalised(worker) : !rootId && workflow !== 'ralph' && WORKFLOW_KINDS[workflow].label;
   const isInReview = card.ralphStatus === 'completed' && column === 'review' && !rootId;
   return (
     <div className="flex flex-wrap gap-1 empty:hidden">

@@ -1,5 +1,5 @@
 import { FileDiff as DiffIcon } from 'lucide-react';
-import { useState, type ComponentProps, type ReactNode } from 'react';
+import { useMemo, useState, type ComponentProps, type ReactNode } from 'react';
 import { count } from '@shared/text';
 import type { Changes } from '@shared/views';
 import { useStored } from '../state/stored';
@@ -7,7 +7,7 @@ import { useRequest } from '../state/use-request';
 import { Segments } from '../ui/Button';
 import { Await, Empty } from '../ui/States';
 import { FileDiff } from './FileDiff';
-import { FileTree } from './FileTree';
+import { FileTree, inTreeOrder } from './FileTree';
 
 type ChangesViewProps = { id: string; changes: Changes } & Pick<
   ComponentProps<typeof FileDiff>,
@@ -22,7 +22,9 @@ const Tally = ({ added, removed }: { added: number; removed: number }): ReactNod
 );
 
 /** The changed files, and the diff of one at a time, so that a thousand cost no more than one. */
-export function ChangesView({ id, changes: { from, to, files }, ...commenting }: ChangesViewProps): ReactNode {
+export function ChangesView({ id, changes, ...commenting }: ChangesViewProps): ReactNode {
+  const { from, to } = changes;
+  const files = useMemo(() => changes.files.toSorted(inTreeOrder), [changes.files]);
   const [chosen, choose] = useState<string | null>(null);
   const [layout, setLayout] = useStored<'unified' | 'split'>('diff-layout');
   const file = files.find(({ path }) => path === chosen) ?? files[0];

@@ -17,7 +17,18 @@ const MARKS = {
   renamed: ['R', 'text-purple'],
 } as const;
 
-/** The visible rows of the tree. The files come sorted by path, so each folder's are together. */
+const names = new Intl.Collator('en', { numeric: true });
+
+/** As a file manager has them: folders first, and `2.txt` before `10.txt`. */
+export function inTreeOrder(a: ChangedFile, b: ChangedFile): number {
+  const [left, right] = [a.path.split('/'), b.path.split('/')];
+  const depth = left.findIndex((name, index) => name !== right[index]);
+  const [one = '', other = ''] = [left[depth], right[depth]];
+  const foldersFirst = Number(depth === left.length - 1) - Number(depth === right.length - 1);
+  return foldersFirst || names.compare(one, other) || (one < other ? -1 : 1);
+}
+
+/** The visible rows of the tree. The files come in tree order, so each folder's are together. */
 function rowsOf(files: ChangedFile[], closed: ReadonlySet<string>): Row[] {
   const seen = new Set<string>();
   return files.flatMap((file) => {

@@ -2,7 +2,7 @@ import { CircleDot, FileInput, FileText } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import type { Project } from '@shared/settings';
-import { count } from '@shared/text';
+import { capitalised, count } from '@shared/text';
 import type { ImportPreview } from '@shared/views';
 import { SIGNOFFS } from '@shared/words';
 import { call, desktop } from '../state/api';
@@ -83,7 +83,7 @@ function Preview({ project, path, onBack }: { project: Project; path: string; on
                 <Labelled beside label="Signoff" help="The last phase to run before stopping for you.">
                   <Select
                     value={settings.signoff}
-                    options={SIGNOFFS}
+                    options={SIGNOFFS.map((name) => [name, capitalised(name)] as const)}
                     onChange={(signoff) => setChosen({ ...chosen, signoff })}
                   />
                 </Labelled>

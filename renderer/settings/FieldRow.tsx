@@ -1,10 +1,13 @@
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { messageOf } from '@shared/refusal';
 import { formatField, isMultiline, parseField, type Field } from '@shared/setting-fields';
+import type { Settings } from '@shared/settings';
 import { capitalised } from '@shared/text';
+import { AGENT_LABELS } from '@shared/words';
 import { Labelled, Select } from '../ui/Form';
+import { StepAgents } from './StepAgents';
 
-const NAMES: Record<string, string> = { claude: 'Claude Code', gemini: 'Gemini CLI', opencode: 'opencode' };
+const NAMES: Record<string, string> = AGENT_LABELS;
 
 interface FieldRowProps {
   field: Field;
@@ -41,6 +44,14 @@ export function FieldRow({ field, value, extra, save }: FieldRowProps): ReactNod
             (word) => [word, NAMES[word] ?? capitalised(word)] as const,
           )}
           onChange={(next) => void commit(next)}
+        />
+      );
+    if (field.type === 'step-agents')
+      return (
+        <StepAgents
+          label={field.label}
+          value={parseField(field, text.split('\n')) as Settings['stepAgents']}
+          onChange={(next) => void commit(formatField(field, next))}
         />
       );
     if (field.type === 'switch')

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Task } from '@shared/task';
-import { ESTIMATES, PRIORITIES, runsFile, WORKFLOW_LABELS, WORKFLOWS } from '@shared/words';
+import { ESTIMATES, PRIORITIES, runsFile, WORKFLOW_KINDS, WORKFLOWS } from '@shared/words';
 import { useBoard } from '../state/board';
 import { Labelled, Select } from '../ui/Form';
 import { Tag } from '../ui/States';
@@ -26,7 +26,7 @@ export function TaskProperties({ id, value, canChangeWorkflow, onChange }: Prope
       .slice(0, MAX_OFFERED),
   );
   const workflows = WORKFLOWS.filter((name) => name === value.workflow || !runsFile(name)).map(
-    (name) => [name, WORKFLOW_LABELS[name]] as const,
+    (name) => [name, WORKFLOW_KINDS[name].label] as const,
   );
   const others = candidates
     .filter((card) => !value.after.includes(card.id))

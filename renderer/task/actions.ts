@@ -23,6 +23,7 @@ import type { Card } from '@shared/card';
 import { questionOf } from '@shared/refusal';
 import { isActive } from '@shared/task';
 import { clip } from '@shared/text';
+import { WORKFLOW_KINDS } from '@shared/words';
 import { call, desktop } from '../state/api';
 import { attempt } from '../state/attempt';
 import { ask, openDialog, select, useView } from '../state/view';
@@ -168,7 +169,7 @@ export function flowActions(card: Card): Action[] {
     ];
   }
   if (ralphStatus === 'failed') {
-    const plans = card.workflow === 'ralph' || card.workflow === 'pipeline';
+    const plans = WORKFLOW_KINDS[card.workflow].basis === 'plan';
     return [resume(card), ...(plans ? [start(card, 'Plan again')] : []), note, cancel];
   }
   if (stop) return [resume(card), note, cancel];

@@ -52,6 +52,7 @@ interface SelectProps<T extends string> {
   /** Values, or pairs of a value and what to show for it. */
   options: readonly (T | readonly [T, string])[];
   onChange(value: NoInfer<T>): void;
+  id?: string;
   className?: string;
   disabled?: boolean;
   'aria-label'?: string;

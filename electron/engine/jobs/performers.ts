@@ -8,7 +8,7 @@ import type { Usage } from '@shared/task';
 import { clipStart, oneLine } from '@shared/text';
 import { CONTROL_FOLDER, type AgentStep } from '@shared/words';
 import { guardedCommands } from '../../agents/permissions';
-import { AGENT_REGISTRY, executableOf } from '../../agents/registry';
+import { agentNamed, executableOf } from '../../agents/registry';
 import { Transcript } from '../../agents/transcript';
 import { readMarkers, type Markers } from '../../formats/markers';
 import type { Worktree } from '../../git/worktree';
@@ -60,7 +60,7 @@ const limitsOf = ({ task, job, settings }: JobContext): { timeMs: number; silenc
 export async function agentPerformer(context: JobContext, step: AgentStep): Promise<Performer> {
   const { settings, accounts } = context;
   const { agent: name, model } = agentFor(settings, step);
-  const agent = AGENT_REGISTRY[name];
+  const agent = agentNamed(name);
   const userEnv = await userEnvironment();
   const executable = executableOf(name, userEnv, settings) ?? '';
   if (agent.executable && !executable) {
@@ -86,7 +86,7 @@ export async function agentPerformer(context: JobContext, step: AgentStep): Prom
       budgetUsd: budget.left,
       gitDir: worktree.gitDir,
       mcp: mcpServer(context.home),
-      env: userEnv,
+      env: { ...userEnv, ...env },
     };
     const { files = {}, env: launchEnv, ...program } = agent.launch(request);
     for (const [path, text] of Object.entries(files)) await put(path, text);

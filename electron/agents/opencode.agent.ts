@@ -1,5 +1,5 @@
 import { classify, failureEvent, number, object, parseObject, sum, text, toolEvent } from './reading';
-import type { Agent, AgentEvent, Json } from './types';
+import type { AgentDriver, AgentEvent, Json } from './types';
 
 function readStep(part: Json): AgentEvent[] {
   const tokens = object(part.tokens);
@@ -9,8 +9,7 @@ function readStep(part: Json): AgentEvent[] {
   return part.reason === 'stop' ? [usage, { type: 'finished', ok: true }] : [usage];
 }
 
-export const opencode: Agent = {
-  label: 'opencode',
+export default {
   executable: 'opencode',
   reportsCost: true,
   installHint: 'npm install -g opencode-ai',
@@ -73,4 +72,4 @@ export const opencode: Agent = {
     const { stdout } = await run(['auth', 'list']);
     return /oauth/i.test(stdout) ? 'subscription' : /\b0 credentials/.test(stdout) ? 'none' : 'unknown';
   },
-};
+} satisfies AgentDriver;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { classify, failureEvent, number, object, text, toolEvent } from './reading';
-import type { Agent } from './types';
+import type { AgentDriver } from './types';
 
 /** Gemini exits with the HTTP status modulo 256, and with 41 when it has no login. */
 const STATUS_OF_EXIT: Record<number, number> = { 41: 401, 145: 401, 173: 429, 244: 500, 247: 503 };
@@ -16,8 +16,7 @@ const policyFor = (commands: string[]): string =>
     '',
   ].join('\n');
 
-export const gemini: Agent = {
-  label: 'Gemini CLI',
+export default {
   executable: 'gemini',
   reportsCost: false,
   installHint: 'npm install -g @google/gemini-cli',
@@ -67,4 +66,4 @@ export const gemini: Agent = {
     if (env.GEMINI_API_KEY || env.GOOGLE_API_KEY) return 'key';
     return existsSync(join(env.HOME ?? '', '.gemini', 'oauth_creds.json')) ? 'subscription' : 'unknown';
   },
-};
+} satisfies AgentDriver;

@@ -104,10 +104,10 @@ const checkThenPublish: StageRule = {
 };
 
 /** For each item an architect, an implementer and a reviewer. It pushes at the end and never merges. */
-export const prd: Workflow = {
+export default {
   firstStage: 'build',
   budgetPerItem: true,
   checksEachItem: true,
   keepsNotes: true,
   stages: { build: itemStage(rules), check: checkThenPublish },
-};
+} satisfies Workflow;

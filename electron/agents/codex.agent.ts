@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import { scopedConfig } from '../git/scoped-config';
 import { classify, failureEvent, object, objects, sum, text } from './reading';
-import type { Agent, AgentEvent, Json, LaunchRequest } from './types';
+import type { AgentDriver, AgentEvent, Json, Launch, LaunchRequest } from './types';
 
 /** Codex gives the time of a reset as "try again at 9:41 AM", in the machine's own time zone. */
 function resetTime(message: string, now: number): number | undefined {
@@ -26,6 +27,16 @@ function sandboxArgs({ settings, gitDir }: LaunchRequest): string[] {
   ];
 }
 
+/** Its sandbox has no list of commands, so git itself is told to send every push to an address that leads nowhere. */
+function withoutPush({ settings, commands, gitDir, env }: LaunchRequest): Pick<Launch, 'env' | 'files'> {
+  if (settings.permissions === 'full' || commands.includes('git push')) return {};
+  const file = join(gitDir, 'ralphboard-no-push.config');
+  return {
+    files: { [file]: '[url "pushing-is-not-allowed::"]\n\tpushInsteadOf = ""\n' },
+    env: scopedConfig(gitDir, file, env),
+  };
+}
+
 function readItem(item: Json, isDone: boolean): AgentEvent[] {
   if (item.type === 'command_execution') {
     if (!isDone) return [{ type: 'tool', kind: 'command', text: text(item.command) }];
@@ -43,8 +54,7 @@ function readItem(item: Json, isDone: boolean): AgentEvent[] {
   }));
 }
 
-export const codex: Agent = {
-  label: 'Codex',
+export default {
   executable: 'codex',
   reportsCost: false,
   installHint: 'npm install -g @openai/codex',
@@ -65,6 +75,7 @@ export const codex: Agent = {
     return {
       file: executable,
       args: ['exec', '--json', ...sandboxArgs(request), ...serverArgs, ...(model ? ['-m', model] : []), '-'],
+      ...withoutPush(request),
     };
   },
 
@@ -103,4 +114,4 @@ export const codex: Agent = {
     const { code, stdout, stderr } = await run(['login', 'status']);
     return code !== 0 ? 'none' : /chatgpt/i.test(stdout + stderr) ? 'subscription' : 'key';
   },
-};
+} satisfies AgentDriver;

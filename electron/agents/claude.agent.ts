@@ -1,7 +1,7 @@
 import type { RunFailure } from '@shared/run';
 import { commandDenial, commandRules } from './permissions';
 import { classify, failureEvent, number, object, objects, parseObject, sum, text, toolEvent } from './reading';
-import type { Agent, AgentEvent, Json, LaunchRequest } from './types';
+import type { AgentDriver, AgentEvent, Json, LaunchRequest } from './types';
 
 const EVERY_TOOL = ['Bash', 'Edit', 'Write', 'Read', 'NotebookEdit', 'WebFetch', 'WebSearch'];
 
@@ -86,8 +86,7 @@ function readResult(result: Json): AgentEvent[] {
   ];
 }
 
-export const claude: Agent = {
-  label: 'Claude Code',
+export default {
   executable: 'claude',
   reportsCost: true,
   interruptFirst: true,
@@ -140,4 +139,4 @@ export const claude: Agent = {
     if (!status.loggedIn) return 'none';
     return !env.ANTHROPIC_API_KEY && /oauth|claude\.ai/i.test(text(status.authMethod)) ? 'subscription' : 'key';
   },
-};
+} satisfies AgentDriver;

@@ -1,5 +1,4 @@
 import type { Task } from '@shared/task';
-
 import { isAgentStep, type Step } from '@shared/words';
 import { mergeObstacle, position, reviewModeOf } from './position';
 import { analyse } from './stages/analyse';
@@ -7,7 +6,7 @@ import { build } from './stages/build';
 import { itemStage } from './stages/items';
 import { rest } from './stages/standard';
 import { approved, counted, halt, ownsItems, toPlanning } from './state';
-import { taskListRules } from './tasks';
+import { taskListRules } from './tasks.workflow';
 import type { StageRule, Workflow } from './types';
 
 const MAX_REPLANS = 3;
@@ -75,7 +74,7 @@ const countingPasses = (rule: StageRule): StageRule => ({
 });
 
 /** Analyst, Builder, Validator and Integrator. */
-export const pipeline: Workflow = {
+export default {
   firstStage: 'analyse',
   stages: {
     analyse: countingPasses(analyse),
@@ -85,4 +84,4 @@ export const pipeline: Workflow = {
   },
   allows,
   position,
-};
+} satisfies Workflow;

@@ -104,9 +104,9 @@ export const taskListRules: ItemRules = {
   stuck: (task) => halt(task, 'blocked', 'No open item can run. Resume tries the blocked ones again.'),
 };
 
-export const tasks: Workflow = {
+export default {
   firstStage: 'build',
   stages: { build: itemStage(taskListRules) },
   iterationLimit: ({ items }, settings) =>
     Math.min(items.length * settings.maxTaskIterations, settings.maxGlobalIterations),
-};
+} satisfies Workflow;
