@@ -20,7 +20,7 @@ export default defineConfig({
           host: 'electron/cli/host-main.ts',
           reaper: 'electron/process/reaper-main.ts',
         },
-        output,
+        output: { ...output, comments: false },
       },
     },
   },

@@ -1,10 +1,9 @@
 import { mkdirSync } from 'node:fs';
 import { enableCompileCache, flushCompileCache } from 'node:module';
-import { setTimeout as delay } from 'node:timers/promises';
 import { app, dialog } from 'electron';
 import { messageOf } from '@shared/refusal';
 import { reportStartupFailure } from './cli/startup-failure';
-import { lockDown, registerScheme, scriptServed } from './desktop/security';
+import { lockDown, registerScheme } from './desktop/security';
 import { MainWindow } from './desktop/window';
 import { Home } from './support/home';
 
@@ -21,11 +20,8 @@ async function main(): Promise<void> {
     (_event, _argv, _cwd, data) => (data as { wantsWindow: boolean }).wantsWindow && window.show(),
   );
   app.on('activate', () => window.show());
-  if (wantsWindow) {
-    window.show();
-    // Loading the engine blocks this process, so it waits until the page has work of its own to do meanwhile.
-    await Promise.race([scriptServed, delay(2000)]);
-  }
+  if (wantsWindow) window.show();
+  // Loaded only now, so that the page's process starts up meanwhile.
   const { runDesktop } = await import('./desktop/desktop');
   await runDesktop(home, window, { wantsWindow });
   setTimeout(flushCompileCache, 1000);

@@ -1,9 +1,9 @@
-import { readFile } from 'node:fs/promises';
-import { extname, join } from 'node:path';
-import { app, Menu, protocol, session } from 'electron';
+import { join } from 'node:path';
+import { app, Menu, protocol, session, type ProtocolRequest, type ProtocolResponse } from 'electron';
 import { appRoot } from '../support/installation';
 
 const SCHEME = 'ralphboard';
+const FILE_NOT_FOUND = -6;
 const devServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL;
 
 export const PAGE_URL = devServer ? new URL(devServer).href : `${SCHEME}://app/index.html`;
@@ -20,14 +20,6 @@ const CSP = [
   "frame-ancestors 'none'",
 ].join('; ');
 
-const TYPES: Record<string, string> = {
-  '.html': 'text/html',
-  '.js': 'text/javascript',
-  '.css': 'text/css',
-  '.woff2': 'font/woff2',
-  '.svg': 'image/svg+xml',
-};
-
 /** Must be called before the app is ready. */
 export function registerScheme(): void {
   protocol.registerSchemesAsPrivileged([
@@ -37,23 +29,17 @@ export function registerScheme(): void {
   Menu.setApplicationMenu(null);
 }
 
-const script = Promise.withResolvers<null>();
-
-/** Resolves once the page has its script, after which it needs nothing from this process for a while. */
-export const scriptServed = devServer ? Promise.resolve(null) : script.promise;
-
-async function serve({ url }: Request): Promise<Response> {
+function serve({ url }: ProtocolRequest, answer: (response: ProtocolResponse) => void): void {
   const { pathname } = new URL(url);
   const isBundled = /^\/(?:assets\/)?[\w-][\w.-]*$/.test(pathname);
-  const body = isBundled ? await readFile(join(appRoot, 'out', 'renderer', pathname)).catch(() => null) : null;
-  const headers = { 'content-type': TYPES[extname(pathname)] ?? 'text/plain', 'content-security-policy': CSP };
-  if (pathname.endsWith('.js')) setTimeout(() => script.resolve(null), 5);
-  return new Response(body, { status: body ? 200 : 404, headers });
+  const path = join(appRoot, 'out', 'renderer', pathname);
+  answer(isBundled ? { path, headers: { 'content-security-policy': CSP } } : { error: FILE_NOT_FOUND });
 }
 
 /** The page comes from the app's own scheme, has no permissions, and can neither navigate nor open anything. */
 export function lockDown(): void {
-  protocol.handle(SCHEME, serve);
+  // Not `protocol.handle`, whose `Response` has Node load all of `fetch`, which adds 90 ms to every launch.
+  protocol.registerFileProtocol(SCHEME, serve);
   session.defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
   session.defaultSession.setPermissionCheckHandler(() => false);
   // Chromium would otherwise download a dictionary.
