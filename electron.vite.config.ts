@@ -8,11 +8,15 @@ const alias = { '@shared': resolve('shared') };
 // CommonJS throughout: a sandboxed preload needs it, and the command line starts faster with it.
 const output = { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' } as const;
 
+// The bundles carry no comments, so the notices of the libraries in them go beside them.
+const license = { fileName: 'LICENSES.md' };
+
 export default defineConfig({
   main: {
     resolve: { alias },
     build: {
       target: 'node20',
+      license,
       rollupOptions: {
         input: {
           main: 'electron/main.ts',
@@ -34,6 +38,7 @@ export default defineConfig({
     plugins: [react(), tailwindcss()],
     build: {
       minify: true,
+      license,
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 1000,
       rollupOptions: { input: resolve('renderer/index.html') },

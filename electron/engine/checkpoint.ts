@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { clearIndexLock, commitAll, returnToBranch } from '../git/commit';
 import { commitAndTree, ownRef } from '../git/refs';
-import { scrubHidden } from '../git/scrub';
+import { committedHidden, scrubHidden } from '../git/scrub';
 import { snapshot } from '../git/snapshot';
 import type { Worktree } from '../git/worktree';
 import { silenceOtherLoops } from './control-files';
@@ -48,10 +48,14 @@ export async function checkpoint(
       ? { ...(await commitAndTree(worktree.path)), error: null }
       : await commitAll(worktree, request.message, request.signal);
   const range = { since: request.startCommit, base: requireWorkspace(context.task).base };
-  if (state.commit !== request.startCommit && (await scrubHidden(worktree, range, ref('unscrubbed')))) {
+  const staged = request.message !== null && state.error === null;
+  const save = (): Promise<string> => snapshot(worktree, ref('checkpoints'), { withFile: request.planPath, staged });
+  const scrubbing = state.commit !== request.startCommit && committedHidden(worktree, range);
+  const [needsScrub, asItStands] = await Promise.all([scrubbing, save()]);
+  if (needsScrub) {
+    await scrubHidden(worktree, range, ref('unscrubbed'));
     state = { ...(await commitAndTree(worktree.path)), error: state.error };
   }
-  const staged = request.message !== null && state.error === null;
-  const saved = await snapshot(worktree, ref('checkpoints'), { withFile: request.planPath, staged });
+  const saved = needsScrub ? await save() : asItStands;
   return { snapshot: saved, commit: state.commit, tree: state.tree, commitError: state.error ?? strayed };
 }

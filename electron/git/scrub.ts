@@ -13,29 +13,39 @@ async function copyCommit({ path, repo }: Worktree, commit: string, tree: string
   return git(path, ['commit-tree', ...parents.flatMap((parent) => ['-p', parent]), tree], { env, input: message });
 }
 
+/** The commits that a run made: those after `since` that the base does not have. */
+interface Range {
+  since: string;
+  base: string;
+}
+
+const commitsIn = ({ since, base }: Range): string[] => [
+  '--ignore-missing',
+  'HEAD',
+  `^${since}`,
+  `^${branchRef(base)}`,
+];
+
+export async function committedHidden(worktree: Worktree, range: Range): Promise<boolean> {
+  const specs = hiddenIn(worktree).paths.map(literal);
+  const args = ['rev-list', '--no-merges', '--full-history', '-1', ...commitsIn(range), '--', ...specs];
+  return specs.length > 0 && (await git(worktree.path, args)) !== '';
+}
+
 /**
  * The last line of defence for hidden files: if a run committed one by force, its commits are made again without it.
- * The originals are kept under `ref`. Returns whether anything was rewritten.
+ * The originals are kept under `ref`.
  */
-export async function scrubHidden(
-  worktree: Worktree,
-  range: { since: string; base: string },
-  ref: string,
-): Promise<boolean> {
+export async function scrubHidden(worktree: Worktree, range: Range, ref: string): Promise<void> {
   const { path } = worktree;
   const { paths, tracked } = hiddenIn(worktree);
   const specs = paths.map(literal);
-  const commits = ['--ignore-missing', 'HEAD', `^${range.since}`, `^${branchRef(range.base)}`];
-  if (
-    specs.length === 0 ||
-    !(await git(path, ['rev-list', '--no-merges', '--full-history', '-1', ...commits, '--', ...specs]))
-  )
-    return false;
-
   await setRef(path, ref, 'HEAD');
   const copies = new Map<string, string>();
   let tip = 'HEAD';
-  for (const line of linesOf(await git(path, ['rev-list', '--reverse', '--topo-order', '--parents', ...commits]))) {
+  for (const line of linesOf(
+    await git(path, ['rev-list', '--reverse', '--topo-order', '--parents', ...commitsIn(range)]),
+  )) {
     const [commit = '', ...originals] = line.split(' ');
     const parents = originals.map((parent) => copies.get(parent) ?? parent);
     const tree = await withScratchIndex(worktree, async (options) => {
@@ -49,5 +59,4 @@ export async function scrubHidden(
   }
   await git(path, ['reset', '--quiet', tip]);
   if (tracked.length > 0) await git(path, ['update-index', '--skip-worktree', '--', ...tracked], { expect: 'any' });
-  return true;
 }
