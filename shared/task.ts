@@ -1,4 +1,5 @@
 import type { Item } from './item';
+import { Refusal } from './refusal';
 import type { Settings } from './settings';
 import type { Stop } from './stops';
 import type {
@@ -204,6 +205,14 @@ export const isActive = (task: Pick<Task, 'activity'>): boolean =>
   task.activity !== 'idle' && task.activity !== 'paused';
 
 export const isLooping = (task: Task): boolean => task.loop === 'on' && task.ralphStatus === 'building';
+
+/** Imported and split cards have items of their own. Other cards show those of their plan. */
+export const ownsItems = (task: Task): boolean => task.source !== null || task.items.some(({ estimate }) => estimate);
+
+export function requireWorkspace({ workspace }: Task): NonNullable<Task['workspace']> {
+  if (!workspace) throw new Refusal('The task has no branch yet, because it has never run.');
+  return workspace;
+}
 
 export const settingsOf = (task: Task, projectSettings: Settings): Settings => ({
   ...projectSettings,

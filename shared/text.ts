@@ -46,3 +46,6 @@ export function bytes(size: number): string {
   const power = size < 1 ? 0 : Math.min(units.length - 1, Math.floor(Math.log10(size) / 3));
   return `${Number((size / 1000 ** power).toFixed(1))} ${units[power]}`;
 }
+
+/** One word for a POSIX shell, in which no character is special. */
+export const shellQuoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;

@@ -1,13 +1,12 @@
 import { isDocument } from '@shared/item';
 import { LIMITS } from '@shared/limits';
 import { Refusal } from '@shared/refusal';
-import { newTask } from '@shared/task';
+import { newTask, requireWorkspace } from '@shared/task';
 import { toTaskJson } from '@shared/task-json';
 import { clip } from '@shared/text';
 import { findImportable, readImport, toImportedTask } from '../engine/import';
 import { deliverablePath } from '../engine/item-notes';
 import { trust, verifyFingerprints } from '../engine/trust';
-import { requireWorkspace } from '../engine/workspace';
 import { openIssues } from '../git/github';
 import { branchRef } from '../git/refs';
 import { fileInCommit } from '../git/snapshot';

@@ -46,10 +46,11 @@ export async function findTask({ tasks }: Engine, prefix: string): Promise<Task>
 }
 
 /** The task that holds the state: for a part of a split card, that is the card itself. */
-export async function findRoot(engine: Engine, prefix: string): Promise<Task> {
-  const task = await findTask(engine, prefix);
-  return task.mirror ? engine.tasks.get(task.mirror.rootId) : task;
-}
+export const rootOf = async ({ tasks }: Engine, task: Task): Promise<Task> =>
+  task.mirror ? tasks.get(task.mirror.rootId) : task;
+
+export const findRoot = async (engine: Engine, prefix: string): Promise<Task> =>
+  rootOf(engine, await findTask(engine, prefix));
 
 export const findContext = async (engine: Engine, prefix: string): Promise<TaskContext> =>
   taskContext(engine, await findRoot(engine, prefix));

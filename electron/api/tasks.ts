@@ -2,7 +2,7 @@ import { findCycle } from '@shared/graph';
 import { isComplete } from '@shared/item';
 import { Refusal } from '@shared/refusal';
 import { agentFor } from '@shared/settings';
-import { newTask, type Task } from '@shared/task';
+import { newTask, ownsItems, type Task } from '@shared/task';
 import { isAgentStep, isIteration, runsFile, type WorkflowName } from '@shared/words';
 import { hasUnmergedWork, releaseWorkspace } from '../engine/cleanup';
 import { composePrompt } from '../engine/prompt';
@@ -11,8 +11,7 @@ import { ensureWorktree, existingWorktree } from '../engine/workspace';
 import { newId } from '../support/ids';
 import { iterationLimit } from '../workflows/limits';
 import { workflowOf } from '../workflows/registry';
-import { ownsItems } from '../workflows/state';
-import { command, describe, findContext, findProject, findRoot, findTask, requireOnBoard } from './lookup';
+import { command, describe, findContext, findProject, findRoot, findTask, requireOnBoard, rootOf } from './lookup';
 import { checkedSettings } from './projects';
 import type { Handlers, Session } from './types';
 
@@ -87,7 +86,7 @@ export const taskHandlers: Handlers<'task'> = {
 
   async 'task.detail'({ id }, session) {
     const task = await findTask(session, id);
-    const { task: root, settings } = await findContext(session, id);
+    const { task: root, settings } = taskContext(session, await rootOf(session, task));
     const runs = (await session.runs.ofTasks([root.id])).filter(
       ({ itemId }) => !task.mirror || itemId === task.mirror.itemId,
     );

@@ -2,6 +2,8 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { parseDuration } from '@shared/duration';
 import { messageOf } from '@shared/refusal';
 import { isMultiline, parseField, type Field } from '@shared/setting-fields';
+import type { TaskJson } from '@shared/task-json';
+import { describeTask } from './describe';
 import { Cli, type CommonOptions } from './session';
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -63,5 +65,15 @@ export function perform<Options = object>(
     } finally {
       await cli.close();
     }
+  });
+}
+
+/** A command that acts on one task and prints it. */
+export function taskCommand<Options = object>(
+  command: Command,
+  request: (cli: Cli, args: [string, string, string], options: Options) => Promise<TaskJson>,
+): void {
+  perform<Options>(command.option('--yes', 'answer any confirmation'), async (cli, args, options) => {
+    cli.print(await cli.asking(args[0], () => request(cli, args, options)), describeTask);
   });
 }

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { requireWorkspace } from '@shared/task';
 import { clearIndexLock, commitAll, returnToBranch } from '../git/commit';
 import { commitAndTree, ownRef } from '../git/refs';
 import { committedHidden, scrubHidden } from '../git/scrub';
@@ -7,7 +8,7 @@ import type { Worktree } from '../git/worktree';
 import { silenceOtherLoops } from './control-files';
 import { Halt } from './halt';
 import type { TaskContext } from './services';
-import { requireRepository, requireWorkspace } from './workspace';
+import { requireRepository } from './workspace';
 
 export interface CheckpointRequest {
   runId: string;

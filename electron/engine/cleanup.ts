@@ -1,11 +1,12 @@
 import { messageOf } from '@shared/refusal';
+import { requireWorkspace } from '@shared/task';
 import { holdsWork } from '../git/merge';
 import { branchRef, isAncestor, ownRef, resolveRef, setRef } from '../git/refs';
 import { workingTree } from '../git/snapshot';
 import { deleteBranch } from '../git/worktree';
 import type { TaskContext } from './services';
 import { closeShell } from './shell';
-import { changingWorkspace, existingWorktree, releaseLane, releaseWorktree, requireWorkspace } from './workspace';
+import { changingWorkspace, existingWorktree, releaseLane, releaseWorktree } from './workspace';
 
 /**
  * Saves and removes all of a task's worktrees. Its branch stays, and `ensureWorktree` brings everything back.

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { MINUTE } from '@shared/settings';
-import type { Task } from '@shared/task';
+import { requireWorkspace, type Task } from '@shared/task';
 import { pullRequestState } from '../git/github';
 import { fastForward, previewMerge } from '../git/merge';
 import { branchRef, isAncestor, mergeBase, ownRef, resolveRef } from '../git/refs';
@@ -81,7 +81,7 @@ export class Lookout {
 
   private async examine(context: TaskContext, tips: Tips): Promise<void> {
     const { task, project, tasks } = context;
-    const { base = '', branch = '' } = task.workspace ?? {};
+    const { base, branch } = requireWorkspace(task);
     const baseTip = tips.get(branchRef(base));
     const landedWork = task.problem ? await resolveRef(project.path, ownRef(task.id, 'landed-work')) : null;
     const work = tips.get(branchRef(branch)) ?? landedWork;
@@ -100,7 +100,7 @@ export class Lookout {
 
   private async land(context: TaskContext, work: string): Promise<void> {
     const { task, project, runs, tasks } = context;
-    const forkPoint = await mergeBase(project.path, branchRef(task.workspace?.base ?? ''), work);
+    const forkPoint = await mergeBase(project.path, branchRef(requireWorkspace(task).base), work);
     // After a true merge the fork point is the work itself, so the first run's commit has to stand in.
     const from = forkPoint === work ? ((await runs.ofTasks([task.id]))[0]?.startCommit ?? work) : forkPoint;
     context.task = await tasks.dispatch(task.id, { type: 'landed', landing: { from, to: work } });
@@ -115,7 +115,7 @@ export class Lookout {
     if (state !== known)
       await tasks.dispatch(task.id, { type: 'observed', fields: { pullRequest: { url, head, state } } });
     if (state !== 'merged') return false;
-    const { base = '', branch = '' } = task.workspace ?? {};
+    const { base, branch } = requireWorkspace(task);
     const work = await resolveRef(project.path, branchRef(branch));
     if (work !== null && work !== head) {
       const problem = 'The pull request was merged without the latest commits. Merge them, or open another.';

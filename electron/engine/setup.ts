@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { cp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '@shared/refusal';
+import { requireWorkspace } from '@shared/task';
 import { clipStart, someOf } from '@shared/text';
 import { isMerging } from '../git/commit';
 import { hide, overlooking } from '../git/hidden';
@@ -17,7 +18,7 @@ import { hideControlFiles } from './control-files';
 import { Halt } from './halt';
 import { runCommand } from './runs';
 import type { JobContext } from './services';
-import { ensureLane, ensureWorktree, requireWorkspace } from './workspace';
+import { ensureLane, ensureWorktree } from './workspace';
 
 /** Kept in the worktree's git folder, so that it goes when the worktree does. */
 interface SetupRecord {

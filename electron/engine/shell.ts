@@ -1,11 +1,12 @@
 import { mkdir, rm } from 'node:fs/promises';
+import { requireWorkspace } from '@shared/task';
 import { overlookingEnv } from '../git/hidden';
 import { platform } from '../process/platform';
 import { Terminal } from '../process/terminal';
 import { Queues } from '../support/queues';
 import type { Services, TaskContext } from './services';
 import { boardEnvironment } from './shims';
-import { ensureWorktree, requireWorkspace } from './workspace';
+import { ensureWorktree } from './workspace';
 
 const openings = new Queues();
 

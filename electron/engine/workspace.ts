@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Refusal } from '@shared/refusal';
 import type { Task } from '@shared/task';
 import { slug } from '@shared/text';
 import { clearIndexLock } from '../git/commit';
@@ -44,11 +43,6 @@ export function requireRepository({ project }: Pick<TaskContext, 'project'>): st
     'repository-missing',
     `The repository is no longer at ${project.path}. Move it back or give its new place, then resume.`,
   );
-}
-
-export function requireWorkspace({ workspace }: Task): NonNullable<Task['workspace']> {
-  if (!workspace) throw new Refusal('The task has no branch yet, because it has never run.');
-  return workspace;
 }
 
 /** The task's worktree, or an item's own, if it is there. */

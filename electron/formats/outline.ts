@@ -116,3 +116,7 @@ export function outline(markdown: string): Outline {
 export function hasAncestor(entry: Entry, test: (ancestor: Entry) => boolean): boolean {
   return entry.parent !== null && (test(entry.parent) || hasAncestor(entry.parent, test));
 }
+
+/** The checkboxes that are not part of another. */
+export const topBoxes = ({ entries }: Outline): Entry[] =>
+  entries.filter((entry) => entry.checked !== null && !hasAncestor(entry, ({ checked }) => checked !== null));

@@ -2,7 +2,7 @@ import { newItem, type Item } from '@shared/item';
 import { LIMITS } from '@shared/limits';
 import { Refusal } from '@shared/refusal';
 import { clip } from '@shared/text';
-import { hasAncestor, outline, type Entry, type Heading, type Outline } from './outline';
+import { hasAncestor, outline, topBoxes, type Entry, type Heading, type Outline } from './outline';
 
 export interface Plan {
   /** What stands for a task in it. `unknown` has no items, which never means finished. */
@@ -45,9 +45,6 @@ function isCriterion(entry: Entry, { lines }: Outline): boolean {
   return CRITERIA_LABEL.test(lines[line] ?? '') && !lines[line]?.startsWith('#');
 }
 
-const topBoxes = ({ entries }: Outline): Entry[] =>
-  entries.filter((entry) => entry.checked !== null && !hasAncestor(entry, ({ checked }) => checked !== null));
-
 const fromBoxes = (boxes: Entry[]): Found[] => boxes.map(({ text, checked }) => ({ title: text, done: !!checked }));
 
 function isHeadingDone(heading: Heading): boolean {
@@ -62,8 +59,6 @@ function isHeadingDone(heading: Heading): boolean {
   );
 }
 
-const hasTaskTable = (heading: Heading): boolean => fromTables({ headings: [heading] }).length > 0;
-
 /** Of headings that name work, such as "Phase 1" and "Task 1.2" below it, the innermost are the tasks. */
 function fromHeadings({ headings }: Outline): Found[] {
   const candidates = headings.filter(({ parents }) => !isUnder(parents, NOTES_SECTION));
@@ -76,11 +71,10 @@ function fromHeadings({ headings }: Outline): Found[] {
   const containers = new Set([...tasks].flatMap(({ parents }) => parents));
   return candidates
     .filter((heading) => tasks.has(heading) && !containers.has(heading))
-    .flatMap((heading) =>
-      hasTaskTable(heading)
-        ? fromTables({ headings: [heading] })
-        : { title: heading.text, done: isHeadingDone(heading) },
-    );
+    .flatMap((heading) => {
+      const rows = fromTables({ headings: [heading] });
+      return rows.length > 0 ? rows : { title: heading.text, done: isHeadingDone(heading) };
+    });
 }
 
 function fromLists(document: Outline): Found[] {

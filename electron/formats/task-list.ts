@@ -1,6 +1,6 @@
 import { isComplete, newItem, type Item } from '@shared/item';
 import { clip } from '@shared/text';
-import { hasAncestor, outline, type Entry, type Outline } from './outline';
+import { hasAncestor, outline, topBoxes, type Entry, type Outline } from './outline';
 
 export interface TaskList {
   format: 'smart-ralph' | 'spec-kit' | 'kiro';
@@ -93,11 +93,8 @@ export function taskListOf(document: Outline): TaskList | null {
 }
 
 /** For a file whose boxes have no ids: each outer box is an item, numbered by position. */
-const plainEntries = ({ entries }: Outline): Entry[] =>
-  entries.filter((entry) => entry.checked !== null && !hasAncestor(entry, ({ checked }) => checked !== null));
-
 export function plainTaskList(document: Outline): Item[] {
-  return plainEntries(document).map((entry, index) => ({
+  return topBoxes(document).map((entry, index) => ({
     ...toItem(entry, document.lines.slice(entry.line, entry.lastLine + 1).join('\n')),
     id: String(index + 1),
   }));
@@ -107,7 +104,7 @@ export function plainTaskList(document: Outline): Item[] {
 export function writeTaskList(source: string, items: Item[]): string {
   const document = outline(source);
   const numbered = taskEntries(document);
-  const entries = numbered.length > 0 ? numbered : plainEntries(document);
+  const entries = numbered.length > 0 ? numbered : topBoxes(document);
   const entryOf = new Map(entries.map((entry, index) => [numbered.length > 0 ? idOf(entry) : `${index + 1}`, entry]));
   const lineEnd = /\r\n|\r|\n/.exec(source)?.[0] ?? '\n';
   const lines = source.split(/(?<=\n|\r(?!\n))/);

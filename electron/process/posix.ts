@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { shellQuoted } from '@shared/text';
 import type { Platform, ProcessInfo } from './platform-types';
 
 /**
@@ -12,8 +13,6 @@ if [ -n "$output" ]; then "$@" <"$input" >>"$output"; elif [ -n "$input" ]; then
 printf '%s%s;' "$mark" $? >/dev/tty
 while read -r _; do :; done 2>/dev/null
 sleep 5`;
-
-const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
 /** Reads the lines of `ps -o pid=,ppid=,state=,lstart=,command=`, where the command ends with the environment. */
 export function parsePs(listing: string, marker: string): ProcessInfo[] {
@@ -62,6 +61,6 @@ export const posix: Platform = {
   }),
   shim: (name, { file, args }) => ({
     name,
-    text: `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${[file, ...args].map(quote).join(' ')} "$@"\n`,
+    text: `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${[file, ...args].map(shellQuoted).join(' ')} "$@"\n`,
   }),
 };

@@ -4,7 +4,7 @@ import { count } from '@shared/text';
 import { isAgentStep, isIteration, type Activity } from '@shared/words';
 import { iterationLimit } from './limits';
 import { ruleOf, workflowOf } from './registry';
-import { counted, halt, place, toPlanning } from './state';
+import { counted, halt, pausedByPerson, place, toPlanning } from './state';
 import type { Context, JobRequest } from './types';
 
 export function withJob(task: Task, request: JobRequest & Partial<Job>): Task {
@@ -33,7 +33,7 @@ function admit(task: Task, request: JobRequest, context: Context): Task {
     if (task.jobs.length > 0) return task;
     return halt(task, 'loop-off', 'Moving the card turned the loop off. Resume turns it back on.');
   }
-  if (task.pauseRequested) return halt(task, 'paused', 'Paused by you.');
+  if (task.pauseRequested) return pausedByPerson(task);
   if (workflowOf(task).allows?.(task, request.step) === false) {
     return halt(task, 'steps-done', `The steps that you asked for are done. Next is ${request.step}.`);
   }

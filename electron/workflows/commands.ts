@@ -1,13 +1,13 @@
 import { isComplete, type Item } from '@shared/item';
 import { STOPS } from '@shared/stops';
-import { isActive, type PipelineRun, type Task } from '@shared/task';
+import { isActive, ownsItems, type PipelineRun, type Task } from '@shared/task';
 import type { Signoff } from '@shared/words';
 import { advance } from './advance';
 import { requireNoErrand } from './errands';
 import { workflowOf } from './registry';
 import { isInFlight } from './stages/items';
 import * as state from './state';
-import { halt, place, refuse, wake } from './state';
+import { pausedByPerson, place, refuse, wake } from './state';
 import type { Context, FoundPlan } from './types';
 
 const STATUS_WORDS: Record<Task['ralphStatus'], string> = {
@@ -93,7 +93,7 @@ export function pause(task: Task): Task {
   requireNoErrand(task);
   // A loop.sh has no iterations that the app could wait for.
   const canFinish = task.jobs.some(({ running }) => running) && !task.ownLoop;
-  if (!canFinish) return halt(state.dropJobs(task), 'paused', 'Paused by you.');
+  if (!canFinish) return pausedByPerson(state.dropJobs(task));
   return { ...task, pauseRequested: true, jobs: task.jobs.filter(({ running }) => running) };
 }
 
@@ -140,7 +140,7 @@ export function requestChanges(task: Task, feedback: string, context: Context): 
 }
 
 function requireItem(task: Task, id: string): Item {
-  if (!state.ownsItems(task)) refuse('Only the items of a PRD, a task list or a split card can be changed.');
+  if (!ownsItems(task)) refuse('Only the items of a PRD, a task list or a split card can be changed.');
   return state.itemOf(task, id) ?? refuse(`The task has no item "${id}".`);
 }
 

@@ -1,5 +1,5 @@
 import type { Stop } from '@shared/stops';
-import type { Errand, Hold, Job, PipelineRun, Task, Usage } from '@shared/task';
+import { ownsItems, type Errand, type Hold, type Job, type PipelineRun, type Task, type Usage } from '@shared/task';
 import { PLAN_FILE, type Column, type Signoff } from '@shared/words';
 import { advance, settle } from './advance';
 import * as commands from './commands';
@@ -76,7 +76,7 @@ function proceed(task: Task, context: Context): Task {
 
 function edit(task: Task, fields: Partial<Pick<Task, Editable>>): Task {
   const changesWorkflow = fields.workflow !== undefined && fields.workflow !== task.workflow;
-  if (changesWorkflow && (task.stage !== 'idle' || task.source || task.items.some(({ estimate }) => estimate))) {
+  if (changesWorkflow && (task.stage !== 'idle' || ownsItems(task))) {
     refuse('The workflow can be changed only in Backlog, and not for an imported or split card.');
   }
   return { ...task, ...fields };

@@ -1,19 +1,8 @@
 import type { Item } from '@shared/item';
 import { Refusal } from '@shared/refusal';
-import { isActive, type Errand, type Task } from '@shared/task';
+import { isActive, ownsItems, requireWorkspace, type Errand, type Task } from '@shared/task';
 import { bullets } from '@shared/text';
-import {
-  consenting,
-  dropJobs,
-  halt,
-  markedDone,
-  ownsItems,
-  place,
-  refuse,
-  wake,
-  withNote,
-  withWorkingPlan,
-} from './state';
+import { consenting, dropJobs, halt, markedDone, place, refuse, wake, withNote, withWorkingPlan } from './state';
 import type { Context, JobResult } from './types';
 
 export function requireNoErrand({ errand }: Task): void {
@@ -24,7 +13,7 @@ export function requireNoErrand({ errand }: Task): void {
 export function beginErrand(task: Task, errand: Errand, context: Context): Task {
   requireNoErrand(task);
   if (task.landing) refuse('The task is merged already.');
-  if (!task.workspace) refuse('The task has no branch yet, because it has never run.');
+  requireWorkspace(task);
   if (errand.step === 'update' && !task.consent && task.stage !== 'finished')
     refuse('Nothing has been built yet, so there is nothing to resolve.');
   const stopped = isActive(task) ? halt(dropJobs(task), 'paused', `Paused for the ${errand.step}.`) : task;

@@ -3,7 +3,7 @@ import { isIteration } from '@shared/words';
 import { errandEnded } from './errands';
 import { ruleOf } from './registry';
 import { runEnded } from './run-ended';
-import { counted, dropJobs, halt, itemOf, withItem } from './state';
+import { counted, dropJobs, halt, itemOf, pausedByPerson, withItem } from './state';
 import type { Context, JobResult } from './types';
 
 export const withJobChanged = (task: Task, id: number, change: Partial<Job>): Task => ({
@@ -69,6 +69,6 @@ export function interrupted(task: Task): Task {
       ...dropJobs(task),
       problem: `Ralphboard stopped during the ${task.errand.step}. Nothing was lost; try again.`,
     };
-  if (task.pauseRequested) return halt(dropJobs(task), 'paused', 'Paused by you.');
+  if (task.pauseRequested) return pausedByPerson(dropJobs(task));
   return halt(dropJobs(task), 'interrupted', 'Ralphboard stopped while this was running. The work is saved.');
 }

@@ -1,11 +1,11 @@
-import type { Task } from '@shared/task';
+import { ownsItems, type Task } from '@shared/task';
 import { isAgentStep, type Step } from '@shared/words';
 import { mergeObstacle, position, reviewModeOf } from './position';
 import { analyse } from './stages/analyse';
 import { build } from './stages/build';
 import { itemStage } from './stages/items';
 import { rest } from './stages/standard';
-import { approved, counted, halt, ownsItems, toPlanning } from './state';
+import { approved, counted, halt, toPlanning } from './state';
 import { taskListRules } from './tasks.workflow';
 import type { StageRule, Workflow } from './types';
 

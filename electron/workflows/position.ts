@@ -1,10 +1,9 @@
 import { isComplete, type Item } from '@shared/item';
 import type { Settings } from '@shared/settings';
-import type { Task } from '@shared/task';
+import { ownsItems, type Task } from '@shared/task';
 import { count } from '@shared/text';
 import type { Phase, Position } from '@shared/views';
 import type { ReviewMode, Worker } from '@shared/words';
-import { ownsItems } from './state';
 
 const MAX_SPLIT_DEPTH = 3;
 

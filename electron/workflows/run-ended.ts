@@ -6,7 +6,7 @@ import { count } from '@shared/text';
 import { COLUMN_LABELS, COLUMNS, isIteration } from '@shared/words';
 import { withJob } from './advance';
 import { ruleOf } from './registry';
-import { cancelled, counted, halt, itemOf, withItem, withWorkingPlan } from './state';
+import { cancelled, counted, halt, itemOf, pausedByPerson, withItem, withWorkingPlan } from './state';
 import type { AgentResult, Context } from './types';
 
 const FIRST_BACKOFF = 5000;
@@ -39,7 +39,7 @@ function outsideFailure(task: Task, job: Job, failure: RunFailure, context: Cont
   if (failure.kind === 'auth' || failure.kind === 'budget' || failure.kind === 'daily-budget')
     return halt(task, failure.kind, failure.message);
   if (failure.kind !== 'usage-limit' && failure.kind !== 'transient') return null;
-  if (task.pauseRequested) return halt(task, 'paused', 'Paused by you.');
+  if (task.pauseRequested) return pausedByPerson(task);
   if (failure.kind === 'usage-limit') return withJob(task, { ...job, notBefore: 0 });
   const { backoffs } = task.counters;
   if (backoffs >= MAX_BACKOFFS) {

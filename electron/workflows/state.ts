@@ -1,7 +1,7 @@
 import { isComplete, type Item } from '@shared/item';
 import { Refusal } from '@shared/refusal';
 import type { StopReason } from '@shared/stops';
-import type { Counters, Stage, Task } from '@shared/task';
+import { ownsItems, type Counters, type Stage, type Task } from '@shared/task';
 import type { Column, RalphStatus } from '@shared/words';
 import type { Context, FoundPlan } from './types';
 
@@ -15,6 +15,8 @@ export const halt = (task: Task, reason: StopReason, message: string): Task => (
   stop: task.stop ?? { reason, message },
 });
 
+export const pausedByPerson = (task: Task): Task => halt(task, 'paused', 'Paused by you.');
+
 export const counted = (task: Task, counters: Partial<Counters>): Task => ({
   ...task,
   counters: { ...task.counters, ...counters },
@@ -26,9 +28,6 @@ export const withItem = (task: Task, id: string, change: Partial<Item>): Task =>
 });
 
 export const itemOf = (task: Task, id: string | null): Item | undefined => task.items.find((item) => item.id === id);
-
-/** Imported and split cards have items of their own. Other cards show those of their plan. */
-export const ownsItems = (task: Task): boolean => task.source !== null || task.items.some(({ estimate }) => estimate);
 
 export function withWorkingPlan(task: Task, plan: FoundPlan, overwrite = false): Task {
   const items = ownsItems(task) ? task.items : plan.items;

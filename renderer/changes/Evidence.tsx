@@ -3,8 +3,7 @@ import type { ReactNode } from 'react';
 import { isComplete } from '@shared/item';
 import type { Task } from '@shared/task';
 import { count, dollars, someOf } from '@shared/text';
-import { desktop } from '../state/api';
-import { attempt } from '../state/attempt';
+import { openLink } from '../state/attempt';
 
 const Line = ({
   icon: Icon,
@@ -63,11 +62,7 @@ export function Evidence({
       ))}
       {pullRequest && (
         <Line icon={GitPullRequest} colour="text-muted">
-          <button
-            type="button"
-            className="text-accent underline"
-            onClick={() => void attempt(() => desktop({ action: 'openLink', url: pullRequest.url }))}
-          >
+          <button type="button" className="text-accent underline" onClick={() => openLink(pullRequest.url)}>
             {pullRequest.url}
           </button>{' '}
           is {pullRequest.state}

@@ -47,11 +47,9 @@ export function NeedsYou(): ReactNode {
                   need === 'review' || card.stop?.reason === 'permission' || card.stop?.reason === 'signoff';
                 return (
                   <CardRow key={card.id} card={card}>
-                    {next && (
-                      <Button small className="min-w-20" onClick={() => (opensPane && closeDialog(), next.run())}>
-                        {next.label}
-                      </Button>
-                    )}
+                    <Button small className="min-w-20" onClick={() => (opensPane && closeDialog(), next.run())}>
+                      {next.label}
+                    </Button>
                   </CardRow>
                 );
               })}

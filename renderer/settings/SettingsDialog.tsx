@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { PREFERENCE_FIELDS, SETTING_GROUPS } from '@shared/setting-fields';
 import type { Project } from '@shared/settings';
-import { call, desktop } from '../state/api';
+import { call, locateProject } from '../state/api';
 import { attempt } from '../state/attempt';
 import { useBoard } from '../state/board';
 import { ask, closeDialog, useView } from '../state/view';
@@ -12,10 +12,6 @@ import { Doctor, Spending, Storage } from './Reports';
 import { Sections } from './Sections';
 
 function Location({ project: { id, name, path } }: { project: Project }): ReactNode {
-  async function locate(): Promise<unknown> {
-    const moved = await desktop({ action: 'pickFolder' });
-    return moved && call('project.set', { project: id, settings: {}, path: moved });
-  }
   async function remove(): Promise<unknown> {
     const message = 'Its cards and logs are deleted for good. The repository and its branches stay as they are.';
     const answer = await ask({
@@ -30,7 +26,7 @@ function Location({ project: { id, name, path } }: { project: Project }): ReactN
   return (
     <div className="flex items-center gap-2 border-t pt-4">
       <p className="text-muted flex-1 font-mono text-xs wrap-anywhere">{path}</p>
-      <Button onClick={() => void attempt(locate)}>It has moved…</Button>
+      <Button onClick={() => void attempt(() => locateProject(id))}>It has moved…</Button>
       <Button look="danger" onClick={() => void attempt(remove)}>
         Remove project…
       </Button>

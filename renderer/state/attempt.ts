@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { toast } from 'sonner';
 import { messageOf, questionOf } from '@shared/refusal';
-import { call } from './api';
+import { call, desktop } from './api';
 import { useBoard } from './board';
 import { ask } from './view';
 
@@ -44,3 +44,5 @@ export function useAttempt(): [isBusy: boolean, run: typeof attempt] {
   };
   return [isBusy, run];
 }
+
+export const openLink = (url: string): void => void attempt(() => desktop({ action: 'openLink', url }));

@@ -1,7 +1,7 @@
 import { ChevronRight, RotateCcw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { isComplete, isDocument, type Item } from '@shared/item';
-import type { Task } from '@shared/task';
+import { ownsItems, type Task } from '@shared/task';
 import { dollars } from '@shared/text';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
@@ -127,7 +127,7 @@ export function ItemsTab({ task, position }: TabProps): ReactNode {
   const [chosenId, setOpenId] = useState<string | null>(null);
   const having = (wanted: Item['status']): Item | undefined => task.items.find(({ status }) => status === wanted);
   const openId = chosenId ?? (having('needs_human_review') ?? having('blocked'))?.id;
-  const items = task.source || task.items.some(({ estimate }) => estimate) ? task.items : [];
+  const items = ownsItems(task) ? task.items : [];
 
   const tree = (parentId: string | null): ReactNode => (
     <ul className={parentId === null ? '' : 'ml-5 border-l pl-1'}>

@@ -1,7 +1,7 @@
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import { LIMITS } from '@shared/limits';
-import { call, desktop } from '../state/api';
-import { attempt, useAttempt } from '../state/attempt';
+import { call } from '../state/api';
+import { attempt, openLink, useAttempt } from '../state/attempt';
 import { useStored } from '../state/stored';
 import { Button, Segments } from '../ui/Button';
 import { Markdown } from '../ui/Markdown';
@@ -45,11 +45,7 @@ export function SpecTab({ task }: TabProps): ReactNode {
       <div className="flex items-center gap-2 border-t pt-3">
         <Segments label="Spec view" value={mode} options={{ read: 'Read', write: 'Edit' }} onChange={setMode} />
         {issue && (
-          <Button
-            small
-            look="quiet"
-            onClick={() => void attempt(() => desktop({ action: 'openLink', url: issue.url }))}
-          >
+          <Button small look="quiet" onClick={() => openLink(issue.url)}>
             From issue #{issue.number}
           </Button>
         )}

@@ -24,7 +24,7 @@ import { questionOf } from '@shared/refusal';
 import { isActive } from '@shared/task';
 import { clip } from '@shared/text';
 import { WORKFLOW_KINDS } from '@shared/words';
-import { call, desktop } from '../state/api';
+import { call, desktop, locateProject } from '../state/api';
 import { attempt } from '../state/attempt';
 import { ask, openDialog, select, useView } from '../state/view';
 import type { Action } from '../ui/Menu';
@@ -98,13 +98,8 @@ const writing =
     if (text !== null) await attempt(() => send(text), success, card.projectId);
   };
 
-async function locate({ id, projectId }: Card): Promise<unknown> {
-  const path = await desktop({ action: 'pickFolder' });
-  return (
-    path !== null &&
-    call('project.set', { project: projectId, settings: {}, path }).then(() => call('task.resume', { id }))
-  );
-}
+const locate = async ({ id, projectId }: Card): Promise<unknown> =>
+  (await locateProject(projectId)) && call('task.resume', { id });
 
 /** The one thing to do about a card that has stopped or is stuck, as its button offers it. */
 export function nextStepFor(card: Card): Action | null {

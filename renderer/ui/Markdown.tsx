@@ -2,8 +2,7 @@ import { Square, SquareCheck } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
-import { desktop } from '../state/api';
-import { attempt } from '../state/attempt';
+import { openLink } from '../state/attempt';
 
 /** Parsing takes seconds on huge or absurdly nested text, which is shown as it is instead. */
 const MAX_CHARS = 200_000;
@@ -18,7 +17,7 @@ const components: Components = {
         title={href}
         onClick={(event) => {
           event.preventDefault();
-          void attempt(() => desktop({ action: 'openLink', url: href }));
+          openLink(href);
         }}
       >
         {children}

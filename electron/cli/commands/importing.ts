@@ -5,10 +5,9 @@ import { SETTING_FIELDS } from '@shared/setting-fields';
 import { clip, count } from '@shared/text';
 import type { WorkflowName } from '@shared/words';
 import { describeTask, table } from '../describe';
-import { choice, perform, readFields, withFields } from '../options';
+import { choice, perform, readFields, taskCommand, withFields } from '../options';
 import { tell } from '../session';
 import type { SettingsPatch } from './projects';
-import { taskCommand } from './running';
 
 export function addImportCommands(program: Command): void {
   perform(

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { EXIT, type TaskJson } from '@shared/task-json';
 import type { MergeStrategy } from '@shared/words';
 import { describeTask } from '../describe';
-import { choice, perform } from '../options';
+import { choice, perform, taskCommand } from '../options';
 import { tell, type Cli } from '../session';
 
 /** Waits for a merge, pull request or rewind to end, and exits with 1 if it failed. */
@@ -39,11 +39,10 @@ export function addLandingCommands(program: Command): void {
   const request = program
     .command('request-changes <id>')
     .description('send the work back to the loop')
-    .requiredOption('--feedback <text>', 'what to change')
-    .option('--yes', 'answer any confirmation');
-  perform<{ feedback: string }>(request, async (cli, [id], { feedback }) => {
-    cli.print(await cli.asking(id, () => cli.call('changes.request', { id, feedback })), describeTask);
-  });
+    .requiredOption('--feedback <text>', 'what to change');
+  taskCommand<{ feedback: string }>(request, (cli, [id], { feedback }) =>
+    cli.call('changes.request', { id, feedback }),
+  );
 
   perform(
     program.command('resolve <id>').description('merge the base into the branch, with an agent for any conflicts'),

@@ -1,26 +1,16 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Params } from '@shared/contract';
 import { Refusal } from '@shared/refusal';
-import { EXIT, restingExitCode, type TaskJson } from '@shared/task-json';
+import { EXIT, restingExitCode } from '@shared/task-json';
 import { AGENT_STEPS, SIGNOFFS, type AgentStep } from '@shared/words';
 import { describeTask } from '../describe';
-import { choice, duration, perform } from '../options';
-import { tell, type Cli } from '../session';
+import { choice, duration, perform, taskCommand } from '../options';
+import { tell } from '../session';
 import { finishErrand } from './landing';
 
 function wholeNumber(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Expected a whole number, 1 or more.');
   return Number(text);
-}
-
-/** A command that acts on one task and prints it. */
-export function taskCommand<Options = object>(
-  command: Command,
-  request: (cli: Cli, args: [string, string, string], options: Options) => Promise<TaskJson>,
-): void {
-  perform<Options>(command.option('--yes', 'answer any confirmation'), async (cli, args, options) => {
-    cli.print(await cli.asking(args[0], () => request(cli, args, options)), describeTask);
-  });
 }
 
 export function addRunningCommands(program: Command): void {

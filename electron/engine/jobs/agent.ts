@@ -140,7 +140,6 @@ export async function agentJob(context: JobContext, step: AgentStep): Promise<Jo
   const fields = {
     step,
     iteration: job.iteration,
-    spawnedColumn: task.column,
     startCommit: start.commit,
     ...performer.value.record,
   };

@@ -1,4 +1,5 @@
 import type { Item } from '@shared/item';
+import { ownsItems, requireWorkspace } from '@shared/task';
 import type { ChangedFile } from '@shared/views';
 import { object, parseObject } from '../../agents/reading';
 import { readPlan } from '../../formats/plan';
@@ -8,7 +9,7 @@ import { branchRef, mergeBase } from '../../git/refs';
 import { fileInCommit } from '../../git/snapshot';
 import { fingerprint } from '../../support/ids';
 import { workflowOf } from '../../workflows/registry';
-import { itemOf, ownsItems } from '../../workflows/state';
+import { itemOf } from '../../workflows/state';
 import type { CheckResult } from '../../workflows/types';
 import { warningsFor } from '../../workflows/warnings';
 import { compareWithBase, runChecks } from '../checks';
@@ -17,7 +18,6 @@ import { Halt } from '../halt';
 import { isBookkeeping } from '../item-notes';
 import type { JobContext } from '../services';
 import { readyWorktree, setupRecord } from '../setup';
-import { requireWorkspace } from '../workspace';
 
 /** The commands that judge one item. Its Verify command is the one in the database, not the one in the worktree. */
 export function itemChecks({ task, project, settings }: JobContext, item: Item): string[] {

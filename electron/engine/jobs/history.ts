@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { Refusal } from '@shared/refusal';
+import { requireWorkspace } from '@shared/task';
 import { PLAN_FILE } from '@shared/words';
 import { commitAll, isMerging } from '../../git/commit';
 import { mergeInto } from '../../git/merge';
@@ -11,7 +12,7 @@ import type { JobResult } from '../../workflows/types';
 import { hideControlFiles, toFoundPlan } from '../control-files';
 import type { JobContext } from '../services';
 import { forgetSetup } from '../setup';
-import { ensureWorktree, releaseLane, requireWorkspace } from '../workspace';
+import { ensureWorktree, releaseLane } from '../workspace';
 
 /** Puts the branch, the uncommitted files and the plan back as a checkpoint has them. */
 export async function rewindJob(context: JobContext): Promise<JobResult> {

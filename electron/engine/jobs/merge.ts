@@ -1,6 +1,6 @@
 import { mergeMessage } from '@shared/reports';
 import { Refusal } from '@shared/refusal';
-import type { Errand } from '@shared/task';
+import { requireWorkspace, type Errand } from '@shared/task';
 import { clipStart, someOf } from '@shared/text';
 import { commitAll } from '../../git/commit';
 import { hasIdentity } from '../../git/identity';
@@ -15,7 +15,7 @@ import { cleanUp } from '../cleanup';
 import { hideControlFiles } from '../control-files';
 import type { JobContext } from '../services';
 import { setUp } from '../setup';
-import { existingWorktree, requireRepository, requireWorkspace, withScratchWorktree } from '../workspace';
+import { existingWorktree, requireRepository, withScratchWorktree } from '../workspace';
 
 const MAX_ATTEMPTS = 3;
 const merges = new Queues();

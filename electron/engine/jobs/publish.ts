@@ -1,12 +1,13 @@
 import { pullRequestBody } from '@shared/reports';
 import { Refusal } from '@shared/refusal';
+import { requireWorkspace } from '@shared/task';
 import { openPullRequest, requireGh } from '../../git/github';
 import { pushBranch } from '../../git/remote';
 import { remoteFor } from '../../git/repository';
 import type { JobResult } from '../../workflows/types';
 import { hideControlFiles, recordProgress } from '../control-files';
 import type { JobContext } from '../services';
-import { ensureWorktree, requireRepository, requireWorkspace } from '../workspace';
+import { ensureWorktree, requireRepository } from '../workspace';
 import { finalCommit } from './merge';
 
 /** Records the items' progress, and pushes the branch if the settings say so and there is a remote. */
