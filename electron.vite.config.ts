@@ -21,8 +21,8 @@ export default defineConfig({
         input: {
           main: 'electron/main.ts',
           cli: 'electron/cli/main.ts',
-          host: 'electron/cli/host-main.ts',
-          reaper: 'electron/process/reaper-main.ts',
+          host: 'electron/host/main.ts',
+          reaper: 'electron/runners/reaper-main.ts',
         },
         output: { ...output, comments: false },
       },

@@ -17,7 +17,7 @@ const forbid = (files, ...patterns) => ({
   ignores: TESTS,
   rules: { 'no-restricted-imports': ['error', { patterns }] },
 });
-const ABOVE_ENGINE = ['desktop', 'cli', 'api', 'renderer'];
+const ABOVE_ENGINE = ['desktop', 'cli', 'host', 'api', 'renderer'];
 
 export default defineConfig(
   { ignores: ['out', 'dist', '.runtime', 'test-results', 'e2e/fixtures'] },
@@ -44,13 +44,18 @@ export default defineConfig(
   forbid(['shared/**'], electron, node, layers('electron', 'renderer')),
   forbid(['renderer/**'], electron, node, layers('electron', 'preload')),
   forbid(['electron/cli/**'], electron, layers('desktop', 'renderer')),
-  forbid(['electron/api/**'], electron, layers('desktop', 'cli', 'renderer')),
-  forbid(['electron/engine/**'], electron, layers(...ABOVE_ENGINE)),
-  forbid(['electron/{agents,db,git,process,support}/**'], electron, layers(...ABOVE_ENGINE, 'engine', 'workflows')),
+  forbid(['electron/desktop/**'], layers('cli', 'renderer')),
+  forbid(['electron/host/**'], electron, layers('desktop', 'cli', 'renderer')),
+  forbid(['electron/api/**'], electron, layers('desktop', 'cli', 'host', 'renderer')),
   forbid(
-    ['electron/{workflows,formats}/**'],
+    ['electron/{agents,db,engine,forge,git,projects,proofs,runners,runs,state,support,watchers,workspace}/**'],
+    electron,
+    layers(...ABOVE_ENGINE),
+  ),
+  forbid(
+    ['electron/{core,formats}/**'],
     electron,
     node,
-    layers(...ABOVE_ENGINE, 'engine', 'agents', 'db', 'git', 'process'),
+    layers(...ABOVE_ENGINE, 'engine', 'agents', 'db', 'git', 'runners'),
   ),
 );

@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { enableCompileCache, flushCompileCache } from 'node:module';
 import { app, dialog } from 'electron';
 import { messageOf } from '@shared/refusal';
-import { reportStartupFailure } from './cli/startup-failure';
+import { reportStartupFailure } from './host/startup-failure';
 import { lockDown, registerScheme } from './desktop/security';
 import { MainWindow } from './desktop/window';
 import { Home } from './support/home';

@@ -1,5 +1,5 @@
 import { Refusal } from '@shared/refusal';
-import { platform } from '../process/platform';
+import { platform } from '../runners/platforms/current';
 import type { AgentDriver } from './types';
 
 export default {

@@ -1,8 +1,8 @@
 import type { Settings } from '@shared/settings';
 import type { AgentStatus } from '@shared/views';
 import { AGENT_LABELS, AGENTS, type AgentName } from '@shared/words';
-import { userEnvironment, type Env } from '../process/environment';
-import { capture, findExecutable } from '../process/executable';
+import { userEnvironment, type Env } from '../runners/environment';
+import { capture, findExecutable } from '../runners/executable';
 import type { Agent, AgentDriver } from './types';
 
 const FILES = import.meta.glob<AgentDriver>('./*.agent.ts', { eager: true, import: 'default' });

@@ -2,9 +2,9 @@ import type { RunFailure } from '@shared/run';
 import type { Settings } from '@shared/settings';
 import type { Denial } from '@shared/stops';
 import type { AgentStatus } from '@shared/views';
-import type { Env } from '../process/environment';
-import type { Output } from '../process/executable';
-import type { Program } from '../process/platform-types';
+import type { Env } from '../runners/environment';
+import type { Output } from '../runners/executable';
+import type { Program } from '../runners/platforms/types';
 
 /** What any agent CLI can report, in one vocabulary. It serves both for judging a run and for showing it. */
 export type AgentEvent =

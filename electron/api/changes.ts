@@ -1,8 +1,8 @@
 import { Refusal } from '@shared/refusal';
 import { requireWorkspace } from '@shared/task';
-import { PLAN_PLACES } from '../engine/control-files';
-import type { TaskContext } from '../engine/services';
-import { existingWorktree, requireRepository } from '../engine/workspace';
+import { PLAN_PLACES } from '../workspace/control-files';
+import type { TaskContext } from '../state/services';
+import { existingWorktree, requireRepository } from '../workspace/worktrees';
 import { changedFiles, patchOf } from '../git/diff';
 import { branchRef, commitAndTree, mergeBase } from '../git/refs';
 import { workingTree } from '../git/snapshot';

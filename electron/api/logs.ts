@@ -1,8 +1,8 @@
 import { defuse } from '@shared/escapes';
 import { renderActivity } from '../agents/activity';
 import { agentNamed } from '../agents/registry';
-import { readPage } from '../engine/log-pages';
-import { closeShell, openShell, shellLog } from '../engine/shell';
+import { readPage } from '../runs/log-pages';
+import { closeShell, openShell, shellLog } from '../workspace/shell';
 import { findContext, findRoot } from './lookup';
 import type { Handlers } from './types';
 

@@ -4,13 +4,13 @@ import { Refusal } from '@shared/refusal';
 import type { Project } from '@shared/settings';
 import type { Task } from '@shared/task';
 import { toTaskJson, type TaskJson } from '@shared/task-json';
-import { silenceOtherLoops } from '../engine/control-files';
+import { silenceOtherLoops } from '../workspace/control-files';
 import type { Engine } from '../engine/engine';
-import { taskContext, type TaskContext } from '../engine/services';
-import { requireTrust } from '../engine/trust';
-import { existingWorktree } from '../engine/workspace';
+import { taskContext, type TaskContext } from '../state/services';
+import { requireTrust } from '../projects/trust';
+import { existingWorktree } from '../workspace/worktrees';
 import { readIfPresent } from '../support/files';
-import type { Command } from '../workflows/decide';
+import type { Command } from '../core/decide';
 
 /** The repository around a folder, and the main one if that is a linked worktree. Found without starting git. */
 function repositoriesAround(path: string): string[] {

@@ -4,7 +4,7 @@ import { EXIT } from '@shared/task-json';
 import { version } from '../../package.json';
 import { addAppCommands, openWindow } from './commands/app';
 import { addImportCommands } from './commands/importing';
-import { addLandingCommands } from './commands/landing';
+import { addFinishingCommands } from './commands/finishing';
 import { addLogCommand } from './commands/logs';
 import { addPipelineCommands } from './commands/pipeline';
 import { addProjectCommands } from './commands/projects';
@@ -25,7 +25,7 @@ const groups = [
   addProjectCommands,
   addRunningCommands,
   addLogCommand,
-  addLandingCommands,
+  addFinishingCommands,
   addImportCommands,
   addPipelineCommands,
   addAppCommands,

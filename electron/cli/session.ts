@@ -6,7 +6,7 @@ import { questionOf, Refusal, type Question } from '@shared/refusal';
 import { isActive } from '@shared/task';
 import type { TaskJson } from '@shared/task-json';
 import { Home } from '../support/home';
-import { connectRemotely, type RemoteConnection } from './client';
+import { connectRemotely, type RemoteConnection } from '../host/client';
 
 export interface CommonOptions {
   json?: boolean;
@@ -35,7 +35,7 @@ export class Cli {
     return (this.connection ??= connectRemotely(this.home.socket, this.runToken).then(async (running) => {
       if (running) return running;
       if (this.runToken) throw new Refusal('This run has ended, so it can no longer use the board.');
-      const { hasDisplay, startOwner } = await import('./launch');
+      const { hasDisplay, startOwner } = await import('../host/launch');
       return startOwner(this.home, hasDisplay() ? 'tray' : 'host');
     }));
   }

@@ -6,9 +6,9 @@ import type { DesktopRequest } from '@shared/bridge';
 import type { Call } from '@shared/contract';
 import { LIMITS } from '@shared/limits';
 import { Refusal } from '@shared/refusal';
-import { userEnvironment } from '../process/environment';
-import { findExecutable } from '../process/executable';
-import { platform } from '../process/platform';
+import { userEnvironment } from '../runners/environment';
+import { findExecutable } from '../runners/executable';
+import { platform } from '../runners/platforms/current';
 import type { MainWindow } from './window';
 
 const EDITORS = ['code', 'cursor', 'zed', 'subl', 'idea'];

@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Connection } from '@shared/contract';
 import { Refusal } from '@shared/refusal';
-import { connectRemotely } from '../cli/client';
-import { becomeOwner } from '../cli/owner';
+import { connectRemotely } from '../host/client';
+import { becomeOwner } from '../host/owner';
 import type { Home } from '../support/home';
 
 const PATIENCE_MS = 60_000;

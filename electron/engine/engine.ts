@@ -4,19 +4,19 @@ import { ProjectStore } from '../db/project-store';
 import { RunStore } from '../db/run-store';
 import { TaskStore } from '../db/task-store';
 import { recordHooksIn } from '../git/run';
-import { TreeRegistry } from '../process/registry';
+import { TreeRegistry } from '../runners/registry';
 import type { AppLog } from '../support/app-log';
 import type { Home } from '../support/home';
 import { newId } from '../support/ids';
-import { Accounts } from './accounts';
-import { Lookout } from './lookout';
-import { Projects } from './projects';
+import { Accounts } from '../state/accounts';
+import { Lookout } from '../watchers/watchers';
+import { Projects } from '../state/projects';
 import { recover } from './recovery';
-import type { Services } from './services';
-import { closeShell } from './shell';
-import { installShims } from './shims';
+import type { Services } from '../state/services';
+import { closeShell } from '../workspace/shell';
+import { installShims } from '../runs/shims';
 import { Supervisor } from './supervisor';
-import { Tasks } from './tasks';
+import { Tasks } from '../state/tasks';
 
 export interface Engine extends Services {
   supervisor: Supervisor;

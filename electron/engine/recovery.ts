@@ -1,14 +1,14 @@
 import type { Run } from '@shared/run';
 import { agentNamed } from '../agents/registry';
 import { Transcript } from '../agents/transcript';
-import { FileFollower } from '../process/follow';
-import { reapFolder } from '../process/registry';
+import { FileFollower } from '../runners/follow';
+import { reapFolder } from '../runners/registry';
 import { namesIn } from '../support/files';
-import { checkpoint } from './checkpoint';
-import type { Lookout } from './lookout';
-import { joinLogs, recordUsage } from './runs';
-import { taskContext, type Services } from './services';
-import { existingWorktree } from './workspace';
+import { checkpoint } from '../workspace/checkpoint';
+import type { Lookout } from '../watchers/watchers';
+import { joinLogs, recordUsage } from '../runs/process';
+import { taskContext, type Services } from '../state/services';
+import { existingWorktree } from '../workspace/worktrees';
 
 /** What an agent reported before the app died still counts against the caps. */
 async function bookFromLog(services: Services, run: Run): Promise<void> {

@@ -2,14 +2,14 @@ import { Refusal } from '@shared/refusal';
 import { agentFor } from '@shared/settings';
 import type { Job, Task } from '@shared/task';
 import { isAgentStep } from '@shared/words';
-import { endTree, Survivors } from '../process/tree';
+import { endTree, Survivors } from '../runners/tree';
 import { newSecret } from '../support/ids';
-import { isSameHold } from '../workflows/facts';
-import { schedule, type Candidate, type Occupant } from '../workflows/schedule';
-import type { JobResult } from '../workflows/types';
-import { stopFor } from './halt';
+import { isSameHold } from '../core/facts';
+import { schedule, type Candidate, type Occupant } from '../core/schedule';
+import type { JobResult } from '../core/types';
+import { stopFor } from '../support/errors';
 import { runJob } from './jobs/run-job';
-import { Superseded, taskContext, type Services } from './services';
+import { Superseded, taskContext, type Services } from '../state/services';
 
 /** Timers stand still while the machine sleeps, so a long wait is taken in short steps against the clock. */
 const LONGEST_TIMER_MS = 30_000;

@@ -1,7 +1,7 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Env } from '../process/environment';
+import type { Env } from '../runners/environment';
 import { put, readIfPresent } from '../support/files';
 import { fieldsOf, git, literal, runGit, type GitOptions } from './run';
 import { scopedConfig } from './scoped-config';

@@ -1,4 +1,4 @@
-import type { Env } from '../process/environment';
+import type { Env } from '../runners/environment';
 import { succeeds } from './run';
 
 /** For checkpoints, which are the app's own, and for commits on a task's branch when the user has no identity. */

@@ -1,10 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { simpleGit } from 'simple-git';
 import { clipStart } from '@shared/text';
-import { userEnvironment, type Env } from '../process/environment';
-import { launchQuickly } from '../process/launcher';
-import type { TreeRegistry } from '../process/registry';
-import { endTree, TREE_VARIABLE } from '../process/tree';
+import { userEnvironment, type Env } from '../runners/environment';
+import { launchQuickly } from '../runners/launcher';
+import type { TreeRegistry } from '../runners/registry';
+import { endTree, TREE_VARIABLE } from '../runners/tree';
 import { newSecret } from '../support/ids';
 
 /** Short, local commands that are run often. All others go through simple-git, which can time them out. */

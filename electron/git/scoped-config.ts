@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { shellQuoted } from '@shared/text';
-import type { Env } from '../process/environment';
+import type { Env } from '../runners/environment';
 
 /** The variable under which git also reads `file` as config: in one worktree, and in no other repository. */
 export function scopedConfig(gitDir: string, file: string, env: Env): Env {

@@ -14,7 +14,7 @@ import { focusCard } from '../app/commands';
 import { useBoard, useCard } from '../state/board';
 import { CardFace } from './CardFace';
 import { ARROWS, keyboardSlots, orderBetween, slotAt, useDrag } from './drag';
-import { Lane } from './Lane';
+import { BoardColumn } from './BoardColumn';
 import { moveCard } from './move';
 import { useShown } from './use-shown';
 
@@ -120,7 +120,7 @@ export function Board({ projectId }: { projectId: string }): ReactNode {
         onKeyDown={moveFocus}
       >
         {COLUMNS.map((column) => (
-          <Lane key={column} column={column} ids={shown[column]} />
+          <BoardColumn key={column} column={column} ids={shown[column]} />
         ))}
       </main>
       <Dragged />

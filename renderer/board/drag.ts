@@ -16,12 +16,12 @@ export const useDrag = create<{ id: string | null; byKeyboard: boolean; slot: Sl
 
 /** Read from the page, because only the cards in view exist there. */
 export function slotAt(x: number, y: number): Slot | null {
-  const lane = document.elementsFromPoint(x, y).find((element) => element.hasAttribute('data-column'));
-  if (!lane) return null;
-  const rows = [...lane.querySelectorAll<HTMLElement>('[data-index]')];
+  const column = document.elementsFromPoint(x, y).find((element) => element.hasAttribute('data-column'));
+  if (!column) return null;
+  const rows = [...column.querySelectorAll<HTMLElement>('[data-index]')];
   const above = rows.findLast((row) => row.getBoundingClientRect().top + row.offsetHeight / 2 < y);
   return {
-    column: lane.getAttribute('data-column') as Column,
+    column: column.getAttribute('data-column') as Column,
     index: above ? Number(above.dataset.index) + 1 : Number(rows[0]?.dataset.index ?? 0),
   };
 }

@@ -4,7 +4,7 @@ import { callOver } from '@shared/call';
 import { Refusal } from '@shared/refusal';
 import { EXIT } from '@shared/task-json';
 import { dollars } from '@shared/text';
-import { connectRemotely } from '../client';
+import { connectRemotely } from '../../host/client';
 import { table } from '../describe';
 import { perform } from '../options';
 import type { Cli } from '../session';
@@ -18,7 +18,7 @@ function isAlive(pid: number): boolean {
 }
 
 export async function openWindow(cli: Cli): Promise<void> {
-  const { hasDisplay, launch, startOwner } = await import('../launch');
+  const { hasDisplay, launch, startOwner } = await import('../../host/launch');
   if (!hasDisplay())
     throw new Refusal(
       'There is no display to open a window on. Every command works without one: see `ralphboard --help`.',

@@ -14,7 +14,7 @@ export function addImportCommands(program: Command): void {
     program.command('inspect <file>').description('show what is understood of a plan, PRD or task list'),
     async (cli, [file]) => {
       const { format, kind, title, total, done, items } = await (
-        await import('../../support/inspect')
+        await import('../../projects/inspect')
       ).inspectFile(resolve(file));
       const shown = items.map((item) => {
         const { id, status, dependsOn, parallel, verify, fixOf } = item;

@@ -6,7 +6,7 @@ import { AGENT_STEPS, SIGNOFFS, type AgentStep } from '@shared/words';
 import { describeTask } from '../describe';
 import { choice, duration, perform, taskCommand } from '../options';
 import { tell } from '../session';
-import { finishErrand } from './landing';
+import { finishErrand } from './finishing';
 
 function wholeNumber(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Expected a whole number, 1 or more.');

@@ -8,7 +8,7 @@ import { COLUMNS, ESTIMATES, PRIORITIES, WORKFLOWS, type Column } from '@shared/
 import { describeTask, describeTasks } from '../describe';
 import { choice, collect, perform, readFields, withFields } from '../options';
 import { tell } from '../session';
-import { finishErrand } from './landing';
+import { finishErrand } from './finishing';
 import type { SettingsPatch } from './projects';
 
 type TaskFields = Omit<Params<'task.edit'>, 'id'>;

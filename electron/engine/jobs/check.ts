@@ -8,16 +8,16 @@ import { changedFiles } from '../../git/diff';
 import { branchRef, mergeBase } from '../../git/refs';
 import { fileInCommit } from '../../git/snapshot';
 import { fingerprint } from '../../support/ids';
-import { workflowOf } from '../../workflows/registry';
-import { itemOf } from '../../workflows/state';
-import type { CheckResult } from '../../workflows/types';
-import { warningsFor } from '../../workflows/warnings';
-import { compareWithBase, runChecks } from '../checks';
-import { recordProgress } from '../control-files';
-import { Halt } from '../halt';
-import { isBookkeeping } from '../item-notes';
-import type { JobContext } from '../services';
-import { readyWorktree, setupRecord } from '../setup';
+import { workflowOf } from '../../core/workflows/registry';
+import { itemOf } from '../../core/state';
+import type { CheckResult } from '../../core/types';
+import { warningsFor } from '../../core/warnings';
+import { compareWithBase, runChecks } from '../../proofs/checks';
+import { recordProgress } from '../../workspace/control-files';
+import { Halt } from '../../support/errors';
+import { isBookkeeping } from '../../agents/item-notes';
+import type { JobContext } from '../../state/services';
+import { readyWorktree, setupRecord } from '../../workspace/setup';
 
 /** The commands that judge one item. Its Verify command is the one in the database, not the one in the worktree. */
 export function itemChecks({ task, project, settings }: JobContext, item: Item): string[] {

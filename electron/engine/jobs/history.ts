@@ -8,11 +8,11 @@ import { branchRef, isAncestor, ownRef } from '../../git/refs';
 import { applySnapshot, fileInCommit, resetTo, snapshot } from '../../git/snapshot';
 import { put } from '../../support/files';
 import { newId } from '../../support/ids';
-import type { JobResult } from '../../workflows/types';
-import { hideControlFiles, toFoundPlan } from '../control-files';
-import type { JobContext } from '../services';
-import { forgetSetup } from '../setup';
-import { ensureWorktree, releaseLane } from '../workspace';
+import type { JobResult } from '../../core/types';
+import { hideControlFiles, toFoundPlan } from '../../workspace/control-files';
+import type { JobContext } from '../../state/services';
+import { forgetSetup } from '../../workspace/setup';
+import { ensureWorktree, releaseLane } from '../../workspace/worktrees';
 
 /** Puts the branch, the uncommitted files and the plan back as a checkpoint has them. */
 export async function rewindJob(context: JobContext): Promise<JobResult> {

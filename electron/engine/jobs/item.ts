@@ -8,15 +8,15 @@ import { commitAndTree, ownRef } from '../../git/refs';
 import { resetTo, snapshot } from '../../git/snapshot';
 import type { Worktree } from '../../git/worktree';
 import { newId } from '../../support/ids';
-import { landedStatus } from '../../workflows/stages/items';
-import { itemOf, withItem } from '../../workflows/state';
-import type { JobResult } from '../../workflows/types';
-import { runChecks } from '../checks';
-import { recordProgress } from '../control-files';
-import { notesFolder, readNotes, writeNote } from '../item-notes';
-import type { JobContext } from '../services';
-import { readyWorktree } from '../setup';
-import { ensureLane, releaseLane } from '../workspace';
+import { landedStatus } from '../../core/stages/items';
+import { itemOf, withItem } from '../../core/state';
+import type { JobResult } from '../../core/types';
+import { runChecks } from '../../proofs/checks';
+import { recordProgress } from '../../workspace/control-files';
+import { notesFolder, readNotes, writeNote } from '../../agents/item-notes';
+import type { JobContext } from '../../state/services';
+import { readyWorktree } from '../../workspace/setup';
+import { ensureLane, releaseLane } from '../../workspace/worktrees';
 import { itemChecks } from './check';
 
 function requireItem({ task, job }: JobContext): Item {

@@ -9,13 +9,13 @@ import { branchRef, commitAndTree, isAncestor, mergeBase, ownRef, resolveRef, se
 import { hasCommitHooks } from '../../git/repository';
 
 import { Queues } from '../../support/queues';
-import type { JobResult } from '../../workflows/types';
-import { runChecks } from '../checks';
-import { cleanUp } from '../cleanup';
-import { hideControlFiles } from '../control-files';
-import type { JobContext } from '../services';
-import { setUp } from '../setup';
-import { existingWorktree, requireRepository, withScratchWorktree } from '../workspace';
+import type { JobResult } from '../../core/types';
+import { runChecks } from '../../proofs/checks';
+import { cleanUp } from '../../workspace/remove';
+import { hideControlFiles } from '../../workspace/control-files';
+import type { JobContext } from '../../state/services';
+import { setUp } from '../../workspace/setup';
+import { existingWorktree, requireRepository, withScratchWorktree } from '../../workspace/worktrees';
 
 const MAX_ATTEMPTS = 3;
 const merges = new Queues();

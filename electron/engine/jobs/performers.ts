@@ -12,16 +12,16 @@ import { agentNamed, executableOf } from '../../agents/registry';
 import { Transcript } from '../../agents/transcript';
 import { readMarkers, type Markers } from '../../formats/markers';
 import type { Worktree } from '../../git/worktree';
-import { userEnvironment, type Env } from '../../process/environment';
+import { userEnvironment, type Env } from '../../runners/environment';
 import { namesIn, put } from '../../support/files';
 import { dayOf } from '../../support/ids';
-import { budgetFor, runTimeout } from '../../workflows/limits';
-import { PLAN_PLACES } from '../control-files';
-import { Halt } from '../halt';
-import { installOwnLoop, ownLoopProgram } from '../own-loop';
-import { runProcess, spentToday } from '../runs';
-import type { JobContext } from '../services';
-import { mcpServer } from '../shims';
+import { budgetFor, runTimeout } from '../../core/limits';
+import { PLAN_PLACES } from '../../workspace/control-files';
+import { Halt } from '../../support/errors';
+import { installOwnLoop, ownLoopProgram } from '../../agents/loop-folder';
+import { runProcess, spentToday } from '../../runs/process';
+import type { JobContext } from '../../state/services';
+import { mcpServer } from '../../runs/shims';
 
 /** How long an agent may linger after it has printed its result. */
 const EXIT_GRACE_MS = 5000;

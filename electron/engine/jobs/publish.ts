@@ -1,13 +1,13 @@
 import { pullRequestBody } from '@shared/reports';
 import { Refusal } from '@shared/refusal';
 import { requireWorkspace } from '@shared/task';
-import { openPullRequest, requireGh } from '../../git/github';
+import { openPullRequest, requireGh } from '../../forge/github';
 import { pushBranch } from '../../git/remote';
 import { remoteFor } from '../../git/repository';
-import type { JobResult } from '../../workflows/types';
-import { hideControlFiles, recordProgress } from '../control-files';
-import type { JobContext } from '../services';
-import { ensureWorktree, requireRepository } from '../workspace';
+import type { JobResult } from '../../core/types';
+import { hideControlFiles, recordProgress } from '../../workspace/control-files';
+import type { JobContext } from '../../state/services';
+import { ensureWorktree, requireRepository } from '../../workspace/worktrees';
 import { finalCommit } from './merge';
 
 /** Records the items' progress, and pushes the branch if the settings say so and there is a remote. */

@@ -1,6 +1,6 @@
 import { isAgentStep, type AppStep } from '@shared/words';
-import type { JobResult } from '../../workflows/types';
-import type { JobContext } from '../services';
+import type { JobResult } from '../../core/types';
+import type { JobContext } from '../../state/services';
 import { agentJob } from './agent';
 import { checkJob } from './check';
 import { rewindJob, updateJob } from './history';

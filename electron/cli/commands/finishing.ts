@@ -1,0 +1,53 @@
+import type { Command } from 'commander';
+import { EXIT, type TaskJson } from '@shared/task-json';
+import type { MergeStrategy } from '@shared/words';
+import { describeTask } from '../describe';
+import { choice, perform, taskCommand } from '../options';
+import { tell, type Cli } from '../session';
+
+/** Waits for a merge, pull request or rewind to end, and exits with 1 if it failed. */
+export async function finishErrand(cli: Cli, begun: TaskJson): Promise<number> {
+  const task = (await cli.until(begun.id)) ?? begun;
+  const wasCancelled = task.column === 'backlog' && begun.column !== 'backlog';
+  if (task.problem || wasCancelled) tell(task.problem ?? 'The task was cancelled meanwhile.');
+  cli.print(task, (each) => describeTask({ ...each, problem: null }));
+  return (task.problem || wasCancelled) && !task.merged ? EXIT.failed : EXIT.done;
+}
+
+export function addFinishingCommands(program: Command): void {
+  const merge = program
+    .command('merge <id>')
+    .description('merge the work into its base')
+    .addOption(choice('--strategy <how>', "instead of the project's", ['squash', 'merge']))
+    .option('--message <text>', 'the commit message')
+    .option('--yes', 'even if it is unverified');
+  perform<{ strategy?: MergeStrategy; message?: string }>(merge, async (cli, [id], { strategy, message }) => {
+    const begun = await cli.asking(id, (answered) =>
+      cli.call('changes.merge', { id, strategy, message, confirmed: answered.length > 0 }),
+    );
+    return finishErrand(cli, begun);
+  });
+
+  perform(program.command('pr <id>').description('push the branch and open a pull request'), async (cli, [id]) =>
+    finishErrand(cli, await cli.call('changes.pullRequest', { id })),
+  );
+
+  perform(program.command('verify <id>').description('run the checks again on a card in Review'), async (cli, [id]) => {
+    cli.print(await cli.call('changes.verify', { id }), describeTask);
+  });
+
+  const request = program
+    .command('request-changes <id>')
+    .description('send the work back to the loop')
+    .requiredOption('--feedback <text>', 'what to change');
+  taskCommand<{ feedback: string }>(request, (cli, [id], { feedback }) =>
+    cli.call('changes.request', { id, feedback }),
+  );
+
+  perform(
+    program.command('resolve <id>').description('merge the base into the branch, with an agent for any conflicts'),
+    async (cli, [id]) => {
+      cli.print(await cli.call('changes.resolve', { id }), describeTask);
+    },
+  );
+}

@@ -1,6 +1,0 @@
-import { linux } from './linux';
-import type { Platform } from './platform-types';
-import { posix } from './posix';
-import { windows } from './windows';
-
-export const platform: Platform = process.platform === 'linux' ? linux : process.platform === 'win32' ? windows : posix;

@@ -1,0 +1,66 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { shellQuoted } from '@shared/text';
+import type { Platform, ProcessInfo } from './types';
+
+/**
+ * node-pty drops the end of the output when its child exits, so the child does not exit: it reports the program's
+ * exit code in the output and waits. It also outlives a hang-up for long enough that the reaper can trace its family.
+ */
+const WRAPPER = `input=$1 output=$2 mark=$3; shift 3
+trap : HUP INT TERM
+if [ -n "$output" ]; then "$@" <"$input" >>"$output"; elif [ -n "$input" ]; then "$@" <"$input"; else "$@"; fi
+printf '%s%s;' "$mark" $? >/dev/tty
+while read -r _; do :; done 2>/dev/null
+sleep 5`;
+
+/** Reads the lines of `ps -o pid=,ppid=,state=,lstart=,command=`, where the command ends with the environment. */
+export function parsePs(listing: string, marker: string): ProcessInfo[] {
+  return listing.split('\n').flatMap((line) => {
+    const [, pid, parent, state, birth, command = ''] =
+      /^\s*(\d+)\s+(\d+)\s+(\S+)\s+(.+?\d\d:\d\d:\d\d \d{4})(.*)$/.exec(line) ?? [];
+    if (!birth || state?.startsWith('Z')) return [];
+    return [{ pid: Number(pid), parent: Number(parent), birth, marked: command.split(' ').includes(marker) }];
+  });
+}
+
+async function ps(selection: string[], marker: string): Promise<ProcessInfo[]> {
+  const args = ['-Eww', '-o', 'pid=,ppid=,state=,lstart=,command=', ...selection];
+  const { stdout } = await promisify(execFile)('/bin/ps', args, {
+    env: { LC_ALL: 'C', TZ: 'UTC' },
+    maxBuffer: 256_000_000,
+  });
+  return parsePs(stdout, marker);
+}
+
+/** macOS, and the basis for Linux. */
+export const posix: Platform = {
+  processes: (marker) => ps(['-x'], marker),
+  birthOf: async (pid) => (await ps(['-p', String(pid)], '').catch(() => []))[0]?.birth ?? null,
+  isChildless: () => false,
+  signal(pid, signal) {
+    try {
+      process.kill(pid, signal);
+    } catch {
+      // It has gone already, or is beyond this user's reach, which the caller finds out by looking again.
+    }
+  },
+
+  shell: (command) => ({ file: '/bin/sh', args: ['-c', command] }),
+  interactiveShell: (env) => ({ file: env.SHELL ?? '/bin/sh', args: ['-i'] }),
+  script: (file, args) => ({ file, args }),
+  direct: (program) => program,
+  executableNames: (path) => [path],
+  wrap: ({ file, args }, { input = '', output = '' }, mark) => ({
+    file: '/bin/sh',
+    args: ['-c', WRAPPER, 'ralphboard', input, output, mark, file, ...args],
+  }),
+  guardian: ({ file, args }) => ({
+    file: '/bin/sh',
+    args: ['-c', 'read -r _ || exec "$@"', 'ralphboard', file, ...args],
+  }),
+  shim: (name, { file, args }) => ({
+    name,
+    text: `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${[file, ...args].map(shellQuoted).join(' ')} "$@"\n`,
+  }),
+};

@@ -1,0 +1,69 @@
+import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { win32 } from 'node:path';
+import { promisify } from 'node:util';
+import type { Platform, ProcessInfo, Program } from './types';
+import { posix } from './posix';
+
+const LIST = `Get-CimInstance Win32_Process | ForEach-Object { "$($_.ProcessId) $($_.ParentProcessId) $($_.CreationDate.Ticks)" }`;
+
+/** Windows keeps a dead parent's pid, which may have been reused: a real parent is older than its child. */
+export function parseProcessList(listing: string): ProcessInfo[] {
+  const rows = [...listing.matchAll(/^(\d+) (\d+) (\d+)\s*$/gm)].map(([, pid, parent, birth = '0']) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    birth,
+    marked: false,
+  }));
+  const births = new Map(rows.map(({ pid, birth }) => [pid, BigInt(birth)]));
+  return rows.map((row) => ((births.get(row.parent) ?? 0n) > BigInt(row.birth) ? { ...row, parent: 0 } : row));
+}
+
+async function processes(): Promise<ProcessInfo[]> {
+  const args = ['-NoProfile', '-NonInteractive', '-Command', LIST];
+  return parseProcessList((await promisify(execFile)('powershell.exe', args, { windowsHide: true })).stdout);
+}
+
+/** Quotes an argument for the C runtime, then hides every special character from cmd.exe. */
+export const quoteForCmd = (text: string): string =>
+  `"${text.replace(/(\\*)"/g, '$1$1\\"').replace(/(\\+)$/, '$1$1')}"`.replace(/[()%!^"<>&|]/g, '^$&');
+
+/** The program that one of npm's `.cmd` shims would run, so that arguments need not pass through a batch file. */
+export function seeThroughShim({ file, args }: Program, shimText: string): Program {
+  const target = [...shimText.matchAll(/"%~?dp0%?\\([^"]+)"/g)].at(-1)?.[1];
+  if (!target) return { file, args };
+  const path = win32.join(win32.dirname(file), target);
+  return /\.exe$/i.test(path) ? { file: path, args } : { file: 'node.exe', args: [path, ...args] };
+}
+
+const direct = (program: Program): Program =>
+  /\.cmd$/i.test(program.file) ? seeThroughShim(program, readFileSync(program.file, 'utf8')) : program;
+
+const CMD = 'cmd.exe';
+
+export const windows: Platform = {
+  processes,
+  birthOf: async (pid) => (await processes()).find((info) => info.pid === pid)?.birth ?? null,
+  isChildless: () => false,
+  // Node ends a Windows process outright, whichever signal is named.
+  signal: (pid) => posix.signal(pid, 'SIGKILL'),
+
+  shell: (command) => ({ file: CMD, args: ['/d', '/s', '/c', command] }),
+  interactiveShell: () => ({ file: 'powershell.exe', args: ['-NoLogo'] }),
+  script: (file, args) => ({ file: 'bash.exe', args: [file, ...args] }),
+  direct,
+  executableNames: (path, env) =>
+    win32.extname(path) ? [path] : (env.PATHEXT ?? '.EXE;.CMD').split(';').map((ext) => path + ext),
+  wrap(program, { input, output }, mark) {
+    const { file, args } = direct(program);
+    const command = file === CMD ? `(${args.at(-1)})` : [`"${file}"`, ...args.map(quoteForCmd)].join(' ');
+    const redirects = (input ? ` <"${input}"` : '') + (output ? ` >>"${output}"` : '');
+    // `call` expands the exit code after the command has run, and not when the line is read.
+    return { file: CMD, args: `/d /s /c "${command}${redirects} & call echo ${mark}%^errorlevel%; & pause >nul"` };
+  },
+  guardian: ({ file, args }) => ({ file, args: [...args, '--wait'] }),
+  shim: (name, { file, args }) => ({
+    name: `${name}.cmd`,
+    text: `@echo off\r\nsetlocal\r\nset ELECTRON_RUN_AS_NODE=1\r\n${[file, ...args].map((part) => `"${part}"`).join(' ')} %*\r\n`,
+  }),
+};

@@ -1,0 +1,106 @@
+import { useDroppable } from '@dnd-kit/core';
+import clsx from 'clsx';
+import { Plus } from 'lucide-react';
+import { memo, useEffect, useRef, type ReactNode } from 'react';
+import { COLUMN_LABELS, type Column } from '@shared/words';
+import { runCommand } from '../app/commands';
+import { useBoard } from '../state/board';
+import { useView } from '../state/view';
+import { Button, IconButton } from '../ui/Button';
+import { VirtualList } from '../ui/VirtualList';
+import { useDrag } from './drag';
+import { TaskCard } from './TaskCard';
+
+const HINTS: Record<Column, string> = {
+  backlog: 'Tasks wait here',
+  research: 'Drop to research',
+  planning: 'Drop to plan',
+  'plan-review': 'Plans to approve',
+  building: 'Drop to build',
+  review: 'Finished work',
+  done: 'Drop to merge',
+};
+
+const itself = (id: string): string => id;
+
+const Marker = ({ className }: { className: string }): ReactNode => (
+  <div className={`bg-accent absolute inset-x-1.5 h-0.5 rounded-full ${className}`} />
+);
+
+function FirstTask(): ReactNode {
+  return (
+    <div className="mx-1.5 flex flex-col items-center gap-2 rounded-lg border border-dashed border-edge px-3 py-5 text-center">
+      <p className="text-muted text-xs">Describe what you want built, or drop a PRD or a task list here.</p>
+      <Button onClick={() => runCommand('new-task')}>Write a spec</Button>
+    </div>
+  );
+}
+
+export const BoardColumn = memo(function BoardColumn({ column, ids }: { column: Column; ids: string[] }): ReactNode {
+  const { setNodeRef } = useDroppable({ id: column });
+  const heading = useRef<HTMLDivElement>(null);
+  const slot = useDrag((state) => (state.slot?.column === column ? state.slot.index : undefined));
+  const followsKeys = useDrag((state) => state.byKeyboard) && slot !== undefined;
+  const selected = useView(({ selectedId }) => (selectedId ? ids.indexOf(selectedId) : -1));
+  const invites = useBoard(({ cards }) => column === 'backlog' && cards.size === 0);
+  const isNarrowed = useView(({ search, filter }) => search !== '' || filter !== 'all');
+  const isSlim = useView(({ selectedId }) => selectedId !== null) && ids.length === 0 && !invites;
+  const isWanted = followsKeys || selected >= 0;
+  useEffect(() => {
+    if (!isWanted || !heading.current) return;
+    // The board narrows when the pane opens, which must not hide the selected card.
+    const keepInView = new ResizeObserver(() =>
+      heading.current?.scrollIntoView({ inline: 'nearest', block: 'nearest' }),
+    );
+    keepInView.observe(heading.current.closest('main') ?? heading.current);
+    return () => keepInView.disconnect();
+  }, [isWanted]);
+
+  return (
+    <section
+      ref={setNodeRef}
+      data-column={column}
+      aria-label={COLUMN_LABELS[column]}
+      className={clsx(
+        'bg-well flex basis-0 flex-col rounded-xl',
+        isSlim ? 'min-w-9' : ids.length > 0 || invites ? 'min-w-[172px] grow-2' : 'min-w-[116px] grow',
+        slot !== undefined && 'ring-accent/50 ring-1',
+      )}
+    >
+      <div
+        ref={heading}
+        className={clsx(
+          'flex shrink-0 items-center gap-1.5',
+          isSlim ? 'text-muted pt-3 [writing-mode:vertical-lr]' : 'h-9 pr-1.5 pl-3',
+        )}
+      >
+        <h2 className="text-xs font-semibold whitespace-nowrap">{COLUMN_LABELS[column]}</h2>
+        {ids.length > 0 && <span className="text-muted text-xs tabular-nums">{ids.length.toLocaleString('en')}</span>}
+        {column === 'backlog' && !isSlim && (
+          <IconButton small label="Add a task" icon={Plus} className="ml-auto" onClick={() => runCommand('new-task')} />
+        )}
+      </div>
+      {ids.length > 0 ? (
+        <VirtualList
+          label={`${COLUMN_LABELS[column]} cards`}
+          items={ids}
+          keyOf={itself}
+          rowHeight={70}
+          reveal={followsKeys ? Math.min(slot, ids.length - 1) : selected}
+        >
+          {(id, index) => (
+            <div className="px-1.5 py-[3px]">
+              {slot === index && <Marker className="top-0" />}
+              <TaskCard id={id} />
+              {slot === ids.length && index === slot - 1 && <Marker className="bottom-0" />}
+            </div>
+          )}
+        </VirtualList>
+      ) : invites ? (
+        <FirstTask />
+      ) : (
+        !isSlim && <p className="text-muted px-3 text-xs">{isNarrowed ? 'No matches' : HINTS[column]}</p>
+      )}
+    </section>
+  );
+});
