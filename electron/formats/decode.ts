@@ -1,3 +1,7 @@
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { windows1252fromString, windows1252toString } from '@exodus/bytes/single-byte.js';
+import { utf16fromStringLoose } from '@exodus/bytes/utf16.js';
+import detectCharset from 'charset-detector';
 import { LIMITS } from '@shared/limits';
 import { Refusal } from '@shared/refusal';
 import { bytes } from '@shared/text';
@@ -7,37 +11,48 @@ export interface Encoding {
   bom: boolean;
 }
 
-function detect(data: Uint8Array): Encoding {
-  const [first, second, third] = data;
-  if (first === 0xff && second === 0xfe) return { charset: 'utf-16le', bom: true };
-  if (first === 0xfe && second === 0xff) return { charset: 'utf-16be', bom: true };
-  if (first && second === 0) return { charset: 'utf-16le', bom: false };
-  if (first === 0 && second) return { charset: 'utf-16be', bom: false };
-  try {
-    new TextDecoder('utf-8', { fatal: true }).decode(data);
-    return { charset: 'utf-8', bom: first === 0xef && second === 0xbb && third === 0xbf };
-  } catch {
-    return { charset: 'windows-1252', bom: false };
-  }
+/** UTF-8 and both orders of UTF-16. The others go by language, and take any mostly English file for a code page. */
+const UNICODE_RECOGNIZERS = detectCharset.DEFAULT_CS_RECOGNIZERS.slice(0, 3);
+/** The confidence that the detector gives to an encoding that it merely cannot rule out. */
+const NO_EVIDENCE = 10;
+
+function charsetOf(data: Uint8Array): Encoding['charset'] {
+  // Without a line end after it, the detector takes the last byte of "Café" for the start of a UTF-8 character.
+  const [best] = detectCharset(Buffer.concat([data, Buffer.from('\n')]), UNICODE_RECOGNIZERS);
+  const isUnicode = best !== undefined && best.confidence > NO_EVIDENCE;
+  return isUnicode ? (best.charsetName.toLowerCase() as Encoding['charset']) : 'windows-1252';
 }
 
-/** Reads a text file as people save it: UTF-8, UTF-16 or Windows' legacy code page, with or without a BOM. */
+/** Reads a text file as people save it: UTF-8, UTF-16 or Windows-1252, with or without a BOM. */
 export function decode(data: Uint8Array, name: string): { text: string; encoding: Encoding } {
   if (data.length > LIMITS.documentBytes) {
     throw new Refusal(`${name} is larger than the limit of ${bytes(LIMITS.documentBytes)}.`);
   }
-  const encoding = detect(data);
-  const text = new TextDecoder(encoding.charset).decode(data).replace(/^\uFEFF+/, '');
+  const declared = getBOMEncoding(data);
+  const charset = declared ?? charsetOf(data);
+  // Node 20's own TextDecoder reads Windows-1252 as Latin-1, which has no curly quotes or dashes.
+  const text = legacyHookDecode(data, charset).replace(/^\uFEFF+/, '');
   if (text.includes('\0')) throw new Refusal(`${name} is not a text file.`);
-  return { text, encoding };
+  return { text, encoding: { charset, bom: declared !== null } };
+}
+
+/** The encoder throws on a character that the code page lacks, so each of those becomes a question mark first. */
+function toWindows1252(text: string): Uint8Array {
+  const available = new Set(windows1252toString(Uint8Array.from({ length: 256 }, (_, byte) => byte)));
+  return windows1252fromString(Array.from(text, (char) => (available.has(char) ? char : '?')).join(''));
 }
 
 /** The inverse of `decode`. */
 export function encode(text: string, { charset, bom }: Encoding): Uint8Array {
   const marked = bom ? `\uFEFF${text}` : text;
-  if (charset === 'utf-8') return Buffer.from(marked);
-  if (charset === 'utf-16le') return Buffer.from(marked, 'utf16le');
-  if (charset === 'utf-16be') return Buffer.from(marked, 'utf16le').swap16();
-  const codePage = new TextDecoder(charset).decode(Uint8Array.from({ length: 256 }, (_, byte) => byte));
-  return Uint8Array.from(text, (char) => codePage.indexOf(codePage.includes(char) ? char : '?'));
+  switch (charset) {
+    case 'utf-8':
+      return Buffer.from(marked);
+    case 'utf-16le':
+      return utf16fromStringLoose(marked, 'uint8-le');
+    case 'utf-16be':
+      return utf16fromStringLoose(marked, 'uint8-be');
+    case 'windows-1252':
+      return toWindows1252(text);
+  }
 }

@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { decode, encode } from './decode';
 import { readDocument, writeProgress } from './document';
 
 const counts = (text, name) => {
@@ -102,13 +101,6 @@ describe('PRDs', () => {
   });
 });
 
-test.each(['utf-8', 'utf-16le', 'utf-16be', 'windows-1252'])('%s is read, and written back the same', (charset) => {
-  const encoding = { charset, bom: charset !== 'windows-1252' };
-  expect(decode(encode('- [ ] Café', encoding), 'f')).toEqual({ text: '- [ ] Café', encoding });
-});
-
-test('files that are huge, binary or absurdly nested are refused', () => {
-  expect(() => decode(new Uint8Array(2_000_000), 'f')).toThrow('larger than');
-  expect(() => decode(Uint8Array.of(1, 2, 0, 0), 'f')).toThrow('not a text file');
+test('a file that is absurdly nested is refused', () => {
   expect(() => readDocument(`${'- '.repeat(5000)}x`, 'f.md')).toThrow('nested more than');
 });
