@@ -33,7 +33,15 @@ describe('plans', () => {
     ['tables under phases', '## Phase 1\n| Task | Status |\n|-|-|\n| A | done |\n| B | open |\n', '1/2'],
     ['a legend, and a blocked box', '## Legend\n- [ ] Open\n- [x] Done\n## Tasks\n- [!] A', '0/1'],
     ['prose', '# Plan\n\nEverything is done.', '0/0'],
+    ['a table without outer bars', '# P\n\nTask | Status\n--- | ---\nA | done\nB | open\n', '1/2'],
+    ['prose after a table', '# P\n\n| Task | Status |\n|-|-|\n| A | done |\n\nThat is all.\n', '1/1'],
+    ['a table in a code block', '# P\n\n```\n| Task | Status |\n|-|-|\n| A | done |\n```\n', '0/0'],
   ])('%s', (_, text, expected) => expect(counts(text, 'PLAN.md')).toBe(expected));
+
+  test("a table's cells are read as Markdown, in which a bar can be escaped", () => {
+    const table = '# P\n\n| **Task** | Status |\n|:-|-:|\n| Pipe `a \\| b` to [*.ts](x) | **Done** |\n';
+    expect(readDocument(table, 'PLAN.md').items).toMatchObject([{ title: 'Pipe a | b to *.ts', status: 'complete' }]);
+  });
 });
 
 describe('task lists', () => {

@@ -9,7 +9,7 @@ import { oneLine } from '@shared/text';
 export interface Heading {
   text: string;
   depth: number;
-  /** Its own text, up to the next heading of any depth. */
+  /** Its own Markdown, up to the next heading of any depth, without code blocks and HTML. */
   body: string;
   parents: Heading[];
 }
@@ -96,7 +96,8 @@ export function outline(markdown: string): Outline {
   }
 
   // Only the start of a line matters here, and inline parsing of very long lines is slow.
-  for (const node of parser.parse(lines.map((line) => line.slice(0, 2000)).join('\n')).children) {
+  const lineStarts = lines.map((line) => line.slice(0, 2000));
+  for (const node of parser.parse(lineStarts.join('\n')).children) {
     if (node.type === 'heading') {
       const parents = above.filter(({ depth }) => depth < node.depth);
       const heading = { text: oneLine(toString(node)), depth: node.depth, body: '', parents };
@@ -106,7 +107,8 @@ export function outline(markdown: string): Outline {
     }
     const current = above.at(-1);
     if (current && node.position && node.type !== 'code' && node.type !== 'html') {
-      current.body += `${lines.slice(node.position.start.line - 1, node.position.end.line).join('\n')}\n`;
+      const block = lineStarts.slice(node.position.start.line - 1, node.position.end.line).join('\n');
+      current.body += `${block}\n\n`;
     }
     visit(node, null);
   }

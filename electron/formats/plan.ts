@@ -3,6 +3,7 @@ import { LIMITS } from '@shared/limits';
 import { Refusal } from '@shared/refusal';
 import { clip } from '@shared/text';
 import { hasAncestor, outline, topBoxes, type Entry, type Heading, type Outline } from './outline';
+import { tablesIn } from './tables';
 
 export interface Plan {
   /** What stands for a task in it. `unknown` has no items, which never means finished. */
@@ -33,6 +34,9 @@ const STATUS_LINE = /^[\s>*+_-]*status[*_\s]*:[*_\s]*(.+)$/im;
 const DONE_STATUS = /^[^\p{L}✅✓✔]*(?:[✅✓✔]|(?:completed?|done|finished|implemented)\b)/iu;
 const DONE_TAG = /[[(]\s*(?:completed?|done|x)\s*[\])]/i;
 const DONE_MARK = /[✅✓✔]|(?<!NOT )\b(?:COMPLETED?|DONE)\b(?!\s+[a-z])|[-–—:]\s*(?:[Cc]ompleted?|[Dd]one)\s*$/u;
+
+const TITLE_COLUMN = /^(?:task|item|feature|story|title|description)s?$/i;
+const STATUS_COLUMN = /^(?:status|state|done)$/i;
 
 const isMarkedDone = (text: string): boolean => DONE_TAG.test(text) || DONE_MARK.test(text);
 const isUnder = (headings: Heading[], pattern: RegExp): boolean => headings.some(({ text }) => pattern.test(text));
@@ -72,7 +76,7 @@ function fromHeadings({ headings }: Outline): Found[] {
   return candidates
     .filter((heading) => tasks.has(heading) && !containers.has(heading))
     .flatMap((heading) => {
-      const rows = fromTables({ headings: [heading] });
+      const rows = fromTables(heading);
       return rows.length > 0 ? rows : { title: heading.text, done: isHeadingDone(heading) };
     });
 }
@@ -92,20 +96,14 @@ function fromLists(document: Outline): Found[] {
     }));
 }
 
-/** Rows of tables that have a column for the task and one for its status. */
-function fromTables({ headings }: Pick<Outline, 'headings'>): Found[] {
-  return headings
-    .flatMap(({ body }) => body.match(/(?:^\s*\|.*\n)+/gm) ?? [])
-    .flatMap((table) => {
-      const [header = [], , ...rows] = table
-        .trim()
-        .split('\n')
-        .map((row) => row.split('|').map((cell) => cell.replaceAll('*', '').trim()));
-      const title = header.findIndex((cell) => /^(?:task|item|feature|story|title|description)s?$/i.test(cell));
-      const status = header.findIndex((cell) => /^(?:status|state|done)$/i.test(cell));
-      if (title < 0 || status < 0) return [];
-      return rows.map((row) => ({ title: row[title] ?? '', done: DONE_STATUS.test(row[status] ?? '') }));
-    });
+/** The rows of those tables in a section that have a column for the task and one for its status. */
+function fromTables({ body }: Heading): Found[] {
+  return tablesIn(body).flatMap(({ header, rows }) => {
+    const title = header.findIndex((cell) => TITLE_COLUMN.test(cell));
+    const status = header.findIndex((cell) => STATUS_COLUMN.test(cell));
+    if (title < 0 || status < 0) return [];
+    return rows.map((row) => ({ title: row[title] ?? '', done: DONE_STATUS.test(row[status] ?? '') }));
+  });
 }
 
 export function planOf(document: Outline): Plan {
@@ -113,7 +111,7 @@ export function planOf(document: Outline): Plan {
     ['checkboxes', () => fromBoxes(topBoxes(document).filter((box) => !isCriterion(box, document)))],
     ['headings', () => fromHeadings(document)],
     ['list', () => fromLists(document)],
-    ['table', () => fromTables(document)],
+    ['table', () => document.headings.flatMap(fromTables)],
     ['checkboxes', () => fromBoxes(topBoxes(document))],
   ];
   for (const [format, read] of readers) {
