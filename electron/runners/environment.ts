@@ -10,32 +10,47 @@ const PROBE_TIMEOUT_MS = 10_000;
 const NOT_INHERITED =
   /^(?:ELECTRON_.*|CLAUDECODE|CLAUDE_CODE_(?:ENTRYPOINT|SSE_PORT)|RALPHBOARD_(?:TASK_ID|STEP|ITERATION|ITEM_ID|RUN_TOKEN|RESULT_FILE|TREE|FROM_TERMINAL)|APPIMAGE|APPDIR|ARGV0|OWD|CHROME_DESKTOP|GIT_(?:DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)|NODE_ENV_ELECTRON_VITE|npm_(?:config_local_prefix|package_.*|lifecycle_.*|command))$/;
 
-export function inheritable(env: NodeJS.ProcessEnv): Env {
-  const { APPDIR } = env;
-  // An AppImage puts its own folders on several search paths.
-  const clean = (value: string): string =>
-    APPDIR && value.includes(APPDIR)
-      ? value
-          .split(delimiter)
-          .filter((part) => !part.startsWith(APPDIR))
-          .join(delimiter)
-      : value;
-  return Object.fromEntries(
-    Object.entries(env).flatMap(([name, value]) =>
-      value === undefined || NOT_INHERITED.test(name) ? [] : [[/^path$/i.test(name) ? 'PATH' : name, clean(value)]],
-    ),
-  );
+/** An AppImage puts its own folders on several search paths. */
+function withoutAppImage(value: string, appDir: string | undefined): string {
+  if (!appDir || !value.includes(appDir)) return value;
+  const folders = value.split(delimiter);
+  return folders.filter((folder) => !folder.startsWith(appDir)).join(delimiter);
 }
 
-/** Asks an interactive login shell for its environment. Empty if it does not answer in time. */
+/** The part of an environment that a child process should get. */
+export function inheritable(env: NodeJS.ProcessEnv): Env {
+  const inherited: Env = {};
+  for (const [name, value] of Object.entries(env)) {
+    if (value === undefined || NOT_INHERITED.test(name)) continue;
+    // Windows spells it `Path`.
+    const key = name.toUpperCase() === 'PATH' ? 'PATH' : name;
+    inherited[key] = withoutAppImage(value, env.APPDIR);
+  }
+  return inherited;
+}
+
+/** Reads the output of `env -0`. */
+function parseVariables(listing: string): Env {
+  const entries = listing.split('\0').filter((entry) => entry.includes('='));
+  return Object.fromEntries(entries.map((entry) => entry.split(/=(.*)/s, 2)));
+}
+
+/**
+ * Asks an interactive login shell for its environment. Empty if it does not answer in time.
+ *
+ * The `shell-env` package has no time limit, so a profile that hangs would hang every run. It also cuts values at
+ * their first line end.
+ */
 function probeShell(shell: string, env: Env): Promise<Env> {
+  // The marks set the variables apart from whatever the profile prints.
   const mark = newSecret();
   const script = `printf %s ${mark}; /usr/bin/env -0; printf %s ${mark}`;
   return new Promise((resolve) => {
     const options = { env, timeout: PROBE_TIMEOUT_MS, killSignal: 'SIGKILL', detached: true } as const;
+    // Only the output counts: a shell may fail after it has answered, and without an answer our own environment serves.
     const child = execFile(shell, ['-i', '-l', '-c', script], options, (_error, stdout) => {
-      const entries = (stdout.split(mark)[1] ?? '').split('\0').filter((entry) => entry.includes('='));
-      resolve(Object.fromEntries(entries.map((entry) => entry.split(/=(.*)/s, 2))));
+      const [, listing = ''] = stdout.split(mark);
+      resolve(parseVariables(listing));
     });
     child.stdin?.end();
   });
@@ -43,7 +58,7 @@ function probeShell(shell: string, env: Env): Promise<Env> {
 
 async function resolveEnvironment(): Promise<Env> {
   const own = inheritable(process.env);
-  // A terminal has handed down all there is. A desktop launch has missed the shell's profile.
+  // Started from a terminal, the app has what the shell's profile sets already. Started from the desktop, it has not.
   const fromTerminal = process.env.RALPHBOARD_FROM_TERMINAL || process.env.npm_command;
   if (fromTerminal || process.platform === 'win32' || !own.SHELL) return own;
   const login = inheritable(await probeShell(own.SHELL, own));

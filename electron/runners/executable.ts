@@ -1,27 +1,23 @@
-import { execFile } from 'node:child_process';
-import { accessSync, constants, statSync } from 'node:fs';
+import { execFile, type ExecFileException } from 'node:child_process';
 import { delimiter, isAbsolute, join } from 'node:path';
+import which from 'which';
 import { userEnvironment, type Env } from './environment';
 import { platform } from './platforms/current';
 
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-/** The one resolver for detecting programs and for launching them. */
+/**
+ * Where a program is, given its name or its absolute path. Null if it is not installed.
+ *
+ * `which` is asked about one absolute path at a time. Its own search also looks in relative PATH entries and, on
+ * Windows, in the current folder, where a repository could have put a program of the same name.
+ */
 export function findExecutable(name: string, env: Env): string | null {
-  const places = isAbsolute(name)
-    ? [name]
-    : (env.PATH ?? '')
-        .split(delimiter)
-        .filter(isAbsolute)
-        .map((folder) => join(folder, name));
-  return places.flatMap((path) => platform.executableNames(path, env)).find(isExecutable) ?? null;
+  const folders = (env.PATH ?? '').split(delimiter).filter(isAbsolute);
+  const candidates = isAbsolute(name) ? [name] : folders.map((folder) => join(folder, name));
+  for (const candidate of candidates) {
+    const found = which.sync(candidate, { nothrow: true, pathExt: env.PATHEXT });
+    if (found) return found;
+  }
+  return null;
 }
 
 export interface Output {
@@ -30,7 +26,13 @@ export interface Output {
   stderr: string;
 }
 
-/** Runs a short command to its end. A program that cannot start gives code -1. */
+function toOutput(error: ExecFileException | null, stdout: string, stderr: string): Output {
+  if (!error) return { code: 0, stdout, stderr };
+  if (typeof error.code === 'number') return { code: error.code, stdout, stderr };
+  return { code: -1, stdout, stderr: stderr || error.message };
+}
+
+/** Runs a short command to its end. A program that cannot start, or is ended by a signal, gives code -1. */
 export async function capture(
   file: string,
   args: string[],
@@ -40,10 +42,8 @@ export async function capture(
   const program = platform.direct({ file, args });
   return new Promise((resolve) => {
     const options = { cwd, env, timeout: timeoutMs, maxBuffer: 256_000_000, windowsHide: true };
-    const child = execFile(program.file, program.args, options, (error, stdout, stderr) => {
-      const code = !error ? 0 : typeof error.code === 'number' ? error.code : -1;
-      resolve({ code, stdout, stderr: stderr || (code === -1 ? (error?.message ?? '') : '') });
-    });
+    const child = execFile(program.file, program.args, options, (...result) => resolve(toOutput(...result)));
+    // Writing fails if the program exits without reading its input. Its exit code and stderr then say why.
     child.stdin?.on('error', () => undefined).end(input);
   });
 }

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { hasCode } from '../../support/error-code';
 import type { Platform, ProcessInfo } from './types';
 import { posix } from './posix';
 
@@ -13,36 +14,52 @@ const PRCTL = ({ x64: 157, arm64: 167 } as Record<string, number>)[process.arch]
 const ADOPT_ORPHANS = `syscall(${PRCTL}, 36, 1, 0, 0, 0); delete $ENV{PERL_BADLANG}; exec @ARGV`;
 const adoptsOrphans = PRCTL !== undefined && existsSync(PERL);
 
-function read(path: string): string | null {
+type ProcessStat = Omit<ProcessInfo, 'marked'>;
+
+/** The parent of all kernel threads. */
+const KTHREADD_PID = 2;
+
+/** A file under /proc. Null if its process has gone, or is hidden from this user. */
+function readProc(path: string): string | null {
   try {
-    return readFileSync(path, 'latin1');
-  } catch {
-    return null;
+    return readFileSync(`/proc/${path}`, 'latin1');
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ESRCH', 'EACCES', 'EPERM')) return null;
+    throw error;
   }
 }
 
 let bootId: string | undefined;
 
-function statOf(pid: number): Omit<ProcessInfo, 'marked'> | null {
-  const stat = read(`/proc/${pid}/stat`);
+/** Null if the process is not alive. */
+function statOf(pid: number): ProcessStat | null {
+  const stat = readProc(`${pid}/stat`);
+  if (stat === null) return null;
   // The command's name may hold spaces and brackets, so fields are counted from its end.
-  const fields = stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
-  if (!fields || fields[0] === 'Z' || fields[0] === 'X') return null;
-  bootId ??= read('/proc/sys/kernel/random/boot_id')?.trim() ?? '';
-  return { pid, parent: Number(fields[1]), birth: `${bootId}:${fields[19]}` };
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  const { 0: state, 1: parent, 19: startTicks } = fields;
+  if (state === 'Z' || state === 'X') return null;
+  bootId ??= readProc('sys/kernel/random/boot_id')?.trim() ?? '';
+  return { pid, parent: Number(parent), birth: `${bootId}:${startTicks}` };
+}
+
+async function hasMarker({ pid, parent }: ProcessStat, marker: string): Promise<boolean> {
+  // Kernel threads have no environment.
+  if (parent === KTHREADD_PID) return false;
+  // Every process is asked, and whatever keeps an unrelated one from answering must not keep ours from being ended.
+  const environment = await readFile(`/proc/${pid}/environ`, 'latin1').catch(() => '');
+  return environment.split('\0').includes(marker);
 }
 
 export const linux: Platform = {
   ...posix,
   processes(marker) {
-    const live = readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) && statOf(Number(name))) || []);
-    // Kernel threads, the children of pid 2, have no environment.
-    const isMarked = async ({ pid, parent }: Omit<ProcessInfo, 'marked'>): Promise<boolean> =>
-      parent !== 2 && (await readFile(`/proc/${pid}/environ`, 'latin1').catch(() => '')).split('\0').includes(marker);
-    return Promise.all(live.map(async (info) => ({ ...info, marked: await isMarked(info) })));
+    const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name));
+    const live = pids.flatMap((pid) => statOf(Number(pid)) ?? []);
+    return Promise.all(live.map(async (stat) => ({ ...stat, marked: await hasMarker(stat, marker) })));
   },
   birthOf: async (pid) => statOf(pid)?.birth ?? null,
-  isChildless: (pid) => adoptsOrphans && statOf(pid) !== null && read(`/proc/${pid}/task/${pid}/children`) === '',
+  isChildless: (pid) => adoptsOrphans && statOf(pid) !== null && readProc(`${pid}/task/${pid}/children`) === '',
   wrap(program, redirects, mark) {
     const { file, args } = posix.wrap(program, redirects, mark);
     if (!adoptsOrphans) return { file, args };

@@ -1,8 +1,11 @@
-import { expect, test } from 'vitest';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, win32 } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
 import { inheritable } from '../environment';
 import { parsePs } from './posix';
 import { membersOf } from '../tree';
-import { parseProcessList, quoteForCmd, seeThroughShim } from './windows';
+import { parseProcessList, quoteForCmd, windows } from './windows';
 
 test('a tree is its marked processes, its root and their descendants, but not whoever has a reused pid', () => {
   const info = (pid, parent, birth, marked = false) => ({ pid, parent, birth, marked });
@@ -35,12 +38,23 @@ test('Windows: a parent that is younger than its child is no parent', () => {
   expect(parseProcessList('4 0 500\r\n8 4 400\r\n9 4 600\r\n').map(({ parent }) => parent)).toEqual([0, 0, 4]);
 });
 
-test("Windows: npm's shims are seen through, and arguments are hidden from cmd.exe", () => {
-  const shim = 'IF EXIST "%dp0%\\node.exe" (x)\r\n"%_prog%" "%dp0%\\node_modules\\cli\\bin.js" %*';
-  expect(seeThroughShim({ file: 'C:\\npm\\cli.cmd', args: ['-p'] }, shim)).toEqual({
+test("Windows: npm's shims are skipped, and other batch files are not", () => {
+  const folder = mkdtempSync(join(tmpdir(), 'rb-shim-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const directFor = (text: string) => {
+    writeFileSync(join(folder, 'cli.cmd'), text);
+    return windows.direct({ file: join(folder, 'cli.CMD'), args: ['-p'] });
+  };
+
+  expect(directFor('IF EXIST "%dp0%\\node.exe" (x)\r\n"%_prog%" "%dp0%\\node_modules\\cli\\bin.js" %*')).toEqual({
     file: 'node.exe',
-    args: ['C:\\npm\\node_modules\\cli\\bin.js', '-p'],
+    args: [win32.join(folder, 'node_modules\\cli\\bin.js'), '-p'],
   });
+  expect(directFor('"%dp0%\\bin\\cli.exe"   %*')).toEqual({ file: win32.join(folder, 'bin\\cli.exe'), args: ['-p'] });
+  expect(directFor('@echo off')).toEqual({ file: join(folder, 'cli.CMD'), args: ['-p'] });
+});
+
+test('Windows: arguments are hidden from cmd.exe', () => {
   expect(quoteForCmd('a "b" & %c%\\')).toBe('^"a \\^"b\\^" ^& ^%c^%\\\\^"');
 });
 

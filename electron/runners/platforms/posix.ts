@@ -1,11 +1,12 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { shellQuoted } from '@shared/text';
+import { hasCode } from '../../support/error-code';
 import type { Platform, ProcessInfo } from './types';
 
 /**
  * node-pty drops the end of the output when its child exits, so the child does not exit: it reports the program's
- * exit code in the output and waits. It also outlives a hang-up for long enough that the reaper can trace its family.
+ * exit code in the output and waits. After a hang-up it stays a little longer, so that its descendants can be found.
  */
 const WRAPPER = `input=$1 output=$2 mark=$3; shift 3
 trap : HUP INT TERM
@@ -33,16 +34,28 @@ async function ps(selection: string[], marker: string): Promise<ProcessInfo[]> {
   return parsePs(stdout, marker);
 }
 
+async function birthOf(pid: number): Promise<string | null> {
+  try {
+    const [info] = await ps(['-p', String(pid)], '');
+    return info?.birth ?? null;
+  } catch (error) {
+    // `ps` exits with 1 when no process matches.
+    if (hasCode(error, 1)) return null;
+    throw error;
+  }
+}
+
 /** macOS, and the basis for Linux. */
 export const posix: Platform = {
   processes: (marker) => ps(['-x'], marker),
-  birthOf: async (pid) => (await ps(['-p', String(pid)], '').catch(() => []))[0]?.birth ?? null,
+  birthOf,
   isChildless: () => false,
   signal(pid, signal) {
     try {
       process.kill(pid, signal);
-    } catch {
+    } catch (error) {
       // It has gone already, or is beyond this user's reach, which the caller finds out by looking again.
+      if (!hasCode(error, 'ESRCH', 'EPERM')) throw error;
     }
   },
 
@@ -50,7 +63,6 @@ export const posix: Platform = {
   interactiveShell: (env) => ({ file: env.SHELL ?? '/bin/sh', args: ['-i'] }),
   script: (file, args) => ({ file, args }),
   direct: (program) => program,
-  executableNames: (path) => [path],
   wrap: ({ file, args }, { input = '', output = '' }, mark) => ({
     file: '/bin/sh',
     args: ['-c', WRAPPER, 'ralphboard', input, output, mark, file, ...args],

@@ -24,6 +24,7 @@ export interface Redirects {
 export interface Platform {
   /** Live processes. Zombies are left out. */
   processes(marker: string): Promise<ProcessInfo[]>;
+  /** Null if there is no such process. */
   birthOf(pid: number): Promise<string | null>;
   /** True only if it is certain, without listing all processes, that the wrapper has no descendant. */
   isChildless(pid: number): boolean;
@@ -34,9 +35,8 @@ export interface Platform {
   interactiveShell(env: Env): Program;
   /** Runs a shell script that may lack a first line naming its interpreter. */
   script(path: string, args: string[]): Program;
-  /** Sees through whatever stands between a name on the PATH and a program that can be started. */
+  /** The program to start in place of a launcher script, such as npm's `.cmd` shims. Any other is returned as it is. */
   direct(program: Program): Program;
-  executableNames(path: string, env: Env): string[];
   /** Wraps a program for a pty. The wrapper prints `mark`, the exit code and `;`, and then stays alive. */
   wrap(program: Program, redirects: Redirects, mark: string): { file: string; args: string[] | string };
   /** A process that runs `reaper` if its stdin closes without a line having been sent. */

@@ -1,7 +1,8 @@
 import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { win32 } from 'node:path';
 import { promisify } from 'node:util';
+import { sync as readCmdShim } from 'read-cmd-shim';
+import { hasCode } from '../../support/error-code';
 import type { Platform, ProcessInfo, Program } from './types';
 import { posix } from './posix';
 
@@ -16,7 +17,10 @@ export function parseProcessList(listing: string): ProcessInfo[] {
     marked: false,
   }));
   const births = new Map(rows.map(({ pid, birth }) => [pid, BigInt(birth)]));
-  return rows.map((row) => ((births.get(row.parent) ?? 0n) > BigInt(row.birth) ? { ...row, parent: 0 } : row));
+  return rows.map((row) => {
+    const isParentYounger = (births.get(row.parent) ?? 0n) > BigInt(row.birth);
+    return isParentYounger ? { ...row, parent: 0 } : row;
+  });
 }
 
 async function processes(): Promise<ProcessInfo[]> {
@@ -24,20 +28,34 @@ async function processes(): Promise<ProcessInfo[]> {
   return parseProcessList((await promisify(execFile)('powershell.exe', args, { windowsHide: true })).stdout);
 }
 
-/** Quotes an argument for the C runtime, then hides every special character from cmd.exe. */
-export const quoteForCmd = (text: string): string =>
-  `"${text.replace(/(\\*)"/g, '$1$1\\"').replace(/(\\+)$/, '$1$1')}"`.replace(/[()%!^"<>&|]/g, '^$&');
-
-/** The program that one of npm's `.cmd` shims would run, so that arguments need not pass through a batch file. */
-export function seeThroughShim({ file, args }: Program, shimText: string): Program {
-  const target = [...shimText.matchAll(/"%~?dp0%?\\([^"]+)"/g)].at(-1)?.[1];
-  if (!target) return { file, args };
-  const path = win32.join(win32.dirname(file), target);
-  return /\.exe$/i.test(path) ? { file: path, args } : { file: 'node.exe', args: [path, ...args] };
+/**
+ * Quotes an argument for the C runtime, then hides every special character from cmd.exe.
+ * `cross-spawn` does this only for processes that it starts itself, and these are started by node-pty.
+ */
+export function quoteForCmd(text: string): string {
+  const escaped = text.replace(/(\\*)"/g, '$1$1\\"').replace(/(\\+)$/, '$1$1');
+  return `"${escaped}"`.replace(/[()%!^"<>&|]/g, '^$&');
 }
 
-const direct = (program: Program): Program =>
-  /\.cmd$/i.test(program.file) ? seeThroughShim(program, readFileSync(program.file, 'utf8')) : program;
+/** The path of the program that one of npm's `.cmd` shims runs. Null for any other file. */
+function shimTarget(file: string): string | null {
+  if (!/\.cmd$/i.test(file)) return null;
+  try {
+    // PATHEXT gives the extension in capitals, and the reader knows it only in lower case.
+    const target = readCmdShim(file.replace(/cmd$/i, 'cmd'));
+    return win32.join(win32.dirname(file), target);
+  } catch (error) {
+    if (hasCode(error, 'ENOTASHIM')) return null;
+    throw error;
+  }
+}
+
+/** Skips the shim, because a batch file parses its arguments a second time and cannot be given a line end. */
+function direct({ file, args }: Program): Program {
+  const target = shimTarget(file);
+  if (!target) return { file, args };
+  return /\.exe$/i.test(target) ? { file: target, args } : { file: 'node.exe', args: [target, ...args] };
+}
 
 const CMD = 'cmd.exe';
 
@@ -52,8 +70,6 @@ export const windows: Platform = {
   interactiveShell: () => ({ file: 'powershell.exe', args: ['-NoLogo'] }),
   script: (file, args) => ({ file: 'bash.exe', args: [file, ...args] }),
   direct,
-  executableNames: (path, env) =>
-    win32.extname(path) ? [path] : (env.PATHEXT ?? '.EXE;.CMD').split(';').map((ext) => path + ext),
   wrap(program, { input, output }, mark) {
     const { file, args } = direct(program);
     const command = file === CMD ? `(${args.at(-1)})` : [`"${file}"`, ...args.map(quoteForCmd)].join(' ');
