@@ -1,12 +1,13 @@
 import type { Connection } from '@shared/contract';
 import type { Reply } from '@shared/refusal';
+import type { AppEvent } from '@shared/views';
 import { route } from './router';
 import type { Session } from './types';
 
-/** However fast a run prints, those who watch it are told at most this often. */
+/** However fast a run prints, a client that watches it is told at most this often. */
 const LOG_INTERVAL_MS = 150;
-/** In a shell, this is how long the echo of a key takes. */
-const FIRST_REPORT_MS = 10;
+/** The shortest wait before a report. In a shell, this is how long the echo of a key takes to show. */
+const MIN_DELAY_MS = 10;
 
 export interface LocalConnection extends Connection {
   request(method: string, params: unknown, token?: string): Promise<Reply<unknown>>;
@@ -15,33 +16,45 @@ export interface LocalConnection extends Connection {
 /** One client's connection to the engine in this process. */
 export function connectLocally(owner: Omit<Session, 'watching'>): LocalConnection {
   const session: Session = { ...owner, watching: new Set() };
-  const subscriptions: (() => void)[] = [];
-  let [typedAt, reportedAt] = [-Infinity, -Infinity];
+  const cleanups: (() => void)[] = [];
+  let typedAt = -Infinity;
+  let reportedAt = -Infinity;
+
+  /** How long the next report of a log's growth has to wait. The echo of typing does not wait for the interval. */
+  function reportDelay(): number {
+    const isTyping = typedAt > reportedAt - LOG_INTERVAL_MS;
+    if (isTyping) return MIN_DELAY_MS;
+    const restOfInterval = reportedAt + LOG_INTERVAL_MS - performance.now();
+    return Math.max(MIN_DELAY_MS, restOfInterval);
+  }
+
+  /** Passes events on, except that a log's growth is reported only for watched runs, and many growths as one. */
+  function onEvent(listener: (event: AppEvent) => void): void {
+    const timerByRun = new Map<string, NodeJS.Timeout>();
+
+    function scheduleReport(event: Extract<AppEvent, { type: 'log' }>): void {
+      if (timerByRun.has(event.runId)) return;
+      const timer = setTimeout(() => {
+        timerByRun.delete(event.runId);
+        reportedAt = performance.now();
+        listener(event);
+      }, reportDelay());
+      timerByRun.set(event.runId, timer);
+    }
+
+    const unsubscribe = session.subscribe((event) => {
+      if (event.type !== 'log') listener(event);
+      else if (session.watching.has(event.runId)) scheduleReport(event);
+    });
+    cleanups.push(unsubscribe, () => timerByRun.forEach((timer) => clearTimeout(timer)));
+  }
+
   return {
     request(method, params, token) {
       if (method === 'log.input') typedAt = performance.now();
       return route(session, method, params, token);
     },
-    onEvent(listener) {
-      const pending = new Set<string>();
-      const unsubscribe = session.subscribe((event) => {
-        if (event.type !== 'log') return listener(event);
-        if (!session.watching.has(event.runId) || pending.has(event.runId)) return;
-        pending.add(event.runId);
-        const report = (): void => {
-          reportedAt = performance.now();
-          if (pending.delete(event.runId)) listener(event);
-        };
-        setTimeout(
-          report,
-          Math.max(
-            FIRST_REPORT_MS,
-            typedAt > reportedAt - LOG_INTERVAL_MS ? 0 : reportedAt + LOG_INTERVAL_MS - performance.now(),
-          ),
-        );
-      });
-      subscriptions.push(unsubscribe, () => pending.clear());
-    },
-    close: () => subscriptions.forEach((end) => end()),
+    onEvent,
+    close: () => cleanups.forEach((cleanup) => cleanup()),
   };
 }

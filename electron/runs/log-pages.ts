@@ -5,7 +5,9 @@ const PAGE_BYTES = 128 * 1024;
 const NEWLINE = 10;
 
 export interface PageRequest {
+  /** The offset at which the page starts. With neither this nor `before`, it is the log's last page. */
   from?: number | undefined;
+  /** The offset at which the page ends. */
   before?: number | undefined;
   /** Lines of JSON mean nothing in part, so the page grows until it holds a whole one. */
   wholeLines: boolean;
@@ -20,38 +22,97 @@ export interface Page {
   size: number;
 }
 
+/** Bytes as they were read, before they are trimmed to a page. */
+interface Chunk {
+  data: Buffer;
+  start: number;
+  /** It starts at an arbitrary byte, which may be inside a line or a character. */
+  isStartCut: boolean;
+  /** The same for its end: either the file goes on, or its writer may be halfway through something. */
+  isEndCut: boolean;
+  reachesFileEnd: boolean;
+}
+
+const MAX_CHARACTER_BYTES = 4;
+/** A carriage return that a line feed may follow, or an escape sequence without its final letter. */
+// eslint-disable-next-line no-control-regex
+const UNFINISHED_CONTROL = /(?:\r|\x1b(?:\[[0-?]*)?)$/;
+const MAX_CONTROL_BYTES = 32;
+
+/** In UTF-8, every byte of a character but the first. */
 const isContinuation = (byte = 0): boolean => (byte & 0xc0) === 0x80;
 
+/** The length of the UTF-8 character that starts with this byte. */
+function characterLength(firstByte = 0): number {
+  if (firstByte >= 0xf0) return 4;
+  if (firstByte >= 0xe0) return 3;
+  return firstByte >= 0xc0 ? 2 : 1;
+}
+
 /** The length of `data` without a character, an escape sequence or a line end that is cut off. */
-function cleanEnd(data: Buffer): number {
-  // eslint-disable-next-line no-control-regex
-  const unfinished = /(?:\r|\x1b(?:\[[0-?]*)?)$/.exec(data.toString('latin1', Math.max(0, data.length - 32)));
-  if (unfinished) return data.length - unfinished[0].length;
-  let start = data.length - 1;
-  while (start > data.length - 4 && isContinuation(data[start])) start--;
-  const lead = data[start] ?? 0;
-  const needed = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : lead >= 0xc0 ? 2 : 0;
-  return start + needed > data.length ? start : data.length;
+function finishedLength(data: Buffer): number {
+  const control = UNFINISHED_CONTROL.exec(data.subarray(-MAX_CONTROL_BYTES).toString('latin1'));
+  if (control) return data.length - control[0].length;
+
+  let lastCharacter = data.length - 1;
+  while (data.length - lastCharacter < MAX_CHARACTER_BYTES && isContinuation(data[lastCharacter])) lastCharacter--;
+  const isWhole = lastCharacter + characterLength(data[lastCharacter]) <= data.length;
+  return isWhole ? data.length : lastCharacter;
+}
+
+/** Where the second line starts. 0 if there is only one. */
+const secondLineStart = (data: Buffer): number => data.subarray(0, -1).indexOf(NEWLINE) + 1;
+
+/** Whether trimming the chunk to whole lines would leave nothing, because one line is longer than the chunk. */
+function isInsideOneLine({ data, isStartCut, isEndCut, reachesFileEnd }: Chunk): boolean {
+  const lacksLineStart = isStartCut && secondLineStart(data) === 0;
+  const lacksLineEnd = isEndCut && !reachesFileEnd && !data.includes(NEWLINE);
+  return lacksLineStart || lacksLineEnd;
+}
+
+/** Where in the chunk the page starts: at a line if possible, or else at a character. */
+function pageStart({ data, isStartCut }: Chunk): number {
+  if (!isStartCut) return 0;
+  let start = secondLineStart(data);
+  while (start < MAX_CHARACTER_BYTES - 1 && isContinuation(data[start])) start++;
+  return start;
+}
+
+/** Where in the chunk the page ends. Plain text at the end of the file, such as a prompt, need not be a whole line. */
+function pageEnd(chunk: Chunk, wholeLines: boolean): number {
+  const { data, isEndCut, reachesFileEnd } = chunk;
+  if (!isEndCut) return data.length;
+  const endsAtLine = (wholeLines || !reachesFileEnd) && !isInsideOneLine(chunk);
+  return endsAtLine ? data.lastIndexOf(NEWLINE) + 1 : finishedLength(data);
+}
+
+/** Reads up to `length` bytes: forwards from `from` if that is given, and otherwise backwards. */
+async function readChunk(path: string, size: number, length: number, request: PageRequest): Promise<Chunk> {
+  const { from, before, isLive } = request;
+  const isForward = from !== undefined;
+  const end = Math.min(size, isForward ? from + length : (before ?? size));
+  const start = isForward ? Math.min(from, end) : Math.max(0, end - length);
+  const reachesFileEnd = end === size;
+  return {
+    data: end > start ? await readRange(path, start, end - start) : Buffer.alloc(0),
+    start,
+    isStartCut: !isForward && start > 0,
+    isEndCut: before === undefined && (!reachesFileEnd || isLive),
+    reachesFileEnd,
+  };
 }
 
 /** One bounded stretch of a log, so that opening a gigabyte costs what opening a kilobyte does. */
-export async function readPage(path: string, { from, before, wholeLines, isLive }: PageRequest): Promise<Page> {
+export async function readPage(path: string, request: PageRequest): Promise<Page> {
   const size = await sizeOf(path);
-  for (let length = PAGE_BYTES; ; length *= 4) {
-    const end = from === undefined ? Math.min(before ?? size, size) : Math.min(from + length, size);
-    const start = Math.min(end, from ?? Math.max(0, end - length));
-    const data = end > start ? await readRange(path, start, end - start) : Buffer.alloc(0);
-
-    const cutsStart = from === undefined && start > 0;
-    const cutsEnd = before === undefined && (end < size || isLive);
-    let head = cutsStart ? data.subarray(0, -1).indexOf(NEWLINE) + 1 : 0;
-    const lastLineEnd = data.lastIndexOf(NEWLINE) + 1;
-    const lacksLine = (cutsStart && head === 0) || (end < size && cutsEnd && lastLineEnd === 0);
-    if (wholeLines && lacksLine && length < LIMITS.eventLineBytes) continue;
-
-    while (cutsStart && head < 3 && isContinuation(data[head])) head++;
-    const endsAtLine = !lacksLine && (wholeLines || end < size);
-    const tail = Math.max(head, !cutsEnd ? data.length : endsAtLine ? lastLineEnd : cleanEnd(data));
-    return { data: data.subarray(head, tail), from: start + head, to: start + tail, size };
+  let length = PAGE_BYTES;
+  let chunk = await readChunk(path, size, length, request);
+  while (request.wholeLines && isInsideOneLine(chunk) && length < LIMITS.eventLineBytes) {
+    length *= 4;
+    chunk = await readChunk(path, size, length, request);
   }
+
+  const start = pageStart(chunk);
+  const end = Math.max(start, pageEnd(chunk, request.wholeLines));
+  return { data: chunk.data.subarray(start, end), from: chunk.start + start, to: chunk.start + end, size };
 }
