@@ -1,7 +1,7 @@
 import { defuse, plainText } from '@shared/escapes';
 import { clip, dollars } from '@shared/text';
 import claude from './claude.agent';
-import { parseObject } from './reading';
+import { parseEvent } from './reading';
 import type { Agent, AgentEvent } from './types';
 
 const RESULT_LINES = 6;
@@ -37,20 +37,34 @@ function render(event: AgentEvent): string {
   }
 }
 
-/** Turns a stretch of a log into what a person would want to read. Scripts often pass on Claude Code's JSON. */
+/** The events in one line of a log. Null if the line is to be shown as it is. */
+function eventsIn(raw: string, agent: Agent | undefined): AgentEvent[] | null {
+  const event = parseEvent(raw);
+  if (!event) return null;
+  if (agent?.read) return agent.read(event);
+  // Scripts often pass on Claude Code's JSON. Any other JSON is the script's own output.
+  const events = claude.read(event);
+  return events.length > 0 ? events : null;
+}
+
+/** Where events are expected, a long line that is none is a piece of one, and not worth showing whole. */
+function renderPlain(raw: string, agent: Agent | undefined): string {
+  return agent?.read && raw.length > 2000 ? line(DIM, clip(raw, 200)) : defuse(raw);
+}
+
+/** Turns a stretch of a log into what a person would want to read. */
 export function renderActivity(log: string, agent: Agent | undefined): string {
+  let rendered = '';
   let isMidLine = false;
-  const rendered = log.split(/(?<=\n)/).flatMap((raw) => {
-    const event = parseObject(raw);
-    const events = event && (agent?.read ?? claude.read)?.(event);
-    if (!events || (events.length === 0 && !agent?.read))
-      return [agent?.read && raw.length > 2000 ? line(DIM, clip(raw, 200)) : defuse(raw)];
-    return events.map((each) => {
-      const isPartial = each.type === 'message' && each.partial === true;
-      const lead = isMidLine && !isPartial ? '\n' : '';
+  for (const raw of log.split(/(?<=\n)/)) {
+    const events = eventsIn(raw, agent);
+    if (!events) rendered += renderPlain(raw, agent);
+    for (const event of events ?? []) {
+      const isPartial = event.type === 'message' && event.partial === true;
+      if (isMidLine && !isPartial) rendered += '\n';
+      rendered += render(event);
       isMidLine = isPartial;
-      return lead + render(each);
-    });
-  });
-  return rendered.join('');
+    }
+  }
+  return rendered;
 }

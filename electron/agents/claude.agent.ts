@@ -1,7 +1,56 @@
+import { z } from 'zod';
 import type { RunFailure } from '@shared/run';
+import type { Denial } from '@shared/stops';
+import { parseJsonAs } from '../formats/json-text';
+import { fields, flag, listOf, number, optionalNumber, text } from './fields';
 import { commandDenial, commandRules } from './permissions';
-import { classify, failureEvent, number, object, objects, parseObject, sum, text, toolEvent } from './reading';
-import type { AgentDriver, AgentEvent, Json, LaunchRequest } from './types';
+import { classify, failureEvent, toolEvent, toolInput } from './reading';
+import type { AgentDriver, AgentEvent, LaunchRequest } from './types';
+
+const assistantEvent = fields({
+  error: text,
+  parent_tool_use_id: flag,
+  message: fields({ content: listOf(fields({ type: text, text, name: text, input: toolInput })) }),
+});
+
+/** A tool's output is either a string or a list of blocks. */
+const toolOutput = z.union([z.string(), listOf(fields({ text })).transform(joinText)]);
+
+const userEvent = fields({
+  message: fields({ content: listOf(fields({ type: text, content: toolOutput.default(''), is_error: flag })) }),
+});
+
+const systemEvent = fields({
+  subtype: text,
+  apiKeySource: text,
+  claude_code_version: text,
+  model: text,
+  error: text,
+  error_status: number,
+});
+
+const rateLimitEvent = fields({ rate_limit_info: fields({ status: text, resetsAt: number }) });
+
+const permissionDenial = fields({ tool_name: text, tool_input: toolInput });
+
+const resultEvent = fields({
+  subtype: text,
+  is_error: flag,
+  result: text,
+  errors: listOf(text),
+  terminal_reason: text,
+  api_error_status: number,
+  total_cost_usd: optionalNumber,
+  usage: fields({
+    input_tokens: number,
+    output_tokens: number,
+    cache_read_input_tokens: number,
+    cache_creation_input_tokens: number,
+  }),
+  permission_denials: listOf(permissionDenial),
+});
+
+const authStatus = z.object({ loggedIn: flag, authMethod: text });
 
 const EVERY_TOOL = ['Bash', 'Edit', 'Write', 'Read', 'NotebookEdit', 'WebFetch', 'WebSearch'];
 
@@ -18,72 +67,70 @@ function permissionArgs({ settings, commands }: LaunchRequest): string[] {
   return process.getuid?.() === 0 ? allowing(EVERY_TOOL) : ['--dangerously-skip-permissions'];
 }
 
-const resultText = (content: unknown): string =>
-  text(content) ||
-  objects(content)
-    .map((block) => text(block.text))
-    .join('\n');
+function joinText(blocks: { text: string }[]): string {
+  return blocks.map((block) => block.text).join('\n');
+}
 
-function readAssistant(event: Json): AgentEvent[] {
-  const blocks = objects(object(event.message).content);
+function readAssistant(event: z.output<typeof assistantEvent>): AgentEvent[] {
+  const blocks = event.message.content;
   if (event.error) {
-    const message = resultText(blocks);
+    const message = joinText(blocks);
     const isLogin = event.error === 'authentication_failed' || event.error === 'billing_error';
     return [isLogin ? failureEvent({ kind: 'auth', message }) : { type: 'note', text: message }];
   }
   return blocks.flatMap((block): AgentEvent[] => {
-    if (block.type === 'tool_use') return [toolEvent(text(block.name), object(block.input))];
+    if (block.type === 'tool_use') return [toolEvent(block.name, block.input)];
     if (block.type !== 'text') return [];
     // A subagent's words are not the agent's final message.
-    return [{ type: event.parent_tool_use_id ? 'note' : 'message', text: text(block.text) }];
+    return [{ type: event.parent_tool_use_id ? 'note' : 'message', text: block.text }];
   });
 }
 
-function readSystem(event: Json): AgentEvent[] {
+function readUser({ message }: z.output<typeof userEvent>): AgentEvent[] {
+  return message.content
+    .filter(({ type }) => type === 'tool_result')
+    .map((block) => ({ type: 'tool-result', text: block.content, failed: block.is_error }));
+}
+
+function readSystem(event: z.output<typeof systemEvent>): AgentEvent[] {
   if (event.subtype === 'init') {
-    const login = event.apiKeySource === 'none' ? 'your Claude login' : `the key in ${text(event.apiKeySource)}`;
-    return [
-      { type: 'note', text: `Claude Code ${text(event.claude_code_version)}, ${text(event.model)}, using ${login}` },
-    ];
+    const login = event.apiKeySource === 'none' ? 'your Claude login' : `the key in ${event.apiKeySource}`;
+    return [{ type: 'note', text: `Claude Code ${event.claude_code_version}, ${event.model}, using ${login}` }];
   }
   if (event.subtype !== 'api_retry') return [];
-  const message = `The API answered ${number(event.error_status) || 'nothing'} (${text(event.error)}).`;
-  return [
-    event.error_status === 401
-      ? failureEvent({ kind: 'auth', message })
-      : { type: 'note', text: `${message} Retrying.` },
-  ];
+  const message = `The API answered ${event.error_status || 'nothing'} (${event.error}).`;
+  if (event.error_status === 401) return [failureEvent({ kind: 'auth', message })];
+  return [{ type: 'note', text: `${message} Retrying.` }];
 }
 
-function failureOf(result: Json): RunFailure {
-  const message =
-    text(result.result) || (Array.isArray(result.errors) ? result.errors.join(' ') : text(result.subtype));
-  if (result.terminal_reason === 'budget_exhausted' || result.subtype === 'error_max_budget_usd')
-    return { kind: 'budget', message };
-  return result.terminal_reason === 'api_error' || result.api_error_status
-    ? classify(message, number(result.api_error_status))
-    : { kind: /not logged in/i.test(message) ? 'auth' : 'crash', message };
+function readRateLimit({ rate_limit_info: limit }: z.output<typeof rateLimitEvent>): AgentEvent[] {
+  if (limit.status !== 'rejected') return [];
+  const resetsAt = limit.resetsAt * 1000;
+  return [failureEvent({ kind: 'usage-limit', message: 'The usage limit is reached.', resetsAt })];
 }
 
-function readResult(result: Json): AgentEvent[] {
-  const usage = object(result.usage);
-  const tokens = sum(
-    usage.input_tokens,
-    usage.output_tokens,
-    usage.cache_read_input_tokens,
-    usage.cache_creation_input_tokens,
-  );
-  const denials = objects(result.permission_denials).map(({ tool_name, tool_input }): AgentEvent => {
-    const tool = toolEvent(text(tool_name), object(tool_input));
-    const action = tool.type === 'tool' ? tool.text : '';
-    return { type: 'denied', denial: tool_name === 'Bash' ? commandDenial(action) : { action, rule: text(tool_name) } };
-  });
-  return [
-    ...denials,
-    { type: 'usage', tokens, costUsd: typeof result.total_cost_usd === 'number' ? result.total_cost_usd : null },
-    ...(result.is_error ? [failureEvent(failureOf(result))] : []),
-    result.is_error ? { type: 'finished', ok: false } : { type: 'finished', ok: true, message: text(result.result) },
-  ];
+function failureOf(result: z.output<typeof resultEvent>): RunFailure {
+  const message = result.result || result.errors.join(' ') || result.subtype;
+  const isOverBudget = result.terminal_reason === 'budget_exhausted' || result.subtype === 'error_max_budget_usd';
+  if (isOverBudget) return { kind: 'budget', message };
+  const isApiError = result.terminal_reason === 'api_error' || result.api_error_status !== 0;
+  if (isApiError) return classify(message, result.api_error_status);
+  return { kind: /not logged in/i.test(message) ? 'auth' : 'crash', message };
+}
+
+function denialOf({ tool_name, tool_input }: z.output<typeof permissionDenial>): Denial {
+  const action = toolEvent(tool_name, tool_input).text;
+  return tool_name === 'Bash' ? commandDenial(action) : { action, rule: tool_name };
+}
+
+function readResult(result: z.output<typeof resultEvent>): AgentEvent[] {
+  const { input_tokens, output_tokens, cache_read_input_tokens, cache_creation_input_tokens } = result.usage;
+  const tokens = input_tokens + output_tokens + cache_read_input_tokens + cache_creation_input_tokens;
+  const denials = result.permission_denials.map((each): AgentEvent => ({ type: 'denied', denial: denialOf(each) }));
+  const ending: AgentEvent[] = result.is_error
+    ? [failureEvent(failureOf(result)), { type: 'finished', ok: false }]
+    : [{ type: 'finished', ok: true, message: result.result }];
+  return [...denials, { type: 'usage', tokens, costUsd: result.total_cost_usd ?? null }, ...ending];
 }
 
 export default {
@@ -110,33 +157,25 @@ export default {
   read(event) {
     switch (event.type) {
       case 'assistant':
-        return readAssistant(event);
+        return readAssistant(assistantEvent.parse(event));
       case 'user':
-        return objects(object(event.message).content)
-          .filter(({ type }) => type === 'tool_result')
-          .map((block) => ({ type: 'tool-result', text: resultText(block.content), failed: block.is_error === true }));
+        return readUser(userEvent.parse(event));
       case 'system':
-        return readSystem(event);
-      case 'rate_limit_event': {
-        const { status, resetsAt } = object(event.rate_limit_info);
-        const failure = {
-          kind: 'usage-limit',
-          message: 'The usage limit is reached.',
-          resetsAt: number(resetsAt) * 1000,
-        } as const;
-        return status === 'rejected' ? [{ type: 'failure', failure }] : [];
-      }
+        return readSystem(systemEvent.parse(event));
+      case 'rate_limit_event':
+        return readRateLimit(rateLimitEvent.parse(event));
       case 'result':
-        return readResult(event);
+        return readResult(resultEvent.parse(event));
       default:
         return [];
     }
   },
 
   async login(run, env) {
-    const status = parseObject((await run(['auth', 'status'])).stdout);
+    const { stdout } = await run(['auth', 'status']);
+    const status = parseJsonAs(authStatus, stdout);
     if (!status) return 'unknown';
     if (!status.loggedIn) return 'none';
-    return !env.ANTHROPIC_API_KEY && /oauth|claude\.ai/i.test(text(status.authMethod)) ? 'subscription' : 'key';
+    return !env.ANTHROPIC_API_KEY && /oauth|claude\.ai/i.test(status.authMethod) ? 'subscription' : 'key';
   },
 } satisfies AgentDriver;

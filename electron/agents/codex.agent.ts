@@ -1,7 +1,26 @@
 import { join } from 'node:path';
+import type { z } from 'zod';
 import { scopedConfig } from '../git/scoped-config';
-import { classify, failureEvent, object, objects, sum, text } from './reading';
-import type { AgentDriver, AgentEvent, Json, Launch, LaunchRequest } from './types';
+import { fields, listOf, number, optionalNumber, text } from './fields';
+import { classify, failureEvent } from './reading';
+import type { AgentDriver, AgentEvent, Launch, LaunchRequest } from './types';
+
+const itemEvent = fields({
+  item: fields({
+    type: text,
+    text,
+    message: text,
+    command: text,
+    aggregated_output: text,
+    exit_code: optionalNumber,
+    server: text,
+    tool: text,
+    changes: listOf(fields({ kind: text, path: text })),
+  }),
+});
+const errorEvent = fields({ message: text });
+const turnFailedEvent = fields({ error: errorEvent });
+const turnCompletedEvent = fields({ usage: fields({ input_tokens: number, output_tokens: number }) });
 
 /** Codex gives the time of a reset as "try again at 9:41 AM", in the machine's own time zone. */
 function resetTime(message: string, now: number): number | undefined {
@@ -9,8 +28,9 @@ function resetTime(message: string, now: number): number | undefined {
     /try again at (?:(\w+ \d+)\w*,? \d{4},? )?(\d+):(\d\d) ?([AP])M/i.exec(message) ?? [];
   if (!half) return undefined;
   const time = date ? new Date(`${date}, ${/\d{4}/.exec(message)?.[0]}`) : new Date(now);
+  const hourOfDay = (Number(hour) % 12) + (half.toUpperCase() === 'P' ? 12 : 0);
   // The seconds are not given, so the next full minute is the first that is sure to be past the reset.
-  time.setHours((Number(hour) % 12) + (half.toUpperCase() === 'P' ? 12 : 0), Number(minute) + 1, 0, 0);
+  time.setHours(hourOfDay, Number(minute) + 1, 0, 0);
   if (!date && time.getTime() < now) time.setDate(time.getDate() + 1);
   return time.getTime();
 }
@@ -37,21 +57,23 @@ function withoutPush({ settings, commands, gitDir, env }: LaunchRequest): Pick<L
   };
 }
 
-function readItem(item: Json, isDone: boolean): AgentEvent[] {
-  if (item.type === 'command_execution') {
-    if (!isDone) return [{ type: 'tool', kind: 'command', text: text(item.command) }];
-    return [{ type: 'tool-result', text: text(item.aggregated_output), failed: item.exit_code !== 0 }];
+function readStartedItem({ item }: z.output<typeof itemEvent>): AgentEvent[] {
+  return item.type === 'command_execution' ? [{ type: 'tool', kind: 'command', text: item.command }] : [];
+}
+
+function readCompletedItem({ item }: z.output<typeof itemEvent>): AgentEvent[] {
+  switch (item.type) {
+    case 'command_execution':
+      return [{ type: 'tool-result', text: item.aggregated_output, failed: item.exit_code !== 0 }];
+    case 'agent_message':
+      return [{ type: 'message', text: item.text }];
+    case 'mcp_tool_call':
+      return [{ type: 'tool', kind: 'other', text: `${item.server} ${item.tool}` }];
+    case 'error':
+      return [{ type: 'note', text: item.message }];
+    default:
+      return item.changes.map(({ kind, path }) => ({ type: 'tool', kind: 'edit', text: `${kind} ${path}` }));
   }
-  if (!isDone) return [];
-  if (item.type === 'agent_message') return [{ type: 'message', text: text(item.text) }];
-  if (item.type === 'mcp_tool_call')
-    return [{ type: 'tool', kind: 'other', text: `${text(item.server)} ${text(item.tool)}` }];
-  if (item.type === 'error') return [{ type: 'note', text: text(item.message) }];
-  return objects(item.changes).map(({ kind, path }) => ({
-    type: 'tool',
-    kind: 'edit',
-    text: `${text(kind)} ${text(path)}`,
-  }));
 }
 
 export default {
@@ -82,25 +104,26 @@ export default {
   read(event) {
     switch (event.type) {
       case 'item.started':
+        return readStartedItem(itemEvent.parse(event));
       case 'item.completed':
-        return readItem(object(event.item), event.type === 'item.completed');
+        return readCompletedItem(itemEvent.parse(event));
       case 'error': {
-        const failure = classify(text(event.message));
-        // With no network it would wait for ever, and never in silence.
+        const failure = classify(errorEvent.parse(event).message);
+        // With no network Codex retries for ever, and prints as it does, so the limit on silence would not end it.
         const isHopeless = failure.kind === 'auth' || /waiting for network/.test(failure.message);
         return [isHopeless ? { type: 'failure', failure, hopeless: true } : { type: 'note', text: failure.message }];
       }
       case 'turn.failed': {
-        const message = text(object(event.error).message);
+        const { message } = turnFailedEvent.parse(event).error;
         return [
           failureEvent({ ...classify(message), resetsAt: resetTime(message, Date.now()) }),
           { type: 'finished', ok: false },
         ];
       }
       case 'turn.completed': {
-        const usage = object(event.usage);
+        const { usage } = turnCompletedEvent.parse(event);
         return [
-          { type: 'usage', tokens: sum(usage.input_tokens, usage.output_tokens), costUsd: null },
+          { type: 'usage', tokens: usage.input_tokens + usage.output_tokens, costUsd: null },
           { type: 'finished', ok: true },
         ];
       }
@@ -112,6 +135,7 @@ export default {
   async login(run, env) {
     if (env.CODEX_API_KEY) return 'key';
     const { code, stdout, stderr } = await run(['login', 'status']);
-    return code !== 0 ? 'none' : /chatgpt/i.test(stdout + stderr) ? 'subscription' : 'key';
+    if (code !== 0) return 'none';
+    return /chatgpt/i.test(stdout + stderr) ? 'subscription' : 'key';
   },
 } satisfies AgentDriver;

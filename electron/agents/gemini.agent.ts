@@ -1,7 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { classify, failureEvent, number, object, text, toolEvent } from './reading';
-import type { AgentDriver } from './types';
+import { fields, number, text } from './fields';
+import { classify, failureEvent, toolEvent, toolInput } from './reading';
+import type { AgentDriver, AgentEvent } from './types';
+
+const errorDetails = fields({ type: text, message: text });
+const initEvent = fields({ model: text });
+const messageEvent = fields({ role: text, content: text });
+const toolUseEvent = fields({ tool_name: text, parameters: toolInput });
+const toolResultEvent = fields({ status: text, output: text, error: errorDetails });
+const resultEvent = fields({ status: text, error: errorDetails, stats: fields({ total_tokens: number }) });
 
 /** Gemini exits with the HTTP status modulo 256, and with 41 when it has no login. */
 const STATUS_OF_EXIT: Record<number, number> = { 41: 401, 145: 401, 173: 429, 244: 500, 247: 503 };
@@ -34,25 +42,30 @@ export default {
   },
 
   read(event) {
-    const error = text(object(event.error).message);
     switch (event.type) {
       case 'init':
-        return [{ type: 'note', text: `Gemini CLI, ${text(event.model)}` }];
-      case 'message':
+        return [{ type: 'note', text: `Gemini CLI, ${initEvent.parse(event).model}` }];
+      case 'message': {
+        const { role, content } = messageEvent.parse(event);
         // The user's message is an echo of the prompt.
-        return event.role === 'assistant' ? [{ type: 'message', text: text(event.content), partial: true }] : [];
-      case 'tool_use':
-        return [toolEvent(text(event.tool_name), object(event.parameters))];
+        return role === 'assistant' ? [{ type: 'message', text: content, partial: true }] : [];
+      }
+      case 'tool_use': {
+        const { tool_name, parameters } = toolUseEvent.parse(event);
+        return [toolEvent(tool_name, parameters)];
+      }
       case 'tool_result': {
-        const denied = /policy/i.test(text(object(event.error).type));
-        return [{ type: 'tool-result', text: text(event.output) || error, failed: event.status === 'error', denied }];
+        const { status, output, error } = toolResultEvent.parse(event);
+        const denied = /policy/i.test(error.type);
+        return [{ type: 'tool-result', text: output || error.message, failed: status === 'error', denied }];
       }
       case 'error':
-        return [{ type: 'note', text: text(event.message) }];
+        return [{ type: 'note', text: errorDetails.parse(event).message }];
       case 'result': {
-        const ok = event.status === 'success';
-        const usage = { type: 'usage', tokens: number(object(event.stats).total_tokens), costUsd: null } as const;
-        return [usage, ...(ok ? [] : [failureEvent(classify(error))]), { type: 'finished', ok }];
+        const { status, error, stats } = resultEvent.parse(event);
+        const usage: AgentEvent = { type: 'usage', tokens: stats.total_tokens, costUsd: null };
+        if (status === 'success') return [usage, { type: 'finished', ok: true }];
+        return [usage, failureEvent(classify(error.message)), { type: 'finished', ok: false }];
       }
       default:
         return [];

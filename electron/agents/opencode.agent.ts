@@ -1,12 +1,47 @@
-import { classify, failureEvent, number, object, parseObject, sum, text, toolEvent } from './reading';
-import type { AgentDriver, AgentEvent, Json } from './types';
+import { z } from 'zod';
+import { parseJsonAs } from '../formats/json-text';
+import { fields, number, optionalText, text } from './fields';
+import { classify, failureEvent, toolEvent, toolInput } from './reading';
+import type { AgentDriver, AgentEvent } from './types';
 
-function readStep(part: Json): AgentEvent[] {
-  const tokens = object(part.tokens);
-  const cache = object(tokens.cache);
-  const total = sum(tokens.input, tokens.output, tokens.reasoning, cache.read, cache.write);
-  const usage: AgentEvent = { type: 'usage', tokens: total, costUsd: number(part.cost) };
+const textEvent = fields({ part: fields({ text }) });
+
+const toolUseEvent = fields({
+  part: fields({ tool: text, state: fields({ status: text, input: toolInput, output: optionalText, error: text }) }),
+});
+
+const tokenCounts = fields({
+  input: number,
+  output: number,
+  reasoning: number,
+  cache: fields({ read: number, write: number }),
+});
+const stepFinishEvent = fields({ part: fields({ reason: text, cost: number, tokens: tokenCounts }) });
+
+const errorEvent = fields({ error: fields({ name: text, data: fields({ message: text, statusCode: number }) }) });
+
+/** The configuration that the user passes in the environment, which is added to rather than replaced. */
+const userConfig = z.looseObject({ mcp: z.looseObject({}).catch({}) });
+
+function readToolUse({ part }: z.output<typeof toolUseEvent>): AgentEvent[] {
+  const { status, input, output, error } = part.state;
+  const denied = /rule which prevents|rejected permission/i.test(error);
+  return [
+    toolEvent(part.tool, input),
+    { type: 'tool-result', text: output ?? error, failed: status === 'error', denied },
+  ];
+}
+
+function readStepFinish({ part }: z.output<typeof stepFinishEvent>): AgentEvent[] {
+  const { input, output, reasoning, cache } = part.tokens;
+  const tokens = input + output + reasoning + cache.read + cache.write;
+  const usage: AgentEvent = { type: 'usage', tokens, costUsd: part.cost };
   return part.reason === 'stop' ? [usage, { type: 'finished', ok: true }] : [usage];
+}
+
+function readError({ error }: z.output<typeof errorEvent>): AgentEvent[] {
+  const status = error.name === 'ProviderAuthError' ? 401 : error.data.statusCode;
+  return [failureEvent(classify(error.data.message, status))];
 }
 
 export default {
@@ -20,11 +55,11 @@ export default {
     const bash = Object.fromEntries([['*', 'deny'], ...commands.map((command) => [`${command} *`, 'allow'])]);
     // Anything left at "ask" would end the run silently, so everything is either allowed or denied.
     const guarded = { edit: 'allow', webfetch: 'deny', external_directory: 'deny', bash };
-    const own = parseObject(env.OPENCODE_CONFIG_CONTENT ?? '') ?? {};
+    const own = parseJsonAs(userConfig, env.OPENCODE_CONFIG_CONTENT ?? '');
     const config = {
       ...own,
       ...(!isFull && { permission: guarded }),
-      mcp: { ...object(own.mcp), ralphboard: { type: 'local', command: [mcp.file, ...mcp.args] } },
+      mcp: { ...own?.mcp, ralphboard: { type: 'local', command: [mcp.file, ...mcp.args] } },
     };
     return {
       file: executable,
@@ -43,25 +78,15 @@ export default {
   },
 
   read(event) {
-    const part = object(event.part);
     switch (event.type) {
       case 'text':
-        return [{ type: 'message', text: text(part.text) }];
-      case 'tool_use': {
-        const { status, input, output, error } = object(part.state);
-        const denied = /rule which prevents|rejected permission/i.test(text(error));
-        return [
-          toolEvent(text(part.tool), object(input)),
-          { type: 'tool-result', text: text(output ?? error), failed: status === 'error', denied },
-        ];
-      }
+        return [{ type: 'message', text: textEvent.parse(event).part.text }];
+      case 'tool_use':
+        return readToolUse(toolUseEvent.parse(event));
       case 'step_finish':
-        return readStep(part);
-      case 'error': {
-        const { name, data } = object(event.error);
-        const { message, statusCode } = object(data);
-        return [failureEvent(classify(text(message), name === 'ProviderAuthError' ? 401 : number(statusCode)))];
-      }
+        return readStepFinish(stepFinishEvent.parse(event));
+      case 'error':
+        return readError(errorEvent.parse(event));
       default:
         return [];
     }
@@ -70,6 +95,7 @@ export default {
   async login(run, env) {
     if (['ANTHROPIC_API_KEY', 'OPENAI_API_KEY', 'OPENROUTER_API_KEY'].some((name) => env[name])) return 'key';
     const { stdout } = await run(['auth', 'list']);
-    return /oauth/i.test(stdout) ? 'subscription' : /\b0 credentials/.test(stdout) ? 'none' : 'unknown';
+    if (/oauth/i.test(stdout)) return 'subscription';
+    return /\b0 credentials/.test(stdout) ? 'none' : 'unknown';
   },
 } satisfies AgentDriver;

@@ -8,7 +8,7 @@ const EVERYDAY = words(
     'mkdir rmdir touch cp mv rm ln chmod tee stat file tree du basename dirname realpath jq tar sleep ralphboard',
 );
 
-/** All that stays in the repository. Not `push`; and not `stash`, which is shared with the user's checkout. */
+/** Git commands that act only locally. `stash` is left out because the user's checkout shares it. */
 const LOCAL_GIT = words(
   'status diff log show blame grep add commit mv rm restore checkout switch reset revert cherry-pick merge apply ' +
     'branch ls-files ls-tree rev-parse rev-list merge-base cat-file describe shortlog check-ignore',
@@ -37,9 +37,9 @@ const ruleFor = (prefix: string): string => `Bash(${prefix} *)`;
 
 /** The command prefixes that guarded mode allows in a repository with these files at its top. */
 export function guardedCommands(files: string[], settings: Settings): string[] {
-  const toolchain = TOOLCHAINS.filter(([marker]) => files.some((file) => marker.test(file))).flatMap(([, list]) =>
-    words(list),
-  );
+  const detected = TOOLCHAINS.filter(([marker]) => files.some((file) => marker.test(file)));
+  const toolchain = detected.flatMap(([, list]) => words(list));
+  // A command with shell syntax in it cannot serve as a prefix.
   const own = [...settings.checks, settings.setup].filter((command) => /^[\w ./:=@-]+$/.test(command));
   const allowed = settings.allowedTools.flatMap((rule) => /^Bash\((.+?)(?: \*|:\*)?\)$/.exec(rule)?.[1] ?? []);
   return [...new Set([...EVERYDAY, ...LOCAL_GIT, ...toolchain, ...own, ...allowed])];
@@ -47,20 +47,24 @@ export function guardedCommands(files: string[], settings: Settings): string[] {
 
 export const commandRules = (commands: string[]): string[] => commands.map(ruleFor);
 
+/** What a rule would have to name to allow one command: its program, and for git the subcommand too. */
+function prefixOf(command: string): string {
+  const commandWords = command.trim().split(/\s+/);
+  const [program = '', verb = ''] = commandWords.filter((word) => !/^\w+=/.test(word));
+  return program === 'git' ? `git ${verb}` : program;
+}
+
+const isUsuallyAllowed = (prefix: string): boolean =>
+  EVERYDAY.includes(prefix) ||
+  LOCAL_GIT.includes(prefix) ||
+  TOOLCHAINS.some(([, list]) => words(list).includes(prefix));
+
 /** For a denied command line, the rule that would allow the first part of it that is not allowed yet. */
 export function commandDenial(command: string): Denial {
-  const prefixes = command.split(/&&|\|\||[;|\n]/).map((part) => {
-    const [program = '', verb = ''] = part
-      .trim()
-      .split(/\s+/)
-      .filter((word) => !/^\w+=/.test(word));
-    return program === 'git' ? `git ${verb}` : program;
-  });
-  const isUsual = (prefix: string): boolean =>
-    prefix === '' ||
-    [EVERYDAY, LOCAL_GIT].some((list) => list.includes(prefix)) ||
-    TOOLCHAINS.some(([, list]) => words(list).includes(prefix));
-  const culprit =
-    prefixes.find((prefix) => !isUsual(prefix)) ?? prefixes.findLast((prefix) => prefix && !EVERYDAY.includes(prefix));
-  return { action: command, rule: ruleFor(culprit ?? prefixes[0] ?? command) };
+  const parts = command.split(/&&|\|\||[;|\n]/);
+  const prefixes = parts.map(prefixOf).filter((prefix) => prefix !== '');
+  const unusual = prefixes.find((prefix) => !isUsuallyAllowed(prefix));
+  // A toolchain is allowed only in a repository that has its files, so it is the next most likely cause.
+  const conditional = prefixes.findLast((prefix) => !EVERYDAY.includes(prefix));
+  return { action: command, rule: ruleFor(unusual ?? conditional ?? prefixes[0] ?? command) };
 }

@@ -1,55 +1,56 @@
+import { z } from 'zod';
 import type { RunFailure } from '@shared/run';
+import { parseJsonAs } from '../formats/json-text';
+import { fields, optionalText } from './fields';
 import type { AgentEvent, Json } from './types';
 
-// Agents' events are read leniently: a field that is missing or of another type is simply empty.
-export const object = (value: unknown): Json => (typeof value === 'object' && value !== null ? (value as Json) : {});
-export const objects = (value: unknown): Json[] => (Array.isArray(value) ? value.map(object) : []);
-export const text = (value: unknown): string => (typeof value === 'string' ? value : '');
-export const number = (value: unknown): number => (typeof value === 'number' && Number.isFinite(value) ? value : 0);
-export const sum = (...values: unknown[]): number => values.reduce<number>((total, value) => total + number(value), 0);
+/** JSON that begins with a brace is an object, so there is nothing left to check, and no need to copy it. */
+const anyEvent = z.custom<Json>();
 
-export function parseObject(line: string): Json | null {
-  if (!line.trimStart().startsWith('{')) return null;
-  try {
-    return object(JSON.parse(line));
-  } catch {
-    return null;
-  }
+/** A line of an agent's output as an event. Null if it is not a JSON object. */
+export function parseEvent(line: string): Json | null {
+  return line.trimStart().startsWith('{') ? parseJsonAs(anyEvent, line) : null;
 }
 
-export function toolEvent(name: string, input: Json): AgentEvent {
-  if (typeof input.command === 'string') return { type: 'tool', kind: 'command', text: input.command };
-  const target = text(
-    input.file_path ?? input.filePath ?? input.pattern ?? input.path ?? input.url ?? input.description,
-  );
+/** The arguments that say what a tool works on, under the names that the CLIs give them. */
+export const toolInput = fields({
+  command: optionalText,
+  file_path: optionalText,
+  filePath: optionalText,
+  pattern: optionalText,
+  path: optionalText,
+  url: optionalText,
+  description: optionalText,
+});
+
+export function toolEvent(name: string, input: z.output<typeof toolInput>): Extract<AgentEvent, { type: 'tool' }> {
+  if (input.command !== undefined) return { type: 'tool', kind: 'command', text: input.command };
+  const target = input.file_path ?? input.filePath ?? input.pattern ?? input.path ?? input.url ?? input.description;
   return {
     type: 'tool',
     kind: /write|edit|replace|patch/i.test(name) ? 'edit' : 'other',
-    text: `${name} ${target}`.trim(),
+    text: `${name} ${target ?? ''}`.trim(),
   };
 }
 
-/** Sorts an error that the CLI itself reported. Never give it text that the model wrote or a tool printed. */
+const AUTH_ERROR =
+  /\b401\b|unauthori[sz]ed|unauthenticated|not logged in|invalid.{0,12}(?:key|token)|api key not valid|credit balance/i;
+const USAGE_LIMIT_ERROR = /usage limit|hit your .{0,30}limit|quota/i;
+const TRANSIENT_ERROR =
+  /\b(?:429|5\d\d)\b|overloaded|capacity|high demand|rate limit|network|connect|fetch failed|timed? ?out|ECONN|ENOTFOUND/i;
+
+/**
+ * Tells the kind of an error that the CLI itself reported, from its words and its HTTP status.
+ * Never give it text that the model wrote or a tool printed.
+ */
 export function classify(message: string, status = 0): RunFailure {
-  const says = (pattern: RegExp): boolean => pattern.test(message);
-  if (
-    status === 401 ||
-    says(
-      /\b401\b|unauthori[sz]ed|unauthenticated|not logged in|invalid.{0,12}(?:key|token)|api key not valid|credit balance/i,
-    )
-  ) {
-    return { kind: 'auth', message };
-  }
-  if (says(/usage limit|hit your .{0,30}limit|quota/i)) return { kind: 'usage-limit', message };
-  const isPassing =
-    status === 429 ||
-    status >= 500 ||
-    says(
-      /\b(?:429|5\d\d)\b|overloaded|capacity|high demand|rate limit|network|connect|fetch failed|timed? ?out|ECONN|ENOTFOUND/i,
-    );
-  return { kind: isPassing ? 'transient' : 'crash', message };
+  if (status === 401 || AUTH_ERROR.test(message)) return { kind: 'auth', message };
+  if (USAGE_LIMIT_ERROR.test(message)) return { kind: 'usage-limit', message };
+  const isTransient = status === 429 || status >= 500 || TRANSIENT_ERROR.test(message);
+  return { kind: isTransient ? 'transient' : 'crash', message };
 }
 
+/** No retry mends a bad login, so that failure is marked as one that ends the run at once. */
 export function failureEvent(failure: RunFailure): AgentEvent {
   return failure.kind === 'auth' ? { type: 'failure', failure, hopeless: true } : { type: 'failure', failure };
 }

@@ -4,7 +4,7 @@ import type { Denial } from '@shared/stops';
 import type { Usage } from '@shared/task';
 import { clipStart } from '@shared/text';
 import { commandDenial } from './permissions';
-import { parseObject } from './reading';
+import { parseEvent } from './reading';
 import type { Agent, AgentEvent } from './types';
 
 const MAX_MESSAGE_CHARS = 1_000_000;
@@ -24,22 +24,26 @@ export class Transcript {
   constructor(private readonly agent: Agent) {}
 
   read(line: string): void {
-    const event = parseObject(line);
-    if (event) for (const meaning of this.agent.read?.(event) ?? []) this.add(meaning);
+    const event = parseEvent(line);
+    if (!event) return;
+    for (const meaning of this.agent.read?.(event) ?? []) this.add(meaning);
   }
 
-  /** How the run went. Exit code 0 is not enough: a CLI that prints events has to have printed its last one. */
+  /**
+   * Why the run failed, or null if it succeeded. For a CLI that prints events, exit code 0 is not enough: it has to
+   * have printed its final event.
+   */
   failureAt(exitCode: number, terminalOutput: string): RunFailure | null {
     if (this.failure && this.failure.kind !== 'crash') return this.failure;
-    if (!this.failure && (this.agent.read ? this.isFinished : exitCode === 0)) return null;
-    const said = this.failure?.message || clipStart(plainText(terminalOutput).trim(), 600);
-    const what = exitCode === 0 ? 'ended without a result' : `exited with code ${exitCode}`;
-    return (
-      this.agent.explainExit?.(exitCode, said) ?? {
-        kind: 'crash',
-        message: `${this.agent.label} ${what}${said ? `: ${said}` : '.'}`,
-      }
-    );
+    const endedProperly = this.agent.read ? this.isFinished : exitCode === 0;
+    if (endedProperly && !this.failure) return null;
+
+    const lastWords = this.failure?.message || clipStart(plainText(terminalOutput).trim(), 600);
+    const explained = this.agent.explainExit?.(exitCode, lastWords);
+    if (explained) return explained;
+    const ending = exitCode === 0 ? 'ended without a result' : `exited with code ${exitCode}`;
+    const detail = lastWords ? `: ${lastWords}` : '.';
+    return { kind: 'crash', message: `${this.agent.label} ${ending}${detail}` };
   }
 
   private add(event: AgentEvent): void {
@@ -64,7 +68,7 @@ export class Transcript {
         if (event.costUsd !== null) this.usage.costUsd = (this.usage.costUsd ?? 0) + event.costUsd;
         break;
       case 'failure':
-        // What follows a limit or a hopeless failure is only its echo, and says less.
+        // After a usage limit or a hopeless failure, the CLI reports the same failure again with less detail.
         if (!this.isHopeless && this.failure?.kind !== 'usage-limit') this.failure = event.failure;
         this.isHopeless ||= event.hopeless === true;
         break;
@@ -79,7 +83,7 @@ export class Transcript {
   }
 
   private deny(denial: Denial): void {
-    if (this.denials.length < MAX_DENIALS && !this.denials.some(({ action }) => action === denial.action))
-      this.denials.push(denial);
+    const isKnown = this.denials.some(({ action }) => action === denial.action);
+    if (!isKnown && this.denials.length < MAX_DENIALS) this.denials.push(denial);
   }
 }

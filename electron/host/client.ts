@@ -4,6 +4,8 @@ import { LIMITS } from '@shared/limits';
 import type { Reply } from '@shared/refusal';
 import { bytes } from '@shared/text';
 import type { AppEvent } from '@shared/views';
+import { hasCode } from '../support/error-code';
+import { LineSplitter } from '../support/line-splitter';
 import { hasPrivateFolder, type ClientMessage, type OwnerMessage } from './protocol';
 
 export interface RemoteConnection extends Connection {
@@ -13,26 +15,21 @@ export interface RemoteConnection extends Connection {
 const failure = (message: string): Reply<never> => ({ ok: false, error: { message } });
 const GONE = failure('Ralphboard stopped before it answered.');
 
-function over(socket: Socket, token: string | undefined): RemoteConnection {
+function connectionOver(socket: Socket, token: string | undefined): RemoteConnection {
   const waiting = new Map<number, (reply: Reply<unknown>) => void>();
   const listeners: ((event: AppEvent) => void)[] = [];
   const encode = (message: ClientMessage): string => `${JSON.stringify(message)}\n`;
   let lastId = 0;
-  let unfinished = '';
 
-  socket.setEncoding('utf8').on('data', (chunk: string) => {
-    const lines = chunk.split('\n');
-    lines[0] = unfinished + lines[0];
-    unfinished = lines.pop() ?? '';
-    for (const message of lines.map((line): OwnerMessage => JSON.parse(line))) {
-      if ('event' in message) {
-        listeners.forEach((listener) => listener(message.event));
-      } else {
-        waiting.get(message.id)?.(message.reply);
-        waiting.delete(message.id);
-      }
-    }
-  });
+  function receive(message: OwnerMessage): void {
+    if ('event' in message) return listeners.forEach((listener) => listener(message.event));
+    waiting.get(message.id)?.(message.reply);
+    waiting.delete(message.id);
+  }
+
+  // The owner is trusted, and a reply may be of any size.
+  const lines = new LineSplitter((line) => receive(JSON.parse(line)), Infinity);
+  socket.on('data', (chunk: Buffer) => lines.push(chunk));
   const closed = new Promise<void>((resolve) => socket.on('close', () => resolve()));
   void closed.then(() => waiting.forEach((answer) => answer(GONE)));
 
@@ -48,16 +45,22 @@ function over(socket: Socket, token: string | undefined): RemoteConnection {
         socket.write(line);
       }),
     onEvent(listener) {
-      if (listeners.push(listener) === 1) socket.write(encode({ subscribe: true }));
+      listeners.push(listener);
+      if (listeners.length === 1) socket.write(encode({ subscribe: true }));
     },
     close: () => void socket.destroy(),
   };
 }
 
+/** There is no socket, its owner has died or is just closing, or it cannot take another client yet. */
+const NO_OWNER = ['ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'ENOTSOCK', 'EAGAIN'];
+
 /** Connects to the owner of a data folder. Null if there is none. */
 export function connectRemotely(path: string, token?: string): Promise<RemoteConnection | null> {
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
     if (!hasPrivateFolder(path)) return resolve(null);
-    const socket = connect(path, () => resolve(over(socket, token))).on('error', () => resolve(null));
+    const socket = connect(path, () => resolve(connectionOver(socket, token)));
+    // Once connected, an error closes the socket, and each request that is waiting is told so.
+    socket.on('error', (error) => (hasCode(error, ...NO_OWNER) ? resolve(null) : reject(error)));
   });
 }

@@ -5,7 +5,7 @@ import type { AppEvent } from '@shared/views';
 
 /** The socket carries one JSON message a line. */
 export type ClientMessage =
-  { subscribe: true } | { id: number; method: string; params: unknown; token?: string | undefined };
+  { subscribe: true } | { id: number; method: string; params?: unknown; token?: string | undefined };
 export type OwnerMessage = { event: AppEvent } | { id: number; reply: Reply<unknown> };
 
 /** Whether the socket's folder exists. It must belong to this user alone, since it may lie in a shared folder. */

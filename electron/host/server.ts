@@ -2,34 +2,42 @@ import { once } from 'node:events';
 import { chmodSync, mkdirSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { dirname } from 'node:path';
+import { z } from 'zod';
 import { LIMITS } from '@shared/limits';
-import { parseObject } from '../agents/reading';
 import type { LocalConnection } from '../api/connection';
-import { LineSplitter } from '../runners/follow';
-import { hasPrivateFolder, type OwnerMessage } from './protocol';
+import { parseJsonAs } from '../formats/json-text';
+import { LineSplitter } from '../support/line-splitter';
+import { hasPrivateFolder, type ClientMessage, type OwnerMessage } from './protocol';
+
+// Not beside its type in protocol.ts, because the command line loads that file and starts faster without zod.
+const clientMessage: z.ZodType<ClientMessage> = z.union([
+  z.object({ id: z.number(), method: z.string(), params: z.unknown().optional(), token: z.string().optional() }),
+  z.object({ subscribe: z.literal(true) }),
+]);
 
 /** A client that stops reading is dropped rather than buffered for without end. */
 const MAX_BACKLOG_BYTES = 256_000_000;
 
-function attend(socket: Socket, connection: LocalConnection): void {
+function serveClient(socket: Socket, connection: LocalConnection): void {
   const send = (message: OwnerMessage): void => {
     if (socket.writableLength > MAX_BACKLOG_BYTES) socket.destroy();
     else if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);
   };
   const lines = new LineSplitter((line) => {
-    const { subscribe, id, method, params, token } = parseObject(line) ?? {};
-    if (subscribe) return connection.onEvent((event) => send({ event }));
-    if (typeof id !== 'number' || typeof method !== 'string') return void socket.destroy();
-    void connection
-      .request(method, params, token === undefined ? undefined : String(token))
-      .then((reply) => send({ id, reply }));
+    const message = parseJsonAs(clientMessage, line);
+    if (!message) return void socket.destroy();
+    if ('subscribe' in message) return connection.onEvent((event) => send({ event }));
+    const { id, method, params, token } = message;
+    void connection.request(method, params, token).then((reply) => send({ id, reply }));
   }, LIMITS.requestBytes);
 
   socket.on('data', (chunk: Buffer) => {
     lines.push(chunk);
     if (lines.isOverLimit) socket.destroy();
   });
-  socket.on('error', () => undefined).on('close', () => connection.close());
+  // An error means that the client has gone, so there is nobody to tell. The socket closes next.
+  socket.on('error', () => undefined);
+  socket.on('close', () => connection.close());
 }
 
 export interface SocketServer {
@@ -48,8 +56,9 @@ export async function serve(path: string, connect: () => LocalConnection): Promi
   }
   const sockets = new Set<Socket>();
   const server = createServer((socket) => {
-    sockets.add(socket.on('close', () => sockets.delete(socket)));
-    attend(socket, connect());
+    sockets.add(socket);
+    socket.on('close', () => sockets.delete(socket));
+    serveClient(socket, connect());
   });
   await once(server.listen(path), 'listening');
   if (process.platform !== 'win32') chmodSync(path, 0o600);

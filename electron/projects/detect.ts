@@ -1,34 +1,34 @@
 import { basename, join } from 'node:path';
+import { Refusal } from '@shared/refusal';
 import type { Settings } from '@shared/settings';
 import type { Detection } from '@shared/views';
-import { object, parseObject, text } from '../agents/reading';
+import { hasDependencies, packageScripts } from '../formats/package-json';
 import { detectBase, findRepository, localBranches } from '../git/repository';
 import { fieldsOf, git } from '../git/run';
 import { namesIn, readText } from '../support/files';
 
 type Commands = Pick<Settings, 'setup' | 'checks'>;
 
+const PACKAGE_MANAGERS = [
+  { lockFile: 'pnpm-lock.yaml', name: 'pnpm', install: 'pnpm install --frozen-lockfile' },
+  { lockFile: 'yarn.lock', name: 'yarn', install: 'yarn install' },
+  { lockFile: 'bun.lock', name: 'bun', install: 'bun install' },
+  { lockFile: 'package-lock.json', name: 'npm', install: 'npm ci' },
+];
+
+/** `npm init` writes a test script that only fails. */
+const isRealScript = (script = ''): boolean => script !== '' && !script.includes('no test specified');
+
+/** `bun test` is Bun's own test runner, and not the package's script. */
+const scriptCommand = (manager: string, script: string): string =>
+  script === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${script}`;
+
 function nodeCommands(files: string[], manifest: string): Commands {
-  const { scripts, dependencies, devDependencies } = parseObject(manifest) ?? {};
-  const managers = [
-    ['pnpm-lock.yaml', 'pnpm', 'pnpm install --frozen-lockfile'],
-    ['yarn.lock', 'yarn', 'yarn install'],
-    ['bun.lock', 'bun', 'bun install'],
-    ['package-lock.json', 'npm', 'npm ci'],
-  ] as const;
-  const needsPackages = Object.keys({ ...object(dependencies), ...object(devDependencies) }).length > 0;
-  const [, manager, setup] = managers.find(([lock]) => files.includes(lock)) ?? [
-    '',
-    'npm',
-    needsPackages ? 'npm install' : '',
-  ];
-  const names = ['lint', 'typecheck', 'test'].filter((name) =>
-    /^(?!.*no test specified)./.test(text(object(scripts)[name])),
-  );
-  return {
-    setup,
-    checks: names.map((name) => (name === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${name}`)),
-  };
+  const locked = PACKAGE_MANAGERS.find(({ lockFile }) => files.includes(lockFile));
+  const manager = locked ?? { name: 'npm', install: hasDependencies(manifest) ? 'npm install' : '' };
+  const scripts = packageScripts(manifest);
+  const checkScripts = ['lint', 'typecheck', 'test'].filter((name) => isRealScript(scripts[name]));
+  return { setup: manager.install, checks: checkScripts.map((name) => scriptCommand(manager.name, name)) };
 }
 
 const BY_FILE: [file: string, setup: string, check: string][] = [
@@ -43,8 +43,18 @@ const BY_FILE: [file: string, setup: string, check: string][] = [
   ['mix.exs', 'mix deps.get', 'mix test'],
 ];
 
+/** A file that is too large, binary or off limits suggests no commands, but does not keep the project out. */
+async function textOrEmpty(path: string): Promise<string> {
+  try {
+    return (await readText(path)) ?? '';
+  } catch (error) {
+    if (error instanceof Refusal) return '';
+    throw error;
+  }
+}
+
 async function proposeCommands(repo: string, files: string[]): Promise<Commands> {
-  const read = async (file: string): Promise<string> => (await readText(join(repo, file)).catch(() => null)) ?? '';
+  const read = (file: string): Promise<string> => textOrEmpty(join(repo, file));
   if (files.includes('package.json')) return nodeCommands(files, await read('package.json'));
   const [, setup, check] = BY_FILE.find(([file]) => files.includes(file)) ?? [];
   if (check) return { setup: setup ?? '', checks: [check] };

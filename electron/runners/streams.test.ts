@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { LineSplitter } from '../support/line-splitter';
 import { ExitMark } from './exit-mark';
-import { LineSplitter } from './follow';
 
-const text = fc.string({ unit: fc.constantFrom('a', '@', '中', '😀', '\n', ';') });
+const text = fc.string({ unit: fc.constantFrom('a', '@', '中', '😀', '\n', '\u2028', ';') });
 const cuts = fc.array(fc.nat(60));
 const chunksOf = (data, at) =>
   [0, ...at.toSorted((a, b) => a - b)].map((start, index, all) => data.subarray(start, all[index + 1]));
@@ -21,7 +21,7 @@ test('the exit mark is found, and kept out of the output, wherever the stream is
 test('lines are whole even when a chunk ends inside a character', () => {
   const property = fc.property(text, cuts, (output, at) => {
     const lines = [];
-    const splitter = new LineSplitter((line) => lines.push(line));
+    const splitter = new LineSplitter((line) => lines.push(line), Infinity);
     for (const chunk of chunksOf(Buffer.from(`${output}\n`), at)) splitter.push(chunk);
     expect(lines).toEqual(output.split('\n'));
   });

@@ -1,7 +1,7 @@
 import type { Item } from '@shared/item';
 import { ownsItems, requireWorkspace } from '@shared/task';
 import type { ChangedFile } from '@shared/views';
-import { object, parseObject } from '../../agents/reading';
+import { packageScripts } from '../../formats/package-json';
 import { readPlan } from '../../formats/plan';
 import { commitAll } from '../../git/commit';
 import { changedFiles } from '../../git/diff';
@@ -35,7 +35,7 @@ async function findWarnings(
   files: ChangedFile[],
 ): Promise<string[]> {
   const scriptsAt = async (at: string): Promise<Record<string, unknown>> =>
-    object(parseObject((await fileInCommit(project.path, at, 'package.json')) ?? '')?.scripts);
+    packageScripts((await fileInCommit(project.path, at, 'package.json')) ?? '');
   const scripts = { before: await scriptsAt(base), after: await scriptsAt(commit) };
   const approved =
     task.plan && task.approvedVersion !== null && !ownsItems(task) ? readPlan(task.plan.markdown).items : [];

@@ -1,0 +1,24 @@
+import { z } from 'zod';
+
+// The CLIs change their events from one version to the next, so these schemas never fail: a field that is missing, or
+// of another type, reads as empty. `catch` alone would do, but `default` spares it an error for every missing field.
+
+export const text = z.string().default('').catch('');
+export const number = z.number().default(0).catch(0);
+
+/** For fields where being absent means something else than being empty. */
+export const optionalText = z.string().optional().catch(undefined);
+export const optionalNumber = z.number().optional().catch(undefined);
+
+/** True for any truthy value. */
+export const flag = z.coerce.boolean().default(false);
+
+/** An object of the fields above. */
+export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
+  const schema = z.object(shape);
+  return schema.prefault({} as z.input<typeof schema>).catch(() => schema.parse({}));
+}
+
+export function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
+  return z.array(item).default([]).catch([]);
+}
