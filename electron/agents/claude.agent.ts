@@ -2,38 +2,38 @@ import { z } from 'zod';
 import type { RunFailure } from '@shared/run';
 import type { Denial } from '@shared/stops';
 import { parseJsonAs } from '../formats/json-text';
-import { fields, flag, listOf, number, optionalNumber, text } from './fields';
+import { eventOf, fields, flag, listOf, number, optionalNumber, text } from './fields';
 import { commandDenial, commandRules } from './permissions';
 import { classify, failureEvent, toolEvent, toolInput } from './reading';
 import type { AgentDriver, AgentEvent, LaunchRequest } from './types';
 
-const assistantEvent = fields({
-  error: text,
+const assistantEvent = eventOf(() => ({
+  error: z.unknown().optional(),
   parent_tool_use_id: flag,
   message: fields({ content: listOf(fields({ type: text, text, name: text, input: toolInput })) }),
-});
+}));
 
 /** A tool's output is either a string or a list of blocks. */
 const toolOutput = z.union([z.string(), listOf(fields({ text })).transform(joinText)]);
 
-const userEvent = fields({
+const userEvent = eventOf(() => ({
   message: fields({ content: listOf(fields({ type: text, content: toolOutput.default(''), is_error: flag })) }),
-});
+}));
 
-const systemEvent = fields({
+const systemEvent = eventOf(() => ({
   subtype: text,
   apiKeySource: text,
   claude_code_version: text,
   model: text,
   error: text,
   error_status: number,
-});
+}));
 
-const rateLimitEvent = fields({ rate_limit_info: fields({ status: text, resetsAt: number }) });
+const rateLimitEvent = eventOf(() => ({ rate_limit_info: fields({ status: text, resetsAt: number }) }));
 
 const permissionDenial = fields({ tool_name: text, tool_input: toolInput });
 
-const resultEvent = fields({
+const resultEvent = eventOf(() => ({
   subtype: text,
   is_error: flag,
   result: text,
@@ -48,7 +48,7 @@ const resultEvent = fields({
     cache_creation_input_tokens: number,
   }),
   permission_denials: listOf(permissionDenial),
-});
+}));
 
 const authStatus = z.object({ loggedIn: flag, authMethod: text });
 

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import type { z } from 'zod';
 import { scopedConfig } from '../git/scoped-config';
-import { fields, listOf, number, optionalNumber, text } from './fields';
+import { eventOf, fields, listOf, number, optionalNumber, text } from './fields';
 import { classify, failureEvent } from './reading';
 import type { AgentDriver, AgentEvent, Launch, LaunchRequest } from './types';
 
-const itemEvent = fields({
+const itemEvent = eventOf(() => ({
   item: fields({
     type: text,
     text,
@@ -17,10 +17,10 @@ const itemEvent = fields({
     tool: text,
     changes: listOf(fields({ kind: text, path: text })),
   }),
-});
-const errorEvent = fields({ message: text });
-const turnFailedEvent = fields({ error: errorEvent });
-const turnCompletedEvent = fields({ usage: fields({ input_tokens: number, output_tokens: number }) });
+}));
+const errorEvent = eventOf(() => ({ message: text }));
+const turnFailedEvent = eventOf(() => ({ error: fields({ message: text }) }));
+const turnCompletedEvent = eventOf(() => ({ usage: fields({ input_tokens: number, output_tokens: number }) }));
 
 /** Codex gives the time of a reset as "try again at 9:41 AM", in the machine's own time zone. */
 function resetTime(message: string, now: number): number | undefined {

@@ -13,12 +13,20 @@ export const optionalNumber = z.number().optional().catch(undefined);
 /** True for any truthy value. */
 export const flag = z.coerce.boolean().default(false);
 
+type Fields<Shape extends z.ZodRawShape> = z.ZodType<z.output<z.ZodObject<Shape>>>;
+
 /** An object of the fields above. */
-export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
+export function fields<Shape extends z.ZodRawShape>(shape: Shape): Fields<Shape> {
   const schema = z.object(shape);
-  return schema.prefault({} as z.input<typeof schema>).catch(() => schema.parse({}));
+  const empty = schema.parse({}) as z.core.util.NoUndefined<z.output<typeof schema>>;
+  return schema.catch(empty).default(empty);
 }
 
 export function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
   return z.array(item).default([]).catch([]);
+}
+
+/** A whole event. It is built on first use, which keeps the launch quick, and compiled, since logs are long. */
+export function eventOf<Shape extends z.ZodRawShape>(shape: () => Shape): Fields<Shape> {
+  return z.lazy(() => z.compile(z.object(shape())));
 }

@@ -1,15 +1,19 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { fields, number, text } from './fields';
+import { eventOf, fields, number, text } from './fields';
 import { classify, failureEvent, toolEvent, toolInput } from './reading';
 import type { AgentDriver, AgentEvent } from './types';
 
-const errorDetails = fields({ type: text, message: text });
-const initEvent = fields({ model: text });
-const messageEvent = fields({ role: text, content: text });
-const toolUseEvent = fields({ tool_name: text, parameters: toolInput });
-const toolResultEvent = fields({ status: text, output: text, error: errorDetails });
-const resultEvent = fields({ status: text, error: errorDetails, stats: fields({ total_tokens: number }) });
+const errorEvent = eventOf(() => ({ message: text }));
+const initEvent = eventOf(() => ({ model: text }));
+const messageEvent = eventOf(() => ({ role: text, content: text }));
+const toolUseEvent = eventOf(() => ({ tool_name: text, parameters: toolInput }));
+const toolResultEvent = eventOf(() => ({ status: text, output: text, error: fields({ type: text, message: text }) }));
+const resultEvent = eventOf(() => ({
+  status: text,
+  error: fields({ message: text }),
+  stats: fields({ total_tokens: number }),
+}));
 
 /** Gemini exits with the HTTP status modulo 256, and with 41 when it has no login. */
 const STATUS_OF_EXIT: Record<number, number> = { 41: 401, 145: 401, 173: 429, 244: 500, 247: 503 };
@@ -60,7 +64,7 @@ export default {
         return [{ type: 'tool-result', text: output || error.message, failed: status === 'error', denied }];
       }
       case 'error':
-        return [{ type: 'note', text: errorDetails.parse(event).message }];
+        return [{ type: 'note', text: errorEvent.parse(event).message }];
       case 'result': {
         const { status, error, stats } = resultEvent.parse(event);
         const usage: AgentEvent = { type: 'usage', tokens: stats.total_tokens, costUsd: null };

@@ -1,24 +1,31 @@
 import { z } from 'zod';
 import { parseJsonAs } from '../formats/json-text';
-import { fields, number, optionalText, text } from './fields';
+import { eventOf, fields, number, optionalText, text } from './fields';
 import { classify, failureEvent, toolEvent, toolInput } from './reading';
 import type { AgentDriver, AgentEvent } from './types';
 
-const textEvent = fields({ part: fields({ text }) });
+const textEvent = eventOf(() => ({ part: fields({ text }) }));
 
-const toolUseEvent = fields({
+const toolUseEvent = eventOf(() => ({
   part: fields({ tool: text, state: fields({ status: text, input: toolInput, output: optionalText, error: text }) }),
-});
+}));
 
-const tokenCounts = fields({
-  input: number,
-  output: number,
-  reasoning: number,
-  cache: fields({ read: number, write: number }),
-});
-const stepFinishEvent = fields({ part: fields({ reason: text, cost: number, tokens: tokenCounts }) });
+const stepFinishEvent = eventOf(() => ({
+  part: fields({
+    reason: text,
+    cost: number,
+    tokens: fields({
+      input: number,
+      output: number,
+      reasoning: number,
+      cache: fields({ read: number, write: number }),
+    }),
+  }),
+}));
 
-const errorEvent = fields({ error: fields({ name: text, data: fields({ message: text, statusCode: number }) }) });
+const errorEvent = eventOf(() => ({
+  error: fields({ name: text, data: fields({ message: text, statusCode: number }) }),
+}));
 
 /** The configuration that the user passes in the environment, which is added to rather than replaced. */
 const userConfig = z.looseObject({ mcp: z.looseObject({}).catch({}) });
