@@ -1,4 +1,5 @@
 import js from '@eslint/js';
+import { createNodeResolver, importX } from 'eslint-plugin-import-x';
 import reactHooks from 'eslint-plugin-react-hooks';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
@@ -18,6 +19,20 @@ const forbid = (files, ...patterns) => ({
   rules: { 'no-restricted-imports': ['error', { patterns }] },
 });
 const ABOVE_ENGINE = ['desktop', 'cli', 'host', 'api', 'renderer'];
+
+/** From the lowest up. Each may import only those before it. */
+const RENDERER_FOLDERS = 'state ui card log changes plan-review task board inbox import settings app'.split(' ');
+const outsideRenderer = [electron, node, layers('electron', 'preload')];
+
+function rendererFolder(name, index) {
+  const allowed = ['\\.\\.', 'resources', ...RENDERER_FOLDERS.slice(0, index)];
+  const regex = `^(\\.\\.\\/)+(?!(${allowed.join('|')})\\/)`;
+  const message = `${name}/ imports only the folders before it in RENDERER_FOLDERS, in eslint.config.js.`;
+  const config = forbid([`renderer/${name}/**`], ...outsideRenderer, { regex, message });
+  // no-restricted-imports does not look at import().
+  const dynamicImport = { selector: `ImportExpression[source.value=/${regex}/]`, message };
+  return { ...config, rules: { ...config.rules, 'no-restricted-syntax': ['error', dynamicImport] } };
+}
 
 export default defineConfig(
   { ignores: ['out', 'dist', '.runtime', 'test-results', 'e2e/fixtures'] },
@@ -41,8 +56,23 @@ export default defineConfig(
     plugins: { 'react-hooks': reactHooks },
     rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
   },
+  {
+    files: ['{electron,preload,renderer,shared}/**/*.{ts,tsx}'],
+    plugins: { 'import-x': importX },
+    settings: {
+      'import-x/extensions': ['.ts', '.tsx'],
+      'import-x/resolver-next': [
+        createNodeResolver({
+          extensions: ['.ts', '.tsx'],
+          tsconfig: { configFile: `${import.meta.dirname}/tsconfig.json` },
+        }),
+      ],
+    },
+    rules: { 'import-x/no-cycle': ['error', { includeTypes: true, ignoreExternal: true }] },
+  },
   forbid(['shared/**'], electron, node, layers('electron', 'renderer')),
-  forbid(['renderer/**'], electron, node, layers('electron', 'preload')),
+  forbid(['renderer/**'], ...outsideRenderer),
+  RENDERER_FOLDERS.map(rendererFolder),
   forbid(['electron/cli/**'], electron, layers('desktop', 'renderer')),
   forbid(['electron/desktop/**'], layers('cli', 'renderer')),
   forbid(['electron/host/**'], electron, layers('desktop', 'cli', 'renderer')),

@@ -1,6 +1,6 @@
 import { CircleCheck, CircleDashed, FolderOpen, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { AgentStatus } from '@shared/views';
+import { describeLogin } from '../settings/describe-login';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
 import { useRequest } from '../state/use-request';
@@ -13,11 +13,6 @@ const STEPS = [
   ['Write a spec', 'An agent studies the code and proposes a plan.'],
   ['Approve, and walk away', 'It builds until your checks pass, or stops and says why.'],
 ];
-
-export function describeLogin({ path, login }: AgentStatus): string {
-  if (!path) return 'not installed';
-  return { subscription: 'subscription', key: 'API key', none: 'not logged in', unknown: 'installed' }[login];
-}
 
 export function Welcome(): ReactNode {
   const { data: agents } = useRequest('app.agents', {});

@@ -1,25 +1,21 @@
 import { UI_COMMANDS, type UiCommand } from '@shared/bridge';
 import { COMMANDS } from '@shared/commands';
+import { focusCard } from '../board/focus';
+import { beginAddProject } from '../settings/begin-add-project';
 import { call, desktop, MODIFIER } from '../state/api';
 import { attempt } from '../state/attempt';
 import { useBoard } from '../state/board';
 import { closePane, openDialog, useView } from '../state/view';
-
 import { restoreTask } from '../task/actions';
 
 export const SEARCH_BOX = 'card-search';
-
-async function addProject(): Promise<void> {
-  const path = await desktop({ action: 'pickFolder' });
-  if (path) openDialog({ kind: 'add-project', path });
-}
 
 const copyDiagnostics = async (): Promise<unknown> =>
   desktop({ action: 'copy', text: await call('app.diagnostics', {}) });
 
 export function runCommand(command: UiCommand): void {
   const needsProject = command === 'new-task' || command === 'import' || command === 'trash';
-  if (command === 'add-project' || (needsProject && !useBoard.getState().projectId)) void attempt(addProject);
+  if (command === 'add-project' || (needsProject && !useBoard.getState().projectId)) beginAddProject();
   else if (command === 'diagnostics') void attempt(copyDiagnostics, 'Diagnostics copied, with secrets left out');
   else if (command === 'search') document.getElementById(SEARCH_BOX)?.focus();
   else openDialog({ kind: command });
@@ -35,9 +31,6 @@ export function keysOf(command: UiCommand): string | undefined {
   const { key } = COMMANDS[command];
   return key && `${MODIFIER}+${key}`;
 }
-
-export const focusCard = (id: string): void =>
-  document.querySelector<HTMLElement>(`[data-card="${id}"] [data-handle]`)?.focus();
 
 export function onKeyDown(event: KeyboardEvent): void {
   const { dialog, prompt, selectedId } = useView.getState();

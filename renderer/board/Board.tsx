@@ -10,11 +10,11 @@ import {
 } from '@dnd-kit/core';
 import { useEffect, useMemo, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { COLUMN_LABELS, COLUMNS } from '@shared/words';
-import { focusCard } from '../app/commands';
 import { useBoard, useCard } from '../state/board';
 import { CardFace } from './CardFace';
 import { ARROWS, keyboardSlots, orderBetween, slotAt, useDrag } from './drag';
 import { BoardColumn } from './BoardColumn';
+import { focusCard } from './focus';
 import { moveCard } from './move';
 import { useShown } from './use-shown';
 

@@ -3,9 +3,8 @@ import clsx from 'clsx';
 import { Plus } from 'lucide-react';
 import { memo, useEffect, useRef, type ReactNode } from 'react';
 import { COLUMN_LABELS, type Column } from '@shared/words';
-import { runCommand } from '../app/commands';
 import { useBoard } from '../state/board';
-import { useView } from '../state/view';
+import { openDialog, useView } from '../state/view';
 import { Button, IconButton } from '../ui/Button';
 import { VirtualList } from '../ui/VirtualList';
 import { useDrag } from './drag';
@@ -23,6 +22,8 @@ const HINTS: Record<Column, string> = {
 
 const itself = (id: string): string => id;
 
+const openNewTask = (): void => openDialog({ kind: 'new-task' });
+
 const Marker = ({ className }: { className: string }): ReactNode => (
   <div className={`bg-accent absolute inset-x-1.5 h-0.5 rounded-full ${className}`} />
 );
@@ -31,7 +32,7 @@ function FirstTask(): ReactNode {
   return (
     <div className="mx-1.5 flex flex-col items-center gap-2 rounded-lg border border-dashed border-edge px-3 py-5 text-center">
       <p className="text-muted text-xs">Describe what you want built, or drop a PRD or a task list here.</p>
-      <Button onClick={() => runCommand('new-task')}>Write a spec</Button>
+      <Button onClick={openNewTask}>Write a spec</Button>
     </div>
   );
 }
@@ -77,7 +78,7 @@ export const BoardColumn = memo(function BoardColumn({ column, ids }: { column: 
         <h2 className="text-xs font-semibold whitespace-nowrap">{COLUMN_LABELS[column]}</h2>
         {ids.length > 0 && <span className="text-muted text-xs tabular-nums">{ids.length.toLocaleString('en')}</span>}
         {column === 'backlog' && !isSlim && (
-          <IconButton small label="Add a task" icon={Plus} className="ml-auto" onClick={() => runCommand('new-task')} />
+          <IconButton small label="Add a task" icon={Plus} className="ml-auto" onClick={openNewTask} />
         )}
       </div>
       {ids.length > 0 ? (

@@ -1,21 +1,13 @@
-import {
-  CornerDownRight,
-  GitMergeConflict,
-  GitPullRequest,
-  ShieldCheck,
-  ShieldQuestionMark,
-  TriangleAlert,
-} from 'lucide-react';
+import { CornerDownRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
 import { STOPS } from '@shared/stops';
-import { capitalised, count, dollars } from '@shared/text';
-import { WORKFLOW_KINDS } from '@shared/words';
+import { count } from '@shared/text';
+import { Status } from '../card/Status';
+import { Tags } from '../card/Tags';
 import { useBoard } from '../state/board';
 import { nextStepFor, reviewPlan } from '../task/actions';
 import { Button } from '../ui/Button';
-import { Tag } from '../ui/States';
-import { Status } from './Status';
 
 /** The parts of a split card wait for each other to be built. Other cards wait for a merge. */
 const isOutstanding = (card: Card | undefined): boolean =>
@@ -49,44 +41,6 @@ function Progress({ card: { items, iteration, ralphStatus, column, stop } }: { c
         {showsIteration && <span>Iteration {iteration}</span>}
         {items && <span>{itemText}</span>}
       </div>
-    </div>
-  );
-}
-
-export function Tags({ card }: { card: Card }): ReactNode {
-  const { workflow, worker, estimate, priority, costUsd, verified, conflicts, warnings, pullRequest, rootId, column } =
-    card;
-  const kind = worker ? capitalised(worker) : !rootId && workflow !== 'ralph' && WORKFLOW_KINDS[workflow].label;
-  const isInReview = card.ralphStatus === 'completed' && column === 'review' && !rootId;
-  return (
-    <div className="flex flex-wrap gap-1 empty:hidden">
-      {isInReview && (
-        <Tag
-          className={verified ? 'text-green' : 'text-orange'}
-          title={verified ? 'The checks passed on this commit' : 'No checks have passed on this work'}
-        >
-          {verified ? <ShieldCheck aria-hidden /> : <ShieldQuestionMark aria-hidden />}{' '}
-          {verified ? 'Verified' : 'Unverified'}
-        </Tag>
-      )}
-      {conflicts && column !== 'done' && (
-        <Tag className="text-red">
-          <GitMergeConflict aria-hidden /> {count(conflicts, 'conflict')}
-        </Tag>
-      )}
-      {warnings && isInReview && (
-        <Tag className="text-orange">
-          <TriangleAlert aria-hidden /> {count(warnings, 'warning')}
-        </Tag>
-      )}
-      {pullRequest && (
-        <Tag>
-          <GitPullRequest aria-hidden /> PR {pullRequest.state}
-        </Tag>
-      )}
-      {[kind, estimate, priority, costUsd !== undefined && dollars(costUsd)].map(
-        (text) => text && <Tag key={text}>{text}</Tag>,
-      )}
     </div>
   );
 }

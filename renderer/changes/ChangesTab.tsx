@@ -6,9 +6,8 @@ import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
 import { useRevision } from '../state/board';
 import { watchLog } from '../state/log-events';
-
 import { useRequest } from '../state/use-request';
-import type { TabProps } from '../task/Pane';
+import type { TabProps } from '../state/view';
 import { Button } from '../ui/Button';
 import { Await, Empty } from '../ui/States';
 import { ChangesView } from './ChangesView';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
 import { count, dollars } from '@shared/text';
-import { Status } from '../board/Status';
+import { Status } from '../card/Status';
 import { useBoard } from '../state/board';
 import { closeDialog, select } from '../state/view';
 

@@ -1,6 +1,6 @@
 import { Hammer, Pencil, RefreshCw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { Status } from '../board/Status';
+import { Status } from '../card/Status';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
 import { useCard, useRevision } from '../state/board';

@@ -1,8 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { Detection } from '@shared/views';
 import type { AgentName } from '@shared/words';
-import { describeLogin } from '../app/Welcome';
-import { runCommand } from '../app/commands';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
 import { loadOverview, showProject } from '../state/board';
@@ -12,6 +10,8 @@ import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Choice, Labelled, Select } from '../ui/Form';
 import { Loading, Notice } from '../ui/States';
+import { beginAddProject } from './begin-add-project';
+import { describeLogin } from './describe-login';
 
 type Choosable = Exclude<AgentName, 'demo'>;
 
@@ -136,7 +136,7 @@ export function AddProjectDialog({ path }: { path: string }): ReactNode {
   const { data, error } = useRequest('project.detect', { path });
   if (data) return <Form key={path} found={data} />;
   const footer = error && (
-    <Button look="primary" onClick={() => runCommand('add-project')}>
+    <Button look="primary" onClick={beginAddProject}>
       Choose another folder
     </Button>
   );

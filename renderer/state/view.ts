@@ -1,11 +1,17 @@
 import { create } from 'zustand';
 import type { Card } from '@shared/card';
 import type { Question } from '@shared/refusal';
+import type { TaskDetail } from '@shared/views';
 import { runsFile } from '@shared/words';
 import { showProject, useBoard } from './board';
 
 export type Tab = 'spec' | 'plan' | 'items' | 'log' | 'iterations' | 'changes' | 'shell';
 export type Filter = 'all' | 'needs-you' | 'active' | 'failed' | 'pipeline';
+
+/** What the pane gives each of its tabs. */
+export interface TabProps extends TaskDetail {
+  card: Card;
+}
 
 export type OpenDialog =
   | { kind: 'new-task' | 'palette' | 'needs-you' | 'trash' | 'shortcuts' | 'settings' }

@@ -6,14 +6,13 @@ import { dollars } from '@shared/text';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
 import { useRequest } from '../state/use-request';
-import { ask } from '../state/view';
+import { ask, type TabProps } from '../state/view';
 import { Button, Segments } from '../ui/Button';
 import { Choice } from '../ui/Form';
 import { Markdown } from '../ui/Markdown';
 import { Await, Tag } from '../ui/States';
 import { ItemGraph } from './ItemGraph';
 import { ItemIcon, ITEM_STATES } from './ItemIcon';
-import type { TabProps } from './Pane';
 import { PipelineSteps } from './PipelineSteps';
 import { Folded } from './PlanTab';
 

@@ -6,12 +6,11 @@ import { count, dollars } from '@shared/text';
 import { isIteration } from '@shared/words';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
-import { ask } from '../state/view';
+import { ask, type TabProps } from '../state/view';
 import { Button } from '../ui/Button';
 import { lazily } from '../ui/lazily';
 import { Empty, Tag } from '../ui/States';
 import { byId, VirtualList } from '../ui/VirtualList';
-import type { TabProps } from './Pane';
 import { ProgressChart } from './ProgressChart';
 
 const RunChanges = lazily(async () => (await import('../changes/ChangesTab')).RunChanges);

@@ -3,10 +3,9 @@ import { Tabs } from 'radix-ui';
 import type { KeyboardEvent, PointerEvent, ReactNode } from 'react';
 import { useState } from 'react';
 import type { Card } from '@shared/card';
-import type { TaskDetail } from '@shared/views';
 import { COLUMN_LABELS, runsFile } from '@shared/words';
-import { Tags } from '../board/CardFace';
-import { Status } from '../board/Status';
+import { Status } from '../card/Status';
+import { Tags } from '../card/Tags';
 import { useRevision } from '../state/board';
 import { useStored } from '../state/stored';
 import { useRequest } from '../state/use-request';
@@ -21,10 +20,6 @@ import { IterationsTab } from './IterationsTab';
 import { PlanTab } from './PlanTab';
 import { SpecTab } from './SpecTab';
 import { StopNotice } from './StopNotice';
-
-export interface TabProps extends TaskDetail {
-  card: Card;
-}
 
 const LogTab = lazily(async () => (await import('../log/LogTab')).LogTab);
 const ShellTab = lazily(async () => (await import('../log/LogTab')).ShellTab);

@@ -1,9 +1,9 @@
 import { FileText } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Critique } from '../plan-review/Critique';
+import type { TabProps } from '../state/view';
 import { Markdown } from '../ui/Markdown';
 import { Empty } from '../ui/States';
-import type { TabProps } from './Pane';
 
 export const Folded = ({
   title,

@@ -3,10 +3,10 @@ import { LIMITS } from '@shared/limits';
 import { call } from '../state/api';
 import { attempt, openLink, useAttempt } from '../state/attempt';
 import { useStored } from '../state/stored';
+import type { TabProps } from '../state/view';
 import { Button, Segments } from '../ui/Button';
 import { Markdown } from '../ui/Markdown';
 import { MarkdownEditor } from '../ui/MarkdownEditor';
-import type { TabProps } from './Pane';
 import { SPEC_HINT, TaskProperties } from './TaskFields';
 
 export function SpecTab({ task }: TabProps): ReactNode {

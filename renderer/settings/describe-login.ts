@@ -1,0 +1,6 @@
+import type { AgentStatus } from '@shared/views';
+
+export function describeLogin({ path, login }: AgentStatus): string {
+  if (!path) return 'not installed';
+  return { subscription: 'subscription', key: 'API key', none: 'not logged in', unknown: 'installed' }[login];
+}
