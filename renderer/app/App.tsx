@@ -7,14 +7,16 @@ import { useView } from '../state/view';
 import { lazily } from '../ui/lazily';
 import { Boundary, Failed } from '../ui/States';
 import { TopBar } from './TopBar';
-import { Welcome } from './Welcome';
 
 const Pane = lazily(async () => (await import('../task/Pane')).Pane);
 const Dialogs = lazily(async () => (await import('./Dialogs')).Dialogs);
+const Welcome = lazily(async () => (await import('./Welcome')).Welcome);
 
-/** The rest of the window is loaded at the first sign of a person, so it costs nothing at launch or left idle. */
+/** The rest of the window is loaded at the first pointer move or key press, so that launch does not pay for it. */
 function usePreload(): void {
   useEffect(() => {
+    // With no project remembered this is likely a first launch, which shows Welcome.
+    if (!useBoard.getState().projectId) void Welcome.preload();
     const done = new AbortController();
     const preload = (): void => {
       done.abort();
@@ -38,7 +40,12 @@ function Content(): ReactNode {
   const selectedId = useDeferredValue(useView((state) => state.selectedId));
   if (error) return <Failed message={error} retry={() => void loadOverview()} />;
   if (!isLoaded) return null;
-  if (!projectId) return <Welcome />;
+  if (!projectId)
+    return (
+      <Boundary fallback={null}>
+        <Welcome />
+      </Boundary>
+    );
   return (
     <>
       <TopBar />

@@ -5,6 +5,7 @@ import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
 import { useRequest } from '../state/use-request';
 import { Button } from '../ui/Button';
+import { Failed } from '../ui/States';
 import { runCommand } from './commands';
 import { Logo } from './Logo';
 
@@ -15,7 +16,7 @@ const STEPS = [
 ];
 
 export function Welcome(): ReactNode {
-  const { data: agents } = useRequest('app.agents', {});
+  const { data: agents, error, reload } = useRequest('app.agents', {});
   const [isBusy, attempt] = useAttempt();
   const hasNoAgent = agents?.every(({ path }) => !path);
 
@@ -75,6 +76,7 @@ export function Welcome(): ReactNode {
           </li>
         ))}
       </ul>
+      {error !== undefined && <Failed message={error} retry={reload} />}
     </main>
   );
 }

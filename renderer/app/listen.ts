@@ -7,8 +7,7 @@ import { onKeyDown, runCommand } from './commands';
 
 function onEvents(events: WindowEvent[]): void {
   const cards = events.flatMap((event) => (event.type === 'card' ? [event.card] : []));
-  const touched = events.flatMap((event) => (event.type === 'runs' ? [event.taskId] : []));
-  if (cards.length + touched.length > 0) applyChanges(cards, touched);
+  if (cards.length > 0) applyChanges(cards);
   for (const event of events) {
     if (event.type === 'log') logGrew(event.runId);
     else if (event.type === 'projects') void loadOverview();

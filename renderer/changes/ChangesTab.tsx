@@ -4,9 +4,8 @@ import type { Run } from '@shared/run';
 import { count, fenced } from '@shared/text';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
-import { useRevision } from '../state/board';
 import { watchLog } from '../state/log-events';
-import { useRequest } from '../state/use-request';
+import { useRequest, useTaskRequest } from '../state/use-request';
 import type { TabProps } from '../state/view';
 import { Button } from '../ui/Button';
 import { Await, Empty } from '../ui/States';
@@ -36,7 +35,7 @@ function useLiveReload(runId: string | undefined, reload: () => void): void {
 
 export function ChangesTab({ task, runs }: TabProps): ReactNode {
   const { id } = task;
-  const changes = useRequest('changes.list', task.workspace ? { id } : null, useRevision(id));
+  const changes = useTaskRequest('changes.list', task.workspace ? { id } : null);
   const [draft, setDraft] = useReviewDraft(id);
   const [isBusy, run] = useAttempt();
   useLiveReload(runs.findLast(({ endedAt }) => endedAt === null)?.id, changes.reload);

@@ -29,7 +29,9 @@ export function ChangesView({ id, changes, ...commenting }: ChangesViewProps): R
   const [layout, setLayout] = useStored<'unified' | 'split'>('diff-layout');
   const file = files.find(({ path }) => path === chosen) ?? files[0];
   const paths = file && [file.path, file.oldPath ?? []].flat();
-  const patch = useRequest('changes.patch', paths ? { id, from, to, paths } : null, 0, file?.path);
+  const patch = useRequest('changes.patch', paths ? { id, from, to, paths } : null, {
+    subject: file && `${id} ${file.path}`,
+  });
   if (!file) return <Empty icon={DiffIcon} title="No changes" />;
   const total = (kind: 'added' | 'removed'): number => files.reduce((sum, { lines }) => sum + (lines?.[kind] ?? 0), 0);
 

@@ -3,13 +3,14 @@ import { mergeMessage } from '@shared/reports';
 import { isActive, type Task } from '@shared/task';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
-import { useProject, useRevision } from '../state/board';
-import { useRequest } from '../state/use-request';
+import { useProject } from '../state/board';
+import { useTaskRequest } from '../state/use-request';
 import { closeDialog } from '../state/view';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
+import { FailedDialog } from '../ui/FailedDialog';
 import { Choice, Labelled } from '../ui/Form';
-import { Await, Notice } from '../ui/States';
+import { Notice } from '../ui/States';
 import { Evidence } from './Evidence';
 import { useReviewDraft } from './review-draft';
 
@@ -100,13 +101,6 @@ function Finish({ task }: { task: Task }): ReactNode {
 }
 
 export function FinishDialog({ id }: { id: string }): ReactNode {
-  const detail = useRequest('task.detail', { id }, useRevision(id));
-  if (detail.data) return <Finish task={detail.data.task} />;
-  return (
-    detail.error && (
-      <Dialog title="Finish">
-        <Await request={detail}>{() => null}</Await>
-      </Dialog>
-    )
-  );
+  const detail = useTaskRequest('task.detail', { id });
+  return detail.data ? <Finish task={detail.data.task} /> : <FailedDialog title="Finish" request={detail} />;
 }

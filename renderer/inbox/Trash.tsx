@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
 import type { Project } from '@shared/settings';
 import { COLUMN_LABELS } from '@shared/words';
-import { useBoard } from '../state/board';
 import { useRequest } from '../state/use-request';
 import { restoreTask } from '../task/actions';
 import { Button } from '../ui/Button';
@@ -14,7 +13,7 @@ export function Trash({ project }: { project: Project }): ReactNode {
   const deleted = useRequest(
     'project.cards',
     { project: project.id, deleted: true },
-    useBoard(({ cards }) => cards.size),
+    { follows: { projectId: project.id } },
   );
   function list(json: string): ReactNode {
     const cards = (JSON.parse(json) as Card[])

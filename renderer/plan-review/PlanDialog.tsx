@@ -3,24 +3,24 @@ import { useState, type ReactNode } from 'react';
 import { Status } from '../card/Status';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
-import { useCard, useRevision } from '../state/board';
+import { useCard } from '../state/board';
 import { useStored } from '../state/stored';
-import { useRequest } from '../state/use-request';
+import { useTaskRequest } from '../state/use-request';
 import { closeDialog } from '../state/view';
 import { Button, Segments } from '../ui/Button';
 import { Dialog, SUBMIT_KEYS } from '../ui/Dialog';
 import { Select } from '../ui/Form';
 import { Markdown } from '../ui/Markdown';
 import { MarkdownEditor } from '../ui/MarkdownEditor';
-import { Await, Loading, Notice } from '../ui/States';
+import { Await, Failed, Loading, Notice } from '../ui/States';
 import { Critique } from './Critique';
 import { PlanDiff } from './PlanDiff';
 
 export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: number } | undefined }): ReactNode {
   const card = useCard(id);
-  const revision = useRevision(id);
-  const plan = useRequest('plan.show', { id }, revision);
-  const critique = useRequest('task.detail', { id }, revision).data?.task.critique;
+  const plan = useTaskRequest('plan.show', { id });
+  const detail = useTaskRequest('task.detail', { id });
+  const critique = detail.data?.task.critique;
   const [chosen, choose] = useState<number | null>(null);
   const [view, setView] = useState<'plan' | 'changes'>('plan');
   const [edit, setEdit] = useStored<string>(`draft:plan:${id}`);
@@ -190,6 +190,7 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
                     <Markdown>{shown.markdown}</Markdown>
                   )}
                 </div>
+                {detail.error !== undefined && <Failed message={detail.error} retry={detail.reload} />}
                 {review && (
                   <div className="min-w-0 flex-[2]">
                     <Critique review={review} />

@@ -4,15 +4,16 @@ import { SETTING_GROUPS, type Field } from '@shared/setting-fields';
 import type { Project, Settings } from '@shared/settings';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
-import { useRevision } from '../state/board';
-import { useRequest } from '../state/use-request';
+import { useTaskRequest } from '../state/use-request';
+import { FailedDialog } from '../ui/FailedDialog';
 import { FieldRow } from './FieldRow';
 import { PromptPreview } from './PromptPreview';
 import { Sections } from './Sections';
 
 export function TaskSettingsDialog({ id, project }: { id: string; project: Project }): ReactNode {
-  const task = useRequest('task.detail', { id }, useRevision(id)).data?.task;
-  if (!task) return null;
+  const detail = useTaskRequest('task.detail', { id });
+  const task = detail.data?.task;
+  if (!task) return <FailedDialog title="Task settings" request={detail} />;
 
   function row(field: Field<keyof Settings>): ReactNode {
     const { [field.key]: own, ...others } = task?.overrides ?? {};

@@ -18,8 +18,6 @@ interface BoardState {
   columns: Record<Column, string[]>;
   /** The cards of all projects that need a person. */
   needy: Card[];
-  /** Counts the events about each task, so that views of it know when to read it again. */
-  revisions: Map<string, number>;
 }
 
 function arrange(cards: Map<string, Card>, only: readonly Column[] = COLUMNS): BoardState['columns'] {
@@ -39,11 +37,9 @@ export const useBoard = create<BoardState>(() => ({
   cards: new Map(),
   columns: arrange(new Map()),
   needy: [],
-  revisions: new Map(),
 }));
 
 export const useCard = (id: string): Card | undefined => useBoard(({ cards }) => cards.get(id));
-export const useRevision = (id: string): number => useBoard(({ revisions }) => revisions.get(id) ?? 0);
 export const useProject = (): Project | undefined =>
   useBoard(({ projects, projectId }) => projects.find(({ id }) => id === projectId));
 
@@ -75,11 +71,10 @@ export async function loadOverview(): Promise<void> {
 }
 
 /** Applies a batch of changes with one notification, sorting only the columns that they touch. */
-export function applyChanges(changed: Card[], touchedIds: string[] = []): void {
-  const { cards, revisions, projectId, columns } = useBoard.getState();
+export function applyChanges(changed: Card[]): void {
+  const { cards, projectId, columns } = useBoard.getState();
   let { needy } = useBoard.getState();
   const resort = new Set<Column>();
-  for (const id of [...touchedIds, ...changed.map((card) => card.id)]) revisions.set(id, (revisions.get(id) ?? 0) + 1);
   for (const card of changed) {
     if (needOf(card) || needy.some(({ id }) => id === card.id))
       needy = [...needy.filter(({ id }) => id !== card.id), card].filter(needOf);

@@ -1,63 +1,50 @@
-import { useEffect, useMemo, useSyncExternalStore } from 'react';
+import { hashKey, skipToken, useQuery } from '@tanstack/react-query';
+import { useCallback } from 'react';
 import type { Method, Params, Result } from '@shared/contract';
 import { messageOf } from '@shared/refusal';
 import { call } from './api';
+import { invalidate, queryClient, type Scope } from './queries';
 
+/** Neither `data` nor `error` means that it is loading. */
 export interface Loaded<T> {
   data?: T;
   error?: string;
   reload(): void;
 }
 
-/** Reads one thing, never twice at once: however often it is asked meanwhile, one more read follows. */
-class Reader<T> {
-  state: Loaded<T> = { reload: () => void this.read() };
-  private listener: (() => void) | undefined;
-  private isReading = false;
-  private isStale = false;
-
-  request: (() => Promise<T>) | null = null;
-
-  constructor(readonly subject: string) {}
-
-  readonly subscribe = (listener: () => void): (() => void) => {
-    this.listener = listener;
-    return () => (this.listener = undefined);
-  };
-
-  async read(): Promise<void> {
-    this.isStale = true;
-    if (this.isReading) return;
-    this.isReading = true;
-    while (this.isStale && this.request) {
-      this.isStale = false;
-      const outcome = await this.request().then(
-        (data) => ({ data }),
-        (error: unknown) => ({ error: messageOf(error) }),
-      );
-      this.state = { ...outcome, reload: this.state.reload };
-      this.listener?.();
-    }
-    this.isReading = false;
-  }
+interface RequestOptions {
+  follows?: Scope;
+  /** While new params are read, the last result stays on screen if it has the same subject, such as a file's path. */
+  subject?: string;
 }
 
-/**
- * The result of a request, read again whenever `revision` or the params change. Null params ask for nothing.
- * The last result stays on screen meanwhile, unless the `subject` is another, which by default any new params are.
- */
+/** The result of a request. Null params ask for nothing. The last result stays on screen while it is read again. */
 export function useRequest<M extends Method>(
   method: M,
   params: Params<M> | null,
-  revision: unknown = 0,
-  subject?: string,
+  { follows = {}, subject }: RequestOptions = {},
 ): Loaded<Result<M>> {
-  const json = JSON.stringify(params);
-  const name = `${method} ${subject ?? json}`;
-  const reader = useMemo(() => new Reader<Result<M>>(name), [name]);
-  useEffect(() => {
-    reader.request = json === 'null' ? null : () => call(method, JSON.parse(json));
-    void reader.read();
-  }, [reader, method, json, revision]);
-  return useSyncExternalStore(reader.subscribe, () => reader.state);
+  const queryKey = [follows, method, params];
+  const { data, error } = useQuery<unknown>(
+    {
+      queryKey,
+      queryFn: params === null ? skipToken : () => call(method, params),
+      meta: { subject },
+      placeholderData: (last: unknown, lastQuery?: { meta?: Record<string, unknown> }) =>
+        subject !== undefined && lastQuery?.meta?.subject === subject ? last : undefined,
+    },
+    queryClient,
+  );
+  const hash = hashKey(queryKey);
+  const reload = useCallback(() => invalidate({ predicate: ({ queryHash }) => queryHash === hash }), [hash]);
+  // After a failed read the library keeps the result before it, which may no longer be true.
+  return error ? { error: messageOf(error), reload } : { data: data as Result<M> | undefined, reload };
+}
+
+/** A request about the task `params.id`, which is read again whenever that task or one of its runs changes. */
+export function useTaskRequest<M extends Method>(
+  method: M,
+  params: (Params<M> & { id: string }) | null,
+): Loaded<Result<M>> {
+  return useRequest(method, params, { follows: { taskId: params?.id } });
 }

@@ -5,7 +5,7 @@ import { ownsItems, type Task } from '@shared/task';
 import { dollars } from '@shared/text';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
-import { useRequest } from '../state/use-request';
+import { useTaskRequest } from '../state/use-request';
 import { ask, type TabProps } from '../state/view';
 import { Button, Segments } from '../ui/Button';
 import { Choice } from '../ui/Form';
@@ -17,7 +17,7 @@ import { PipelineSteps } from './PipelineSteps';
 import { Folded } from './PlanTab';
 
 function Deliverable({ id, item }: { id: string; item: Item }): ReactNode {
-  const document = useRequest('item.document', { id, itemId: item.id }, item.status);
+  const document = useTaskRequest('item.document', { id, itemId: item.id });
   return (
     <Await request={document}>
       {(text) => (

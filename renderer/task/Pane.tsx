@@ -6,9 +6,8 @@ import type { Card } from '@shared/card';
 import { COLUMN_LABELS, runsFile } from '@shared/words';
 import { Status } from '../card/Status';
 import { Tags } from '../card/Tags';
-import { useRevision } from '../state/board';
 import { useStored } from '../state/stored';
-import { useRequest } from '../state/use-request';
+import { useTaskRequest } from '../state/use-request';
 import { closePane, useView, type Tab } from '../state/view';
 import { Button, IconButton } from '../ui/Button';
 import { lazily } from '../ui/lazily';
@@ -81,7 +80,7 @@ function Resizer({ width, onResize }: { width: number; onResize(width: number): 
 }
 
 export function Pane({ card }: { card: Card }): ReactNode {
-  const detail = useRequest('task.detail', { id: card.id }, useRevision(card.id) + useRevision(card.rootId ?? ''));
+  const detail = useTaskRequest('task.detail', { id: card.id });
   const [storedWidth, setWidth] = useStored<number>('pane-width');
   const width = storedWidth ?? Math.round(Math.max(560, window.innerWidth * 0.46));
   const wanted = useView((state) => state.tab);
