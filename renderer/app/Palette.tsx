@@ -7,6 +7,7 @@ import { moveCard } from '../board/move';
 import { showProject, useBoard } from '../state/board';
 import { closeDialog, select, useView } from '../state/view';
 import { actionsFor } from '../task/actions';
+import { afterClose } from '../ui/after-close';
 import { Dialog } from '../ui/Dialog';
 import type { Action } from '../ui/Menu';
 import { keysOf, runCommand } from './commands';
@@ -16,7 +17,7 @@ const MAX_PER_GROUP = 20;
 
 type Entry = Action & { hint?: string | undefined };
 
-function groupsNow(): [string, Entry[]][] {
+function currentGroups(): [string, Entry[]][] {
   const { cards, projects, projectId } = useBoard.getState();
   const card = cards.get(useView.getState().selectedId ?? '');
   const moves =
@@ -52,7 +53,7 @@ function groupsNow(): [string, Entry[]][] {
 }
 
 export function Palette(): ReactNode {
-  const [groups] = useState(groupsNow);
+  const [groups] = useState(currentGroups);
   const [query, setQuery] = useState('');
   const words = query.toLowerCase().split(/\s+/);
   // Filtered here, so that ten thousand cards are searched but only a few are drawn.
@@ -60,7 +61,7 @@ export function Palette(): ReactNode {
     entries.filter(({ label }) => words.every((word) => label.toLowerCase().includes(word))).slice(0, MAX_PER_GROUP);
   const choose = ({ run }: Entry): void => {
     closeDialog();
-    setTimeout(() => setTimeout(run));
+    afterClose(run);
   };
 
   return (

@@ -6,7 +6,8 @@ import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 
 export function PromptDialog({ prompt, answer }: { prompt: Prompt; answer(value: string | null): void }): ReactNode {
-  const [draft, setText] = useStored<string>(`draft:prompt:${prompt.kind === 'text' && prompt.title + prompt.message}`);
+  const question = prompt.kind === 'text' ? prompt.title + prompt.message : '';
+  const [draft, setText] = useStored<string>(`draft:prompt:${question}`);
   const text = draft ?? '';
   if (prompt.kind === 'trust') return <TrustDialog question={prompt} answer={answer} />;
   const wantsText = prompt.kind === 'text';

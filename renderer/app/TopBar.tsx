@@ -84,10 +84,11 @@ function SearchBox(): ReactNode {
 export function TopBar(): ReactNode {
   const project = useProject();
   const projects = useBoard((state) => state.projects);
-  const needs = useBoard((state) => state.needy.length);
+  const needs = useBoard((state) => state.needsYou.length);
   const spentToday = useBoard((state) => state.spentToday);
   const cap = useBoard((state) => state.preferences.dailyBudget);
   if (!project) return null;
+  const spending = cap > 0 ? `${dollars(spentToday)} of ${dollars(cap)}` : dollars(spentToday);
   const switchTo = projects.map(({ id, name }) => ({
     label: name,
     icon: id === project.id ? Check : undefined,
@@ -112,7 +113,7 @@ export function TopBar(): ReactNode {
       </h1>
       <SearchBox />
       <span className="text-muted ml-auto px-1 text-xs whitespace-nowrap tabular-nums">
-        {(spentToday > 0 || cap > 0) && `${dollars(spentToday)}${cap > 0 ? ` of ${dollars(cap)}` : ''} today`}
+        {(spentToday > 0 || cap > 0) && `${spending} today`}
       </span>
       <Button look="quiet" icon={Inbox} title={keysOf('needs-you')} onClick={() => runCommand('needs-you')}>
         Needs you{' '}

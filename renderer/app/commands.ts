@@ -37,13 +37,15 @@ export function onKeyDown(event: KeyboardEvent): void {
   const target = event.target as Element;
   // A terminal needs its control keys for itself.
   if (event.defaultPrevented || dialog || prompt || target.closest('.xterm')) return;
-  if (event.key === 'Escape' && selectedId && !target.closest('input, textarea, .cm-editor, [data-dragging]')) {
+  const isTyping = target.closest('input, textarea, .cm-editor') !== null;
+  if (event.key === 'Escape' && selectedId && !isTyping && !target.closest('[data-dragging]')) {
     closePane();
     return focusCard(selectedId);
   }
-  const isChord = (event.ctrlKey || event.metaKey) && !event.altKey;
-  if (isChord && event.key === 'z' && !target.closest('input, textarea, .cm-editor')) return restoreTask();
-  const command = isChord && UI_COMMANDS.find((name) => COMMANDS[name].key === event.key.toUpperCase());
+  const hasModifier = (event.ctrlKey || event.metaKey) && !event.altKey;
+  if (!hasModifier) return;
+  if (event.key === 'z' && !isTyping) return restoreTask();
+  const command = UI_COMMANDS.find((name) => COMMANDS[name].key === event.key.toUpperCase());
   if (!command) return;
   event.preventDefault();
   runCommand(command);

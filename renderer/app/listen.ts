@@ -1,9 +1,17 @@
+import { toast } from 'sonner';
 import type { WindowEvent } from '@shared/bridge';
+import { messageOf } from '@shared/refusal';
 import { desktop } from '../state/api';
 import { applyChanges, loadOverview, useBoard } from '../state/board';
 import { logGrew } from '../state/log-events';
-import { openDialog, select, useView } from '../state/view';
+import { closeDialog, openDialog, select } from '../state/view';
 import { onKeyDown, runCommand } from './commands';
+
+async function reveal({ taskId, projectId, plan }: Extract<WindowEvent, { type: 'reveal' }>): Promise<void> {
+  closeDialog();
+  await select({ id: taskId, projectId });
+  if (plan) openDialog({ kind: 'plan', id: taskId });
+}
 
 function onEvents(events: WindowEvent[]): void {
   const cards = events.flatMap((event) => (event.type === 'card' ? [event.card] : []));
@@ -12,14 +20,9 @@ function onEvents(events: WindowEvent[]): void {
     if (event.type === 'log') logGrew(event.runId);
     else if (event.type === 'projects') void loadOverview();
     else if (event.type === 'command') runCommand(event.command);
+    else if (event.type === 'reveal') void reveal(event);
     else if (event.type === 'runs' && event.spentToday !== undefined)
       useBoard.setState({ spentToday: event.spentToday });
-    else if (event.type === 'reveal') {
-      useView.setState({ dialog: null });
-      void select({ id: event.taskId, projectId: event.projectId }).then(
-        () => event.plan && openDialog({ kind: 'plan', id: event.taskId }),
-      );
-    }
   }
 }
 
@@ -27,8 +30,9 @@ function onDrop(event: DragEvent): void {
   const file = event.dataTransfer?.files[0];
   if (!file || event.defaultPrevented) return;
   event.preventDefault();
-  const isFolder = event.dataTransfer?.items[0]?.webkitGetAsEntry()?.isDirectory || !useBoard.getState().projectId;
-  openDialog({ kind: isFolder ? 'add-project' : 'import', path: window.ralphboard.pathOf(file) });
+  const isFolder = event.dataTransfer?.items[0]?.webkitGetAsEntry()?.isDirectory;
+  const hasProject = useBoard.getState().projectId !== null;
+  openDialog({ kind: isFolder || !hasProject ? 'add-project' : 'import', path: window.ralphboard.pathOf(file) });
 }
 
 /** Connects the page to the main process, the keyboard and dropped files, and loads the board. */
@@ -36,8 +40,12 @@ export function listen(): void {
   window.ralphboard.onEvents(onEvents);
   void desktop({ action: 'ready' });
   void loadOverview();
-  // Asked for now, the font is there for the first layout, which then need not be done again.
+  // Loading the font before the first layout saves a second layout.
   void document.fonts.load('1em "Inter Variable"');
+  // A call that nothing awaits has nowhere else to report its failure.
+  window.addEventListener('unhandledrejection', ({ reason }) => {
+    toast.error(messageOf(reason), { id: 'unhandled' });
+  });
   window.addEventListener('keydown', onKeyDown);
   window.addEventListener('dragover', (event) => event.preventDefault());
   window.addEventListener('drop', onDrop);

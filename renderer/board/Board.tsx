@@ -12,13 +12,14 @@ import { useEffect, useMemo, useRef, type KeyboardEvent, type ReactNode } from '
 import { COLUMN_LABELS, COLUMNS } from '@shared/words';
 import { useBoard, useCard } from '../state/board';
 import { CardFace } from './CardFace';
-import { ARROWS, keyboardSlots, orderBetween, slotAt, useDrag } from './drag';
+import { ARROWS, cardAfter, keyboardSlots, orderBetween, slotAt, useDrag } from './drag';
 import { BoardColumn } from './BoardColumn';
 import { focusCard } from './focus';
 import { moveCard } from './move';
 import { useShown } from './use-shown';
 
 const POINTER = { activationConstraint: { distance: 5 } };
+// `Dragged` announces the slot itself. dnd-kit knows only the column.
 const silent = (): undefined => undefined;
 const ACCESSIBILITY = {
   restoreFocus: false,
@@ -30,7 +31,8 @@ const ACCESSIBILITY = {
 
 function followPointer({ clientX, clientY }: PointerEvent): void {
   const { id, byKeyboard, slot } = useDrag.getState();
-  const next = id && !byKeyboard ? slotAt(clientX, clientY) : slot;
+  if (!id || byKeyboard) return;
+  const next = slotAt(clientX, clientY);
   if (next?.column !== slot?.column || next?.index !== slot?.index) useDrag.setState({ slot: next });
 }
 
@@ -89,19 +91,19 @@ export function Board({ projectId }: { projectId: string }): ReactNode {
     const card = cards.get(id ?? '');
     useDrag.setState({ id: null, slot: null });
     if (!card || !slot) return;
-    const [above, below] = [slot.index - 1, slot.index].map((index) => cards.get(shown[slot.column][index] ?? ''));
-    if (above !== card && below !== card) void moveCard(card, slot.column, orderBetween(above?.order, below?.order));
+    const ids = shown[slot.column];
+    const above = cards.get(ids[slot.index - 1] ?? '');
+    const below = cards.get(ids[slot.index] ?? '');
+    const hasMoved = above !== card && below !== card;
+    if (hasMoved) void moveCard(card, slot.column, orderBetween(above?.order, below?.order));
   }
 
   function moveFocus(event: KeyboardEvent): void {
-    const arrow = ARROWS[event.key];
     const from = event.target as HTMLElement;
     const card = useBoard.getState().cards.get(from.dataset.handle ?? '');
-    if (!arrow || !card || useDrag.getState().id) return;
+    if (!(event.key in ARROWS) || !card || useDrag.getState().id) return;
     event.preventDefault();
-    const filled = COLUMNS.filter((column) => shown[column].length > 0);
-    const ids = shown[filled[filled.indexOf(card.column) + arrow[0]] ?? card.column];
-    focusCard(ids[Math.max(0, Math.min(ids.length - 1, shown[card.column].indexOf(card.id) + arrow[1]))] ?? card.id);
+    focusCard(cardAfter(card, event.key, shown));
   }
 
   return (

@@ -43,19 +43,19 @@ export const BoardColumn = memo(function BoardColumn({ column, ids }: { column: 
   const slot = useDrag((state) => (state.slot?.column === column ? state.slot.index : undefined));
   const followsKeys = useDrag((state) => state.byKeyboard) && slot !== undefined;
   const selected = useView(({ selectedId }) => (selectedId ? ids.indexOf(selectedId) : -1));
-  const invites = useBoard(({ cards }) => column === 'backlog' && cards.size === 0);
-  const isNarrowed = useView(({ search, filter }) => search !== '' || filter !== 'all');
-  const isSlim = useView(({ selectedId }) => selectedId !== null) && ids.length === 0 && !invites;
-  const isWanted = followsKeys || selected >= 0;
+  const offersFirstTask = useBoard(({ cards }) => column === 'backlog' && cards.size === 0);
+  const isFiltered = useView(({ search, filter }) => search !== '' || filter !== 'all');
+  const isSlim = useView(({ selectedId }) => selectedId !== null) && ids.length === 0 && !offersFirstTask;
+  const mustBeInView = followsKeys || selected >= 0;
   useEffect(() => {
-    if (!isWanted || !heading.current) return;
+    if (!mustBeInView || !heading.current) return;
     // The board narrows when the pane opens, which must not hide the selected card.
     const keepInView = new ResizeObserver(() =>
       heading.current?.scrollIntoView({ inline: 'nearest', block: 'nearest' }),
     );
     keepInView.observe(heading.current.closest('main') ?? heading.current);
     return () => keepInView.disconnect();
-  }, [isWanted]);
+  }, [mustBeInView]);
 
   return (
     <section
@@ -64,7 +64,7 @@ export const BoardColumn = memo(function BoardColumn({ column, ids }: { column: 
       aria-label={COLUMN_LABELS[column]}
       className={clsx(
         'bg-well flex basis-0 flex-col rounded-xl',
-        isSlim ? 'min-w-9' : ids.length > 0 || invites ? 'min-w-[172px] grow-2' : 'min-w-[116px] grow',
+        isSlim ? 'min-w-9' : ids.length > 0 || offersFirstTask ? 'min-w-[172px] grow-2' : 'min-w-[116px] grow',
         slot !== undefined && 'ring-accent/50 ring-1',
       )}
     >
@@ -97,10 +97,10 @@ export const BoardColumn = memo(function BoardColumn({ column, ids }: { column: 
             </div>
           )}
         </VirtualList>
-      ) : invites ? (
+      ) : offersFirstTask ? (
         <FirstTask />
       ) : (
-        !isSlim && <p className="text-muted px-3 text-xs">{isNarrowed ? 'No matches' : HINTS[column]}</p>
+        !isSlim && <p className="text-muted px-3 text-xs">{isFiltered ? 'No matches' : HINTS[column]}</p>
       )}
     </section>
   );

@@ -19,11 +19,8 @@ function Progress({ card: { items, iteration, ralphStatus, column, stop } }: { c
   const showsIteration = isBuilding && !stop && iteration;
   if (ralphStatus === 'completed' || (!items && !showsIteration)) return null;
   const [done, total] = items ?? [0, 0];
-  const itemText = showsIteration
-    ? `${done}/${total}`
-    : isBuilding || done > 0
-      ? `${done} of ${count(total, 'item')}`
-      : count(total, 'item');
+  const inWords = isBuilding || done > 0 ? `${done} of ${count(total, 'item')}` : count(total, 'item');
+  const itemText = showsIteration ? `${done}/${total}` : inWords;
   return (
     <div className="text-muted flex flex-col gap-1 text-xs tabular-nums">
       {items && isBuilding && (
@@ -53,7 +50,7 @@ export function CardFace({ card, title }: { card: Card; title: ReactNode }): Rea
   const next = nextStepFor(card);
   const reason = stop && card.ralphStatus === 'failed' ? STOPS[stop.reason].label : null;
   const message = problem ?? stop?.message ?? progress ?? (awaited && `After: ${awaited}`);
-  const isAtGate = card.ralphStatus === 'awaitingapproval' && card.activity === 'idle';
+  const awaitsApproval = card.ralphStatus === 'awaitingapproval' && card.activity === 'idle';
 
   return (
     <div className="flex flex-col gap-1.5">
@@ -64,7 +61,7 @@ export function CardFace({ card, title }: { card: Card; title: ReactNode }): Rea
         </p>
       )}
       {title}
-      {isAtGate ? (
+      {awaitsApproval ? (
         <button
           type="button"
           className="bg-orange/10 hover:bg-orange/15 self-start rounded-md px-1.5 py-0.5"

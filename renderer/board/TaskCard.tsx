@@ -9,19 +9,19 @@ import { IconButton } from '../ui/Button';
 import { Menu } from '../ui/Menu';
 import { CardFace } from './CardFace';
 
-/** A card that changes column is drawn anew. This lets it take the focus along. */
+/** A card that changes column becomes a new element, which takes the focus back if its id is this one. */
 let focusedId: string | null = null;
 
-/** React passes on events from the card's menu too, though that is drawn elsewhere. */
-const isOnFace = ({ target, currentTarget }: SyntheticEvent): boolean =>
+/** Whether an event is on the card itself: not on one of its buttons, nor in its menu, whose events React bubbles here. */
+const isOnCard = ({ target, currentTarget }: SyntheticEvent): boolean =>
   currentTarget.contains(target as Node) && !(target as Element).closest('button:not([data-handle])');
 
 export const TaskCard = memo(function TaskCard({ id }: { id: string }): ReactNode {
   const card = useCard(id);
   const isSelected = useView(({ selectedId }) => selectedId === id);
   const [isMenuOpen, setMenuOpen] = useState(false);
-  // A menu is most of the cost of drawing a card, so it is made only once the user comes near.
-  const [isNear, setNear] = useState(false);
+  // A menu is most of the cost of drawing a card, so it is made only once the card has been hovered or focused.
+  const [hasMenu, setHasMenu] = useState(false);
   const handle = useRef<HTMLButtonElement>(null);
   const { setNodeRef, listeners, attributes, isDragging } = useDraggable({ id, disabled: card?.rootId !== undefined });
   useEffect(() => {
@@ -63,14 +63,14 @@ export const TaskCard = memo(function TaskCard({ id }: { id: string }): ReactNod
         isSelected ? 'border-accent' : 'hover:border-edge',
         isDragging && 'opacity-40',
       )}
-      onPointerDown={(event) => isOnFace(event) && listeners?.onPointerDown?.(event)}
-      onClick={(event) => isOnFace(event) && void select(card)}
-      onPointerEnter={() => setNear(true)}
-      onFocus={() => setNear(true)}
+      onPointerDown={(event) => isOnCard(event) && listeners?.onPointerDown?.(event)}
+      onClick={(event) => isOnCard(event) && void select(card)}
+      onPointerEnter={() => setHasMenu(true)}
+      onFocus={() => setHasMenu(true)}
       onContextMenu={() => setMenuOpen(true)}
     >
       <CardFace card={card} title={title} />
-      {(isNear || isMenuOpen) && (
+      {(hasMenu || isMenuOpen) && (
         <Menu groups={() => actionsFor(card)} open={isMenuOpen} onOpenChange={setMenuOpen}>
           <IconButton
             small

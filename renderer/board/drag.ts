@@ -1,5 +1,6 @@
 import type { KeyboardCoordinateGetter } from '@dnd-kit/core';
 import { create } from 'zustand';
+import type { Card } from '@shared/card';
 import { COLUMNS, type Column } from '@shared/words';
 
 /** A gap in a column as it is shown: `index` is that of the card below it. */
@@ -14,7 +15,7 @@ export const useDrag = create<{ id: string | null; byKeyboard: boolean; slot: Sl
   slot: null,
 }));
 
-/** Read from the page, because only the cards in view exist there. */
+/** The slot under a point. It is measured on the page, since only the cards in view have a known position. */
 export function slotAt(x: number, y: number): Slot | null {
   const column = document.elementsFromPoint(x, y).find((element) => element.hasAttribute('data-column'));
   if (!column) return null;
@@ -33,14 +34,30 @@ export const ARROWS: Record<string, [columns: number, rows: number]> = {
   ArrowDown: [0, 1],
 };
 
-/** The slot that an arrow key leads to. The gaps above and below the dragged card are one and the same place. */
-function slotAfter(slot: Slot, key: string, id: string, shown: Record<Column, string[]>): Slot {
+const clamp = (index: number, last: number): number => Math.max(0, Math.min(last, index));
+
+/** The slot that an arrow key leads to, while the card `id` is being dragged. */
+export function slotAfter(slot: Slot, key: string, id: string, shown: Record<Column, string[]>): Slot {
   const [sideways = 0, down = 0] = ARROWS[key] ?? [];
   const column = COLUMNS[COLUMNS.indexOf(slot.column) + sideways] ?? slot.column;
   const ids = shown[column];
-  const index = slot.index + down;
-  const skipped = ids[index - 1] === id ? index + (down > 0 && index < ids.length ? 1 : -1) : index;
-  return { column, index: Math.max(0, Math.min(ids.length, skipped)) };
+  let index = slot.index + down;
+  // The gap below the dragged card is the same place as the one above it, so it is skipped.
+  if (ids[index - 1] === id) {
+    const canGoOn = down > 0 && index < ids.length;
+    index += canGoOn ? 1 : -1;
+  }
+  return { column, index: clamp(index, ids.length) };
+}
+
+/** The card that an arrow key moves the focus to. Empty columns are skipped. */
+export function cardAfter(card: Card, key: string, shown: Record<Column, string[]>): string {
+  const [sideways = 0, down = 0] = ARROWS[key] ?? [];
+  const filled = COLUMNS.filter((column) => shown[column].length > 0);
+  const column = filled[filled.indexOf(card.column) + sideways] ?? card.column;
+  const ids = shown[column];
+  const row = shown[card.column].indexOf(card.id) + down;
+  return ids[clamp(row, ids.length - 1)] ?? card.id;
 }
 
 /** With the keyboard the marker moves from slot to slot, and the card itself stays until it is dropped. */

@@ -6,17 +6,18 @@ import { attempt } from '../state/attempt';
 import { applyChanges, useBoard } from '../state/board';
 import { ask, openDialog } from '../state/view';
 
-/** Shows the card in its new place at once. If the engine refuses, or has a question, it springs back. */
+/** Shows the card in its new place at once. If the engine refuses, or has a question, it goes back. */
 export function moveCard(card: Card, column: Column, order?: number): Promise<boolean> {
   const move = { id: card.id, column, order };
   return attempt(async () => {
     const before = useBoard.getState().cards.get(card.id) ?? card;
-    const guess = { ...before, column, order: order ?? before.order };
-    applyChanges([guess]);
+    const expected = { ...before, column, order: order ?? before.order };
+    applyChanges([expected]);
     try {
       return await call('task.move', move);
     } catch (error) {
-      if (useBoard.getState().cards.get(card.id) === guess) applyChanges([before]);
+      // If an event has replaced the card meanwhile, that is newer than `before`.
+      if (useBoard.getState().cards.get(card.id) === expected) applyChanges([before]);
       const kind = questionOf(error)?.kind;
       if (kind === 'finish') return openDialog({ kind: 'finish', id: card.id });
       if (kind === 'approve-plan') return openDialog({ kind: 'plan', id: card.id, dropped: { order } });

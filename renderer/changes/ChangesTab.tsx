@@ -1,7 +1,7 @@
 import { ArrowLeft, FileDiff } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import type { Run } from '@shared/run';
-import { count, fenced } from '@shared/text';
+import { count } from '@shared/text';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
 import { watchLog } from '../state/log-events';
@@ -11,7 +11,7 @@ import { Button } from '../ui/Button';
 import { Await, Empty } from '../ui/States';
 import { ChangesView } from './ChangesView';
 import { Evidence } from './Evidence';
-import { useReviewDraft, type Comment } from './review-draft';
+import { feedbackOf, useReviewDraft, writtenComments, type Comment } from './review-draft';
 
 const LIVE_INTERVAL_MS = 1500;
 
@@ -48,13 +48,8 @@ export function ChangesTab({ task, runs }: TabProps): ReactNode {
   }
 
   const { note = '', comments = [] } = draft ?? {};
-  const written = comments.filter(({ text }) => text.trim() !== '');
-  const feedback = [
-    note.trim(),
-    ...written.map(({ path, line, code, text }) => `In ${path}, ${line}:\n\n${fenced(code)}\n\n${text.trim()}`),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  const written = writtenComments(comments);
+  const feedback = feedbackOf({ note, comments });
   const canRequest = !task.landing && (task.consent || task.column === 'review');
   const send = (): Promise<boolean> =>
     run(() => call('changes.request', { id, feedback }).then(() => setDraft(null)), 'Sent back to the loop');

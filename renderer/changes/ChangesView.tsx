@@ -7,14 +7,15 @@ import { useRequest } from '../state/use-request';
 import { Segments } from '../ui/Button';
 import { Await, Empty } from '../ui/States';
 import { FileDiff } from './FileDiff';
-import { FileTree, inTreeOrder } from './FileTree';
+import { FileTree } from './FileTree';
+import { inTreeOrder } from './tree-rows';
 
 type ChangesViewProps = { id: string; changes: Changes } & Pick<
   ComponentProps<typeof FileDiff>,
   'comments' | 'onComments'
 >;
 
-const Tally = ({ added, removed }: { added: number; removed: number }): ReactNode => (
+const LineCounts = ({ added, removed }: { added: number; removed: number }): ReactNode => (
   <span className="shrink-0 font-normal tabular-nums">
     <span className="text-green">+{added.toLocaleString('en')}</span>{' '}
     <span className="text-red">−{removed.toLocaleString('en')}</span>
@@ -28,7 +29,7 @@ export function ChangesView({ id, changes, ...commenting }: ChangesViewProps): R
   const [chosen, choose] = useState<string | null>(null);
   const [layout, setLayout] = useStored<'unified' | 'split'>('diff-layout');
   const file = files.find(({ path }) => path === chosen) ?? files[0];
-  const paths = file && [file.path, file.oldPath ?? []].flat();
+  const paths = file && (file.oldPath ? [file.path, file.oldPath] : [file.path]);
   const patch = useRequest('changes.patch', paths ? { id, from, to, paths } : null, {
     subject: file && `${id} ${file.path}`,
   });
@@ -40,7 +41,7 @@ export function ChangesView({ id, changes, ...commenting }: ChangesViewProps): R
       <div className="flex w-[26%] max-w-72 min-w-36 flex-col border-r">
         <p className="label flex h-9 shrink-0 items-center justify-between gap-1 border-b px-2.5 whitespace-nowrap">
           <span className="truncate">{count(files.length, 'file')}</span>{' '}
-          <Tally added={total('added')} removed={total('removed')} />
+          <LineCounts added={total('added')} removed={total('removed')} />
         </p>
         <FileTree files={files} current={file.path} onChoose={choose} />
       </div>
@@ -49,7 +50,7 @@ export function ChangesView({ id, changes, ...commenting }: ChangesViewProps): R
           <h3 className="mr-auto truncate font-mono" title={file.path}>
             {file.oldPath ? `${file.oldPath} → ${file.path}` : file.path}
           </h3>
-          {file.lines && <Tally {...file.lines} />}
+          {file.lines && <LineCounts {...file.lines} />}
           <Segments
             label="Diff layout"
             value={layout ?? 'unified'}

@@ -92,9 +92,10 @@ export function FileDiff({
   const renderGutter: RenderGutter = ({ change, side, renderDefault }) => {
     const key = getChangeKey(change);
     if (!onComments || side !== (change.type === 'delete' ? 'old' : 'new')) return renderDefault();
-    const add = (): unknown =>
-      own.some((comment) => comment.key === key) ||
+    const add = (): void => {
+      if (own.some((comment) => comment.key === key)) return;
       onComments([...comments, { path, key, line: lineOf(change), code: change.content, text: '' }]);
+    };
     return (
       <button
         type="button"

@@ -2,13 +2,7 @@ import { ChevronRight } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { ChangedFile } from '@shared/views';
 import { VirtualList } from '../ui/VirtualList';
-
-interface Row {
-  path: string;
-  name: string;
-  depth: number;
-  file?: ChangedFile;
-}
+import { rowsOf, type Row } from './tree-rows';
 
 const MARKS = {
   added: ['A', 'text-green'],
@@ -16,34 +10,6 @@ const MARKS = {
   deleted: ['D', 'text-red'],
   renamed: ['R', 'text-purple'],
 } as const;
-
-const names = new Intl.Collator('en', { numeric: true });
-
-/** As a file manager has them: folders first, and `2.txt` before `10.txt`. */
-export function inTreeOrder(a: ChangedFile, b: ChangedFile): number {
-  const [left, right] = [a.path.split('/'), b.path.split('/')];
-  const depth = left.findIndex((name, index) => name !== right[index]);
-  const [one = '', other = ''] = [left[depth], right[depth]];
-  const foldersFirst = Number(depth === left.length - 1) - Number(depth === right.length - 1);
-  return foldersFirst || names.compare(one, other) || (one < other ? -1 : 1);
-}
-
-/** The visible rows of the tree. The files come in tree order, so each folder's are together. */
-function rowsOf(files: ChangedFile[], closed: ReadonlySet<string>): Row[] {
-  const seen = new Set<string>();
-  return files.flatMap((file) => {
-    const rows: Row[] = [];
-    let path = '';
-    for (const [depth, name] of file.path.split('/').entries()) {
-      if (path + name === file.path) return [...rows, { path: file.path, name, depth, file }];
-      path += `${name}/`;
-      if (!seen.has(path)) rows.push({ path, name, depth });
-      seen.add(path);
-      if (closed.has(path)) break;
-    }
-    return rows;
-  });
-}
 
 const pathOf = ({ path }: Row): string => path;
 

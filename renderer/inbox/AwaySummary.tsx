@@ -9,6 +9,7 @@ import { IconButton } from '../ui/Button';
 import { CardRow } from './CardRow';
 
 const AWAY_MS = 15 * MINUTE;
+const STORE_INTERVAL_MS = 5000;
 const SEEN = 'last-seen';
 
 interface Summary {
@@ -18,27 +19,29 @@ interface Summary {
 
 const hasFinished = ({ ralphStatus }: Card): boolean => ralphStatus === 'completed';
 
-/** Being away is doing nothing in the window for a while, whether it was closed, hidden or just left open. */
+/** The user counts as away after a while without input, whether the window was closed, hidden or left open. */
 function useAwaySummary(): [Summary | null, () => void] {
   const [summary, setSummary] = useState<Summary | null>(null);
   useEffect(() => {
-    let since = readStored(SEEN, Date.now());
+    let activeAt = readStored(SEEN, Date.now());
     let storedAt = 0;
-    function seen(): void {
+    async function summarise(since: number): Promise<void> {
+      const { cards, costUsd } = await call('app.changedSince', { since });
+      const news = cards.filter((card) => !card.deleted && (hasFinished(card) || needOf(card)));
+      if (news.length > 0) setSummary({ cards: news, costUsd });
+    }
+    function onActivity(): void {
       const now = Date.now();
-      if (now - since > AWAY_MS) {
-        void call('app.changedSince', { since }).then(({ cards, costUsd }) => {
-          const news = cards.filter((card) => !card.deleted && (hasFinished(card) || needOf(card)));
-          if (news.length > 0) setSummary({ cards: news, costUsd });
-        });
-      }
-      since = now;
-      if (now - storedAt > 5000) writeStored(SEEN, (storedAt = now));
+      if (now - activeAt > AWAY_MS) void summarise(activeAt);
+      activeAt = now;
+      if (now - storedAt <= STORE_INTERVAL_MS) return;
+      storedAt = now;
+      writeStored(SEEN, now);
     }
     const done = new AbortController();
     for (const type of ['focus', 'pointermove', 'keydown'])
-      window.addEventListener(type, seen, { signal: done.signal });
-    seen();
+      window.addEventListener(type, onActivity, { signal: done.signal });
+    onActivity();
     return () => done.abort();
   }, []);
   return [summary, () => setSummary(null)];
@@ -48,7 +51,8 @@ export function AwaySummary(): ReactNode {
   const [summary, dismiss] = useAwaySummary();
   if (!summary) return null;
   const { cards, costUsd } = summary;
-  const [finished, stopped] = [cards.filter(hasFinished).length, cards.filter(({ stop }) => stop).length];
+  const finished = cards.filter(hasFinished).length;
+  const stopped = cards.filter(({ stop }) => stop).length;
   const plans = cards.filter((card) => needOf(card) === 'plan').length;
   const parts = [
     finished > 0 && `${finished} finished`,

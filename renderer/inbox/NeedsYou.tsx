@@ -1,6 +1,6 @@
 import { Coffee } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { needOf, type Need } from '@shared/card';
+import { needOf, type Card, type Need } from '@shared/card';
 import { useBoard } from '../state/board';
 import { closeDialog, select } from '../state/view';
 import { nextStepFor, reviewPlan } from '../task/actions';
@@ -17,11 +17,42 @@ const HEADINGS: Record<Need, string> = {
 };
 const MAX_LISTED = 100;
 
-export function NeedsYou(): ReactNode {
-  const groups = Map.groupBy(
-    useBoard((state) => state.needy),
-    needOf,
+function NextStepButton({ card, need }: { card: Card; need: Need }): ReactNode {
+  const viewPlan = { label: 'View Plan', run: () => reviewPlan(card) };
+  const review = { label: 'Review', run: () => select(card) };
+  const step = need === 'plan' ? viewPlan : (nextStepFor(card) ?? review);
+  const opensPane = need === 'review' || card.stop?.reason === 'permission' || card.stop?.reason === 'signoff';
+  function run(): void {
+    if (opensPane) closeDialog();
+    step.run();
+  }
+  return (
+    <Button small className="min-w-20" onClick={run}>
+      {step.label}
+    </Button>
   );
+}
+
+function Group({ need, cards }: { need: Need; cards: Card[] }): ReactNode {
+  const oldest = cards.toSorted((a, b) => a.changedAt - b.changedAt).slice(0, MAX_LISTED);
+  const total = cards.length > MAX_LISTED ? `the oldest ${MAX_LISTED} of ${cards.length}` : cards.length;
+  return (
+    <section className="-mx-3">
+      <h3 className="label mb-1 px-3">
+        {HEADINGS[need]} ({total})
+      </h3>
+      {oldest.map((card) => (
+        <CardRow key={card.id} card={card}>
+          <NextStepButton card={card} need={need} />
+        </CardRow>
+      ))}
+    </section>
+  );
+}
+
+export function NeedsYou(): ReactNode {
+  const needsYou = useBoard((state) => state.needsYou);
+  const groups = Map.groupBy(needsYou, needOf);
   return (
     <Dialog title="Needs you" description="Across all projects.">
       {groups.size === 0 && (
@@ -30,32 +61,8 @@ export function NeedsYou(): ReactNode {
         </Empty>
       )}
       {(Object.keys(HEADINGS) as Need[]).map((need) => {
-        const cards = groups.get(need)?.sort((a, b) => a.changedAt - b.changedAt);
-        return (
-          cards && (
-            <section key={need} className="-mx-3">
-              <h3 className="label mb-1 px-3">
-                {HEADINGS[need]} (
-                {cards.length > MAX_LISTED ? `the oldest ${MAX_LISTED} of ${cards.length}` : cards.length})
-              </h3>
-              {cards.slice(0, MAX_LISTED).map((card) => {
-                const next =
-                  need === 'plan'
-                    ? { label: 'View Plan', run: () => reviewPlan(card) }
-                    : (nextStepFor(card) ?? { label: 'Review', run: () => select(card) });
-                const opensPane =
-                  need === 'review' || card.stop?.reason === 'permission' || card.stop?.reason === 'signoff';
-                return (
-                  <CardRow key={card.id} card={card}>
-                    <Button small className="min-w-20" onClick={() => (opensPane && closeDialog(), next.run())}>
-                      {next.label}
-                    </Button>
-                  </CardRow>
-                );
-              })}
-            </section>
-          )
-        );
+        const cards = groups.get(need);
+        return cards && <Group key={need} need={need} cards={cards} />;
       })}
     </Dialog>
   );

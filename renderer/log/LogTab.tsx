@@ -14,10 +14,9 @@ import type { View } from './feed';
 import { LogView } from './LogView';
 
 function nameOf({ step, iteration, itemId, command, outcome, summary }: Run): string {
-  const what =
-    step === 'check' || step === 'setup'
-      ? `${step === 'check' ? (summary ?? 'Check') : 'Set-up'}: ${clip(command ?? '', 40)}`
-      : `${capitalised(step)} ${iteration}`;
+  let what = `${capitalised(step)} ${iteration}`;
+  if (step === 'check') what = `${summary ?? 'Check'}: ${clip(command ?? '', 40)}`;
+  if (step === 'setup') what = `Set-up: ${clip(command ?? '', 40)}`;
   return [what, itemId && `item ${itemId}`, outcome !== 'succeeded' && outcome].filter(Boolean).join(' · ');
 }
 
@@ -34,7 +33,7 @@ function describe({ agent, startedAt, endedAt, exitCode, tokens, costUsd }: Run)
 }
 
 export function LogTab({ runs }: TabProps): ReactNode {
-  // With no run chosen, the pane goes along with the loop.
+  // With no run chosen, the newest is shown, also as new ones start.
   const [chosenId, choose] = useState<string | null>(null);
   const [view, setView] = useState<View>('activity');
   const run = runs.find(({ id }) => id === chosenId) ?? runs.at(-1);

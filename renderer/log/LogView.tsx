@@ -7,17 +7,24 @@ import { IconButton } from '../ui/Button';
 import { LogFeed, WINDOW_BYTES, type Extent, type View } from './feed';
 import { openTerminal, textOf, type OpenTerminal } from './terminal';
 
+/** A live log is often a little ahead of the terminal, which is no reason to show the pager. */
+const MAX_LAG_BYTES = 64_000;
+
 interface LogViewProps {
   runId: string;
   view: View;
   isShell?: boolean;
-  /** Controls for the start of its toolbar, and a line for its foot. */
+  /** Controls for the start of its toolbar, and a line for its status bar. */
   tools?: ReactNode;
   status?: ReactNode;
 }
 
 function Pager({ extent: { from, to, size }, show }: { extent: Extent; show(before?: number): void }): ReactNode {
-  const showUpTo = (end: number): void => show(end >= size ? undefined : Math.max(end, Math.min(size, WINDOW_BYTES)));
+  function showUpTo(end: number): void {
+    const firstWindowEnd = Math.min(size, WINDOW_BYTES);
+    if (end >= size) show();
+    else show(Math.max(end, firstWindowEnd));
+  }
   return (
     <div className="ml-auto flex shrink-0 items-center">
       <span className="mr-2 tabular-nums">
@@ -72,19 +79,20 @@ export function LogView({ runId, view, isShell = false, tools, status }: LogView
 
   function find(text: string, backwards = false, incremental = false): void {
     const { search } = parts.current ?? {};
-    setMissing(!(backwards ? search?.findPrevious(text) : search?.findNext(text, { incremental })) && text !== '');
+    const isFound = backwards ? search?.findPrevious(text) : search?.findNext(text, { incremental });
+    setMissing(text !== '' && !isFound);
   }
   const copy = (): Promise<unknown> =>
     desktop({ action: 'copy', text: parts.current ? textOf(parts.current.terminal) : '' });
-  const attend = (): void => parts.current?.feed.attend();
+  const loadHistory = (): void => parts.current?.feed.loadHistory();
   const extent = state instanceof Error ? null : state;
 
   return (
     <div
       className="flex min-h-0 flex-1 flex-col"
       data-loaded={extent ? runId : undefined}
-      onPointerEnter={attend}
-      onFocus={attend}
+      onPointerEnter={loadHistory}
+      onFocus={loadHistory}
     >
       <div className="flex items-center gap-2 border-b px-3 py-2">
         {tools}
@@ -104,7 +112,7 @@ export function LogView({ runId, view, isShell = false, tools, status }: LogView
       </div>
       <div className="text-muted flex h-8 shrink-0 items-center gap-3 border-t px-3 text-xs">
         <span className="truncate">{state instanceof Error ? state.message : status}</span>
-        {extent && (extent.from > 0 || extent.size - extent.to > 64_000) && (
+        {extent && (extent.from > 0 || extent.size - extent.to > MAX_LAG_BYTES) && (
           <Pager extent={extent} show={(before) => parts.current?.feed.show(before)} />
         )}
       </div>

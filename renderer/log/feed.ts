@@ -3,14 +3,19 @@ import type { LogPage } from '@shared/views';
 import { call } from '../state/api';
 import { watchLog } from '../state/log-events';
 
-/** How much of a log the terminal holds after a jump. The rest is a page away. */
+/** How much of a log is loaded at once. The pager reaches the rest. */
 export const WINDOW_BYTES = 1_000_000;
 
-const GLANCE_CHARS = 8000;
+/** How much of the end is loaded until `loadHistory` is called: enough to fill the screen. */
+const TAIL_CHARS = 8000;
+/** About as much as the terminal's scrollback keeps while it follows a run. */
+const SCROLLBACK_BYTES = 4 * WINDOW_BYTES;
+const RESET = '\x1bc';
 /** xterm yields to input between writes, but not inside one. */
 const WRITE_CHARS = 8192;
 
 export type View = 'activity' | 'raw';
+/** The bytes of the log that the terminal holds, and the log's size. */
 export type Extent = Omit<LogPage, 'text'>;
 
 /**
@@ -20,7 +25,7 @@ export type Extent = Omit<LogPage, 'text'>;
 export class LogFeed {
   private extent: Extent = { from: 0, to: 0, size: 0 };
   private isFollowing = true;
-  private isBeingRead = false;
+  private wantsHistory = false;
   private isCatchUpQueued = false;
   private isClosed = false;
   private work: Promise<void> = Promise.resolve();
@@ -31,7 +36,7 @@ export class LogFeed {
     private readonly source: { runId: string; view: View },
     private readonly report: (state: Extent | Error) => void,
   ) {
-    this.unwatch = watchLog(source.runId, () => this.grew());
+    this.unwatch = watchLog(source.runId, () => this.catchUp());
     this.show();
   }
 
@@ -42,19 +47,19 @@ export class LogFeed {
       let first = await call('log.read', { ...this.source, before });
       const { to, size } = first;
       let { text } = first;
-      const wantsMore = (): boolean => this.isBeingRead || text.length < GLANCE_CHARS;
+      const wantsMore = (): boolean => this.wantsHistory || text.length < TAIL_CHARS;
       while (first.from > 0 && to - first.from < WINDOW_BYTES && wantsMore() && !this.isClosed) {
         first = await call('log.read', { ...this.source, before: first.from });
         text = first.text + text;
       }
-      await this.write(text, { from: first.from, to, size }, true);
+      await this.write(text, { from: first.from, to, size }, 'replace');
     });
   }
 
-  /** A glance needs only the end. Once the user turns to the log, what leads up to it is loaded for scrolling and searching. */
-  attend(): void {
-    if (this.isBeingRead) return;
-    this.isBeingRead = true;
+  /** Loads what comes before the end, for scrolling and searching. It waits for this call so that a log opens quickly. */
+  loadHistory(): void {
+    if (this.wantsHistory) return;
+    this.wantsHistory = true;
     if (this.extent.from > 0) this.show();
   }
 
@@ -63,19 +68,23 @@ export class LogFeed {
     this.unwatch();
   }
 
-  private grew(): void {
+  private catchUp(): void {
     if (this.isCatchUpQueued) return;
     this.isCatchUpQueued = true;
     this.queue(async () => {
       this.isCatchUpQueued = false;
       if (!this.isFollowing) return;
       const page = await call('log.read', { ...this.source, from: this.extent.to });
-      if (page.size - page.to > WINDOW_BYTES) {
+      const isFarBehind = page.size - page.to > WINDOW_BYTES;
+      if (isFarBehind) {
         const tail = await call('log.read', this.source);
-        return this.write(tail.text, tail, true);
+        return this.write(tail.text, tail, 'replace');
       }
-      await this.write(page.text, { ...page, from: Math.max(this.extent.from, page.to - 4 * WINDOW_BYTES) }, false);
-      if (page.to < page.size && page.to > page.from) this.grew();
+      const from = Math.max(this.extent.from, page.to - SCROLLBACK_BYTES);
+      await this.write(page.text, { ...page, from }, 'append');
+      // An empty page means that the last line is unfinished. Asking again at once would never end.
+      const wasEmpty = page.to === page.from;
+      if (page.to < page.size && !wasEmpty) this.catchUp();
     });
   }
 
@@ -83,10 +92,10 @@ export class LogFeed {
     this.work = this.work.then(() => (this.isClosed ? undefined : step())).catch((error: Error) => this.report(error));
   }
 
-  private async write(text: string, { from, to, size }: Extent, replaces: boolean): Promise<void> {
+  private async write(text: string, { from, to, size }: Extent, mode: 'replace' | 'append'): Promise<void> {
     if (this.isClosed) return;
     this.extent = { from, to, size };
-    if (replaces) this.terminal.write('\x1bc');
+    if (mode === 'replace') this.terminal.write(RESET);
     for (let at = 0; at < text.length; at += WRITE_CHARS) this.terminal.write(text.slice(at, at + WRITE_CHARS));
     await new Promise<void>((written) => this.terminal.write('', written));
     this.report(this.extent);

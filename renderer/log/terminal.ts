@@ -70,7 +70,7 @@ export function openTerminal(host: HTMLElement, runId: string, isShell: boolean)
   terminal.onData((data) => void call('log.input', { runId, data }));
   terminal.onResize(({ cols, rows }) => void call('log.resize', { runId, cols, rows }));
   terminal.attachCustomKeyEventHandler((event) => {
-    // The keyboard must be able to leave. Only a shell has a use for Tab.
+    // Tab moves the focus out of the terminal, except in a shell, where Shift+Tab does.
     if (event.key === 'Tab') return isShell && !event.shiftKey;
     const copies = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === 'c' && terminal.hasSelection();
     if (copies && event.type === 'keydown') void desktop({ action: 'copy', text: terminal.getSelection() });

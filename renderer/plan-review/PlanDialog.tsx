@@ -1,5 +1,6 @@
 import { Hammer, Pencil, RefreshCw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import type { PlanVersion } from '@shared/views';
 import { Status } from '../card/Status';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
@@ -16,6 +17,11 @@ import { Await, Failed, Loading, Notice } from '../ui/States';
 import { Critique } from './Critique';
 import { PlanDiff } from './PlanDiff';
 
+function optionFor({ version, author }: PlanVersion, approvedVersion?: number | null): [value: string, label: string] {
+  const parts = [`Version ${version}`, author === 'person' && 'your edit', version === approvedVersion && 'approved'];
+  return [String(version), parts.filter(Boolean).join(', ')];
+}
+
 export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: number } | undefined }): ReactNode {
   const card = useCard(id);
   const plan = useTaskRequest('plan.show', { id });
@@ -31,46 +37,50 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
   const latest = versions.at(-1);
   const shown = versions.find(({ version }) => version === chosen) ?? latest;
   const previous = shown && versions[versions.indexOf(shown) - 1];
-  const isAtGate = card?.ralphStatus === 'awaitingapproval';
+  const awaitsApproval = card?.ralphStatus === 'awaitingapproval';
   const isPlanning = card?.ralphStatus === 'planning';
   const note = feedback?.trim() || undefined;
-  const isEditing = isAtGate && edit !== null;
+  const isEditing = awaitsApproval && edit !== null;
   const canApprove =
-    (isAtGate || dropped !== undefined) && !isBusy && shown !== undefined && shown === latest && !isEditing;
+    (awaitsApproval || dropped !== undefined) && !isBusy && shown !== undefined && shown === latest && !isEditing;
   const review = critique && critique.planVersion === shown?.version && !isEditing ? critique : null;
 
-  const act = (work: () => Promise<unknown>, success: string, then: () => void = closeDialog): void =>
-    void run(() => work().then(then), success);
   function approve(): void {
     if (!canApprove) return;
     const { version } = shown;
-    const request = (): Promise<unknown> =>
-      dropped
-        ? call('task.move', { id, column: 'building', order: dropped.order, answer: { kind: 'approve-plan', version } })
-        : call('plan.approve', { id, version });
-    // Feedback that was typed but not used for a new plan is not lost: the builder gets it.
-    const withFeedback = (): Promise<unknown> =>
-      note
-        ? call('task.note', { id, text: note })
-            .then(() => setFeedback(null))
-            .then(request)
-        : request();
-    act(withFeedback, `Version ${version} approved. Building${note ? ', with your feedback as a note' : ''}.`);
+    void run(
+      async () => {
+        // Feedback that was typed but not used for a new plan is not lost: the builder gets it.
+        if (note) {
+          await call('task.note', { id, text: note });
+          setFeedback(null);
+        }
+        const answer = { kind: 'approve-plan', version } as const;
+        if (dropped) await call('task.move', { id, column: 'building', order: dropped.order, answer });
+        else await call('plan.approve', { id, version });
+        closeDialog();
+      },
+      `Version ${version} approved. Building${note ? ', with your feedback as a note' : ''}.`,
+    );
   }
   function saveEdit(): void {
     if (!latest || edit === null) return;
-    act(
-      () => call('plan.edit', { id, version: latest.version, markdown: edit }),
-      'Saved as a new version',
-      () => (setEdit(null), choose(null)),
-    );
+    void run(async () => {
+      await call('plan.edit', { id, version: latest.version, markdown: edit });
+      setEdit(null);
+      choose(null);
+    }, 'Saved as a new version');
   }
-  const planAgain = (): void =>
-    act(
-      () => call('plan.again', { id, feedback: note }),
-      'Planning again',
-      () => (setFeedback(null), choose(null)),
-    );
+  function planAgain(): void {
+    void run(async () => {
+      await call('plan.again', { id, feedback: note });
+      setFeedback(null);
+      choose(null);
+    }, 'Planning again');
+  }
+  function cancel(): void {
+    void run(() => call('task.cancel', { id }).then(closeDialog), 'Cancelled. The work is kept.');
+  }
 
   const editing = (
     <>
@@ -84,22 +94,18 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
   );
   const deciding = (
     <>
-      <Button
-        look="danger"
-        disabled={isBusy}
-        onClick={() => act(() => call('task.cancel', { id }), 'Cancelled. The work is kept.')}
-      >
+      <Button look="danger" disabled={isBusy} onClick={cancel}>
         Cancel Ralph
       </Button>
       <input
         aria-label="Feedback for the next plan"
         placeholder="Feedback for the next plan (optional)"
         className="control flex-1"
-        disabled={!isAtGate}
+        disabled={!awaitsApproval}
         value={feedback ?? ''}
         onChange={(event) => setFeedback(event.target.value || null)}
       />
-      <Button icon={RefreshCw} disabled={isBusy || !isAtGate} onClick={planAgain}>
+      <Button icon={RefreshCw} disabled={isBusy || !awaitsApproval} onClick={planAgain}>
         Run Plan Again
       </Button>
       <Button
@@ -113,7 +119,7 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
       </Button>
     </>
   );
-  const hasDecision = isAtGate || dropped || isPlanning;
+  const hasDecision = awaitsApproval || dropped || isPlanning;
 
   return (
     <Dialog
@@ -137,15 +143,7 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
               aria-label="Version"
               className="w-auto text-xs"
               value={String(shown.version)}
-              options={versions
-                .map(
-                  ({ version, author }) =>
-                    [
-                      String(version),
-                      `Version ${version}${author === 'person' ? ', your edit' : ''}${version === plan.data?.approvedVersion ? ', approved' : ''}`,
-                    ] as const,
-                )
-                .reverse()}
+              options={versions.toReversed().map((each) => optionFor(each, plan.data?.approvedVersion))}
               onChange={(version) => choose(Number(version) === latest?.version ? null : Number(version))}
             />
           )}
@@ -157,7 +155,7 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
               onChange={setView}
             />
           )}
-          {shown && isAtGate && !isEditing && (
+          {shown && awaitsApproval && !isEditing && (
             <Button small look="quiet" icon={Pencil} disabled={isBusy} onClick={() => setEdit(shown.markdown)}>
               Edit
             </Button>

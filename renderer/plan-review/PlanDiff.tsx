@@ -3,6 +3,12 @@ import { useMemo, type ReactNode } from 'react';
 
 const TIME_LIMIT_MS = 500;
 
+const LOOKS = {
+  added: { Part: 'ins', mark: '+ ', colour: 'bg-green/12' },
+  removed: { Part: 'del', mark: '− ', colour: 'bg-red/12' },
+  same: { Part: 'div', mark: '  ', colour: 'text-muted' },
+} as const;
+
 export function PlanDiff({ before, after }: { before: string; after: string }): ReactNode {
   const parts = useMemo(
     () => diffLines(before, after, { timeout: TIME_LIMIT_MS, ignoreNewlineAtEof: true }),
@@ -14,13 +20,10 @@ export function PlanDiff({ before, after }: { before: string; after: string }): 
   return (
     <div className="font-mono text-xs leading-5">
       {parts.map(({ value, added, removed }, index) => {
-        const Part = added ? 'ins' : removed ? 'del' : 'div';
-        const marked = value.trimEnd().replace(/^/gm, added ? '+ ' : removed ? '− ' : '  ');
+        const { Part, mark, colour } = LOOKS[added ? 'added' : removed ? 'removed' : 'same'];
+        const marked = value.trimEnd().replace(/^/gm, mark);
         return (
-          <Part
-            key={index}
-            className={`block px-2 whitespace-pre-wrap no-underline wrap-anywhere ${added ? 'bg-green/12' : removed ? 'bg-red/12' : 'text-muted'}`}
-          >
+          <Part key={index} className={`block px-2 whitespace-pre-wrap no-underline wrap-anywhere ${colour}`}>
             {marked}
           </Part>
         );

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { Detection } from '@shared/views';
+import type { AgentStatus, Detection } from '@shared/views';
 import type { AgentName } from '@shared/words';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
@@ -21,6 +21,12 @@ const linesOf = (text: string): string[] =>
     .map((line) => line.trim())
     .filter(Boolean);
 
+function warningAbout({ path, login, reportsCost, installHint, loginHint }: AgentStatus): string | null {
+  if (!path) return `Install it with: ${installHint}`;
+  if (login === 'none') return loginHint;
+  return reportsCost ? null : 'It reports no cost, so a dollar cap cannot apply.';
+}
+
 function Form({ found: { path, name, branches, agents, proposed, hasOwnLoop } }: { found: Detection }): ReactNode {
   const [form, setForm] = useState({
     base: proposed.base,
@@ -33,19 +39,12 @@ function Form({ found: { path, name, branches, agents, proposed, hasOwnLoop } }:
   });
   const [isBusy, run] = useAttempt();
   const change = (fields: Partial<typeof form>): void => setForm({ ...form, ...fields });
-  const text = (key: 'agentCommand' | 'setup' | 'checks' | 'copyFiles'): object => ({
+  const textField = (key: 'agentCommand' | 'setup' | 'checks' | 'copyFiles'): object => ({
     value: form[key],
     className: 'control field-sizing-content resize-none font-mono text-xs leading-5',
     onChange: (event: { target: { value: string } }) => change({ [key]: event.target.value }),
   });
   const agent = agents.find((each) => each.name === form.agent);
-  const agentHelp = !agent
-    ? ''
-    : !agent.path
-      ? `Install it with: ${agent.installHint}`
-      : agent.login === 'none'
-        ? agent.loginHint
-        : !agent.reportsCost && 'It reports no cost, so a dollar cap cannot apply.';
 
   const add = (): Promise<boolean> =>
     run(async () => {
@@ -70,7 +69,7 @@ function Form({ found: { path, name, branches, agents, proposed, hasOwnLoop } }:
   return (
     <Dialog title={`Add ${name}`} description={path} footer={footer} onSubmit={() => void add()}>
       <div className="grid grid-cols-2 gap-4">
-        <Labelled label="Agent" help={agentHelp}>
+        <Labelled label="Agent" help={agent && warningAbout(agent)}>
           <Select<Choosable>
             value={form.agent}
             options={[
@@ -89,7 +88,7 @@ function Form({ found: { path, name, branches, agents, proposed, hasOwnLoop } }:
           label="Agent command"
           help="It runs in the worktree with the prompt on stdin, and can do whatever you can."
         >
-          <input {...text('agentCommand')} />
+          <input {...textField('agentCommand')} />
         </Labelled>
       ) : (
         <div role="radiogroup" aria-label="Permissions" className="grid grid-cols-2 gap-4">
@@ -115,14 +114,14 @@ function Form({ found: { path, name, branches, agents, proposed, hasOwnLoop } }:
         label="Checks"
         help="One per line. Work is done only when these pass; with none it is unverified. Read them: they run on this machine."
       >
-        <textarea {...text('checks')} />
+        <textarea {...textField('checks')} />
       </Labelled>
       <div className="grid grid-cols-2 gap-4">
         <Labelled label="Set-up command" help="Runs once in each new worktree.">
-          <input {...text('setup')} />
+          <input {...textField('setup')} />
         </Labelled>
         <Labelled label="Files to copy" help="Untracked files such as .env. Never committed.">
-          <textarea {...text('copyFiles')} />
+          <textarea {...textField('copyFiles')} />
         </Labelled>
       </div>
       {hasOwnLoop && (

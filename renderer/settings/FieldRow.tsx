@@ -17,7 +17,7 @@ interface FieldRowProps {
   save(value: unknown): Promise<unknown>;
 }
 
-/** One setting. It is saved when it is left, and what is wrong with it is said right there. */
+/** One setting. It is saved when it loses the focus, and an error is shown beside it. */
 export function FieldRow({ field, value, extra, save }: FieldRowProps): ReactNode {
   const [typed, setTyped] = useState<string | null>(null);
   const [error, setError] = useState<string>();

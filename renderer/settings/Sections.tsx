@@ -14,7 +14,7 @@ export function Sections({
   sections: Record<string, ReactNode>;
 }): ReactNode {
   function close(): void {
-    // A field saves when it is left, so it is left before it goes.
+    // A field saves when it loses the focus, which closing the dialog would not make it do.
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     closeDialog();
   }

@@ -7,7 +7,7 @@ import { ask } from './view';
 
 /**
  * Does what the user asked for, first asking for trust if the engine wants it, and reports how it went.
- * Resolves with whether it was done.
+ * Resolves with whether it was done. `work` resolves with false to say that the user backed out.
  */
 export async function attempt(
   work: () => Promise<unknown>,
@@ -27,11 +27,11 @@ export async function attempt(
     const answer = await ask({ ...question, projectId });
     if (answer === null) return false;
     const { fingerprints } = question;
-    return attempt(
-      () => (answer === 'trust' ? call('project.trust', { project: projectId, fingerprints }).then(work) : work()),
-      success,
-      projectId,
-    );
+    const again = async (): Promise<unknown> => {
+      if (answer === 'trust') await call('project.trust', { project: projectId, fingerprints });
+      return work();
+    };
+    return attempt(again, success, projectId);
   }
 }
 

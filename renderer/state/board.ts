@@ -13,14 +13,14 @@ interface BoardState {
   preferences: Preferences;
   spentToday: number;
   projectId: string | null;
-  /** Changed in place, since copying ten thousand cards for each event would show. Each card itself is immutable. */
+  /** Changed in place, since copying ten thousand cards for each event would be slow. Each card itself is immutable. */
   cards: Map<string, Card>;
   columns: Record<Column, string[]>;
   /** The cards of all projects that need a person. */
-  needy: Card[];
+  needsYou: Card[];
 }
 
-function arrange(cards: Map<string, Card>, only: readonly Column[] = COLUMNS): BoardState['columns'] {
+function sortedColumns(cards: Map<string, Card>, only: readonly Column[] = COLUMNS): BoardState['columns'] {
   const groups = Map.groupBy(cards.values(), ({ column }) => column);
   const sorted = (column: Column): string[] =>
     (groups.get(column) ?? []).sort((a, b) => a.order - b.order).map(({ id }) => id);
@@ -35,8 +35,8 @@ export const useBoard = create<BoardState>(() => ({
   spentToday: 0,
   projectId: readStored('project', null),
   cards: new Map(),
-  columns: arrange(new Map()),
-  needy: [],
+  columns: sortedColumns(new Map()),
+  needsYou: [],
 }));
 
 export const useCard = (id: string): Card | undefined => useBoard(({ cards }) => cards.get(id));
@@ -50,40 +50,52 @@ export async function showProject(projectId: string | null, known?: Card[] | nul
   const list = known ?? (await cardsOf(projectId));
   const cards = new Map(list.map((card) => [card.id, card]));
   if (projectId !== readStored('project', null)) writeStored('project', projectId);
-  useBoard.setState({ projectId, cards, columns: arrange(cards), isLoaded: true });
+  useBoard.setState({ projectId, cards, columns: sortedColumns(cards), isLoaded: true });
 }
 
 export async function loadOverview(): Promise<void> {
   try {
-    // At launch the project that was open last is fetched along with the overview, to save a round trip.
+    // At launch the cards of the last open project are fetched along with the overview, to save a round trip.
+    // A failure is ignored: either that project is gone, or `showProject` asks again and reports it.
     const last = useBoard.getState();
-    const [{ notable, ...overview }, early] = await Promise.all([
-      call('app.overview', {}),
-      last.isLoaded ? null : cardsOf(last.projectId).catch(() => null),
-    ]);
-    useBoard.setState({ ...overview, needy: notable.filter(needOf), error: null });
+    const prefetch = last.isLoaded ? null : cardsOf(last.projectId).catch(() => null);
+    const [{ notable, ...overview }, prefetched] = await Promise.all([call('app.overview', {}), prefetch]);
+    useBoard.setState({ ...overview, needsYou: notable.filter(needOf), error: null });
+
     const { projectId, isLoaded } = useBoard.getState();
-    const shown = (overview.projects.find(({ id }) => id === projectId) ?? overview.projects[0])?.id ?? null;
-    if (shown !== projectId || !isLoaded) await showProject(shown, shown === last.projectId ? early : null);
+    const project = overview.projects.find(({ id }) => id === projectId) ?? overview.projects[0];
+    const shownId = project?.id ?? null;
+    if (isLoaded && shownId === projectId) return;
+    await showProject(shownId, shownId === last.projectId ? prefetched : null);
   } catch (error) {
     useBoard.setState({ error: messageOf(error) });
   }
 }
 
+/** Returns the same list if the card neither was nor is in it, so that its views are not drawn again. */
+function updateNeedsYou(list: Card[], card: Card): Card[] {
+  const others = list.filter(({ id }) => id !== card.id);
+  if (needOf(card)) return [...others, card];
+  return others.length === list.length ? list : others;
+}
+
 /** Applies a batch of changes with one notification, sorting only the columns that they touch. */
 export function applyChanges(changed: Card[]): void {
-  const { cards, projectId, columns } = useBoard.getState();
-  let { needy } = useBoard.getState();
-  const resort = new Set<Column>();
+  const { cards, projectId, columns, needsYou } = useBoard.getState();
+  const unsorted = new Set<Column>();
   for (const card of changed) {
-    if (needOf(card) || needy.some(({ id }) => id === card.id))
-      needy = [...needy.filter(({ id }) => id !== card.id), card].filter(needOf);
     if (card.projectId !== projectId) continue;
     const old = cards.get(card.id);
     if (card.deleted) cards.delete(card.id);
     else cards.set(card.id, card);
-    if (card.deleted || old?.column !== card.column || old.order !== card.order)
-      resort.add(card.column).add(old?.column ?? card.column);
+
+    const keepsPlace = !card.deleted && old?.column === card.column && old.order === card.order;
+    if (keepsPlace) continue;
+    unsorted.add(card.column);
+    if (old) unsorted.add(old.column);
   }
-  useBoard.setState({ needy, columns: resort.size > 0 ? { ...columns, ...arrange(cards, [...resort]) } : columns });
+  useBoard.setState({
+    needsYou: changed.reduce(updateNeedsYou, needsYou),
+    columns: unsorted.size > 0 ? { ...columns, ...sortedColumns(cards, [...unsorted]) } : columns,
+  });
 }

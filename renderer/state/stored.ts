@@ -1,4 +1,5 @@
 import { useCallback, useState } from 'react';
+import { toast } from 'sonner';
 import { desktop } from './api';
 
 const FLUSH_MS = 200;
@@ -7,8 +8,10 @@ let flushTimer: number | undefined;
 export function readStored<T>(key: string, fallback: T): T {
   try {
     return JSON.parse(localStorage.getItem(key) ?? 'null') ?? fallback;
-  } catch {
-    return fallback;
+  } catch (error) {
+    // A damaged value counts as none.
+    if (error instanceof SyntaxError) return fallback;
+    throw error;
   }
 }
 
@@ -17,8 +20,9 @@ export function writeStored(key: string, value: unknown): void {
   try {
     if (value === null) localStorage.removeItem(key);
     else localStorage.setItem(key, JSON.stringify(value));
-  } catch {
-    // Storage is full. The value is still on screen, where it can be saved.
+  } catch (error) {
+    if (!(error instanceof DOMException && error.name === 'QuotaExceededError')) throw error;
+    toast.warning('There is no room to keep drafts. Save what you have written before you close it.', { id: 'quota' });
   }
   flushTimer ??= window.setTimeout(() => {
     flushTimer = undefined;

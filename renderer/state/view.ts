@@ -62,14 +62,15 @@ export function ask(prompt: Prompt): Promise<string | null> {
   });
 }
 
-/** The tab that shows what matters about a card just now. */
+/** The tab that the pane opens on, given how far the card has come. */
 function tabFor({ ralphStatus, column, workflow, rootId, activity }: Card): Tab {
   if (rootId) return 'spec';
   if (ralphStatus === 'completed') return 'changes';
   if (runsFile(workflow)) return 'items';
   if (column === 'backlog') return 'spec';
   if (workflow === 'pipeline') return 'items';
-  return ralphStatus === 'awaitingapproval' || (column === 'research' && activity === 'paused') ? 'plan' : 'log';
+  const hasFindings = column === 'research' && activity === 'paused';
+  return ralphStatus === 'awaitingapproval' || hasFindings ? 'plan' : 'log';
 }
 
 export async function select(task: Pick<Card, 'id' | 'projectId'>, tab?: Tab): Promise<void> {

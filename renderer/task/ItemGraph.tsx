@@ -6,12 +6,13 @@ const [WIDTH, HEIGHT, GAP_X, GAP_Y] = [168, 32, 12, 28];
 
 /** Rows of items, each below everything that it depends on. */
 function layersOf(items: Item[]): Item[][] {
-  const depths = new Map<string, number>();
+  const placed = new Set<string>();
   const layers: Item[][] = [];
-  for (let rest = items; rest.length > 0; rest = rest.filter(({ id }) => !depths.has(id))) {
-    const ready = rest.filter(({ dependsOn }) => dependsOn.every((id) => depths.has(id)));
+  for (let rest = items; rest.length > 0; rest = rest.filter(({ id }) => !placed.has(id))) {
+    const ready = rest.filter(({ dependsOn }) => dependsOn.every((id) => placed.has(id)));
+    // Items that wait for each other, or for one that is missing, share the last row.
     const layer = ready.length > 0 ? ready : rest;
-    for (const { id } of layer) depths.set(id, layers.length);
+    for (const { id } of layer) placed.add(id);
     layers.push(layer);
   }
   return layers;
@@ -22,18 +23,16 @@ export function ItemGraph({ items }: { items: Item[] }): ReactNode {
     return <p className="text-muted">No item depends on another. They run in the order of the list.</p>;
   const layers = layersOf(items);
   const widest = Math.max(...layers.map(({ length }) => length));
-  const places = new Map(
-    layers.flatMap((layer, row) =>
-      layer.map(
-        ({ id }, index) =>
-          [id, { left: (index + (widest - layer.length) / 2) * (WIDTH + GAP_X), top: row * (HEIGHT + GAP_Y) }] as const,
-      ),
-    ),
-  );
+  const positions = new Map<string, { left: number; top: number }>();
+  for (const [row, layer] of layers.entries()) {
+    const indent = (widest - layer.length) / 2;
+    for (const [index, { id }] of layer.entries())
+      positions.set(id, { left: (indent + index) * (WIDTH + GAP_X), top: row * (HEIGHT + GAP_Y) });
+  }
   const size = { width: widest * (WIDTH + GAP_X) - GAP_X, height: layers.length * (HEIGHT + GAP_Y) - GAP_Y };
 
   function edge(fromId: string, toId: string): ReactNode {
-    const [from, to] = [places.get(fromId), places.get(toId)];
+    const [from, to] = [positions.get(fromId), positions.get(toId)];
     if (!from || !to) return null;
     const [x1, y1, x2, y2] = [from.left + WIDTH / 2, from.top + HEIGHT, to.left + WIDTH / 2, to.top];
     return <path key={`${fromId} ${toId}`} d={`M${x1} ${y1}C${x1} ${y1 + 18} ${x2} ${y2 - 18} ${x2} ${y2}`} />;
@@ -50,7 +49,7 @@ export function ItemGraph({ items }: { items: Item[] }): ReactNode {
             key={id}
             title={`${id}: ${title}`}
             className="bg-panel border-edge absolute flex items-center gap-1.5 rounded-md border px-2 text-xs"
-            style={{ ...places.get(id), width: WIDTH, height: HEIGHT }}
+            style={{ ...positions.get(id), width: WIDTH, height: HEIGHT }}
           >
             <ItemIcon status={status} />
             <span className="truncate">{title}</span>

@@ -25,6 +25,16 @@ interface DialogProps {
 
 export const SUBMIT_KEYS = `${MODIFIER}+Enter`;
 
+/** Focuses what had the focus before the dialog, unless something else has taken it since. */
+function returnFocus(opener: Element | null): void {
+  if (document.activeElement !== document.body) return;
+  const isStillThere = opener?.isConnected && opener !== document.body;
+  // A card that has changed column is a new element with the same id.
+  const cardId = opener instanceof HTMLElement && opener.dataset.handle;
+  const target = isStillThere ? opener : document.querySelector(cardId ? `[data-handle="${cardId}"]` : 'main');
+  if (target instanceof HTMLElement) target.focus();
+}
+
 export function Dialog({
   title,
   description,
@@ -56,13 +66,7 @@ export function Dialog({
             }}
             onCloseAutoFocus={(event) => {
               event.preventDefault();
-              // A card that was dragged has been drawn anew meanwhile.
-              const cardId = opener instanceof HTMLElement && opener.dataset.handle;
-              const target =
-                opener?.isConnected && opener !== document.body
-                  ? opener
-                  : document.querySelector(cardId ? `[data-handle="${cardId}"]` : 'main');
-              if (target instanceof HTMLElement && document.activeElement === document.body) target.focus();
+              returnFocus(opener);
             }}
             onPointerDownOutside={(event) =>
               (event.target as Element).closest('[data-sonner-toaster]') && event.preventDefault()

@@ -4,9 +4,9 @@ import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { openLink } from '../state/attempt';
 
-/** Parsing takes seconds on huge or absurdly nested text, which is shown as it is instead. */
+/** Parsing takes seconds on huge or deeply nested text, which is shown as plain text instead. */
 const MAX_CHARS = 200_000;
-const ABSURD = /^(?:\s*(?:>|[-*+] )){40}|[[*_]{200}/m;
+const DEEPLY_NESTED = /^(?:\s*(?:>|[-*+] )){40}|[[*_]{200}/m;
 
 const components: Components = {
   a({ href = '', children }) {
@@ -35,7 +35,7 @@ const components: Components = {
 
 /** Markdown that an agent or a stranger may have written. HTML in it is shown as text, and it loads nothing. */
 export const Markdown = memo(function Markdown({ children }: { children: string }): ReactNode {
-  if (children.length > MAX_CHARS || ABSURD.test(children))
+  if (children.length > MAX_CHARS || DEEPLY_NESTED.test(children))
     return <pre className="font-mono text-xs whitespace-pre-wrap wrap-anywhere">{children}</pre>;
   return (
     <div className="markdown">

@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import type { LucideIcon } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { ReactNode } from 'react';
+import { afterClose } from './after-close';
 
 export interface Action {
   label: string;
@@ -27,8 +28,7 @@ function Entries({ groups }: Pick<MenuProps, 'groups'>): ReactNode {
         {group.map(({ label, icon: Icon, danger, run }, index) => (
           <DropdownMenu.Item
             key={index}
-            // After the menu has closed and given back the focus, which a dialog then knows to return to.
-            onSelect={() => setTimeout(() => setTimeout(run))}
+            onSelect={() => afterClose(run)}
             className={clsx(
               'data-highlighted:bg-hover flex h-7 cursor-default items-center gap-2 rounded px-2 outline-none',
               danger && 'text-red',

@@ -1,13 +1,22 @@
-import { createElement, lazy, type ComponentType } from 'react';
+import { createElement, lazy, type ComponentType, type ReactNode } from 'react';
 
 /** A component whose code is loaded on first use. Once `preload` has run, it draws without suspending. */
 export function lazily<Props extends object>(
   load: () => Promise<ComponentType<Props>>,
 ): ComponentType<Props> & { preload(): Promise<unknown> } {
   let loaded: ComponentType<Props> | undefined;
-  const preload = async (): Promise<{ default: ComponentType<Props> }> => ({ default: (loaded = await load()) });
+  async function preload(): Promise<{ default: ComponentType<Props> }> {
+    loaded = await load();
+    return { default: loaded };
+  }
   const suspending = lazy(preload);
-  // React holds a fallback on screen for 300 ms, and switching from one type to the other would remount.
+
+  // Suspending costs 300 ms, for which React keeps a fallback on screen, so the loaded component is preferred.
+  // The first choice is kept, because a change of component would lose its state.
   let chosen: ComponentType<Props> | undefined;
-  return Object.assign((props: Props) => createElement((chosen ??= loaded ?? suspending), props), { preload });
+  function Lazy(props: Props): ReactNode {
+    chosen ??= loaded ?? suspending;
+    return createElement(chosen, props);
+  }
+  return Object.assign(Lazy, { preload });
 }
