@@ -2,6 +2,8 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { EVENT_LINE, quantile, timed, until, withRig } from './rig.mjs';
 
+/** @import { Rig } from './rig.mjs' */
+
 const AGENTS = 20;
 const ROUNDS = 40;
 const PAUSE_MS = 150;
@@ -9,27 +11,35 @@ const PAUSE_MS = 150;
 /** Notes, for each input, the time from its arrival to the end of the next frame. It runs in the page. */
 function watchInput() {
   globalThis.latencies = { click: [], key: [], drop: [] };
-  const watch = (type, kindOf) =>
-    globalThis.addEventListener(
-      type,
-      (event) => {
-        const kind = kindOf();
-        if (kind)
-          globalThis.requestAnimationFrame(() =>
-            setTimeout(() => globalThis.latencies[kind].push(performance.now() - event.timeStamp)),
-          );
-      },
-      { capture: true },
+  /**
+   * @param {keyof typeof globalThis.latencies} kind
+   * @param {Event} event
+   */
+  function note(kind, event) {
+    globalThis.requestAnimationFrame(() =>
+      setTimeout(() => globalThis.latencies[kind].push(performance.now() - event.timeStamp)),
     );
-  watch('pointerup', () => (globalThis.document.querySelector('[data-dragging]') ? 'drop' : 'click'));
-  watch('keydown', () => 'key');
+  }
+  const isDragging = () => globalThis.document.querySelector('[data-dragging]') !== null;
+  globalThis.addEventListener('pointerup', (event) => note(isDragging() ? 'drop' : 'click', event), { capture: true });
+  globalThis.addEventListener('keydown', (event) => note('key', event), { capture: true });
 }
 
+/**
+ * @param {Rig} rig
+ * @param {string[]} ids The cards to click.
+ * @param {string[]} idle Two cards to drag past each other.
+ */
 async function interact({ page }, ids, idle) {
-  const centre = async (id) => {
-    const { x, y, width } = await page.locator(`[data-card="${id}"]`).boundingBox();
-    return [x + width / 2, y + 12];
-  };
+  /**
+   * @param {string | undefined} id
+   * @returns {Promise<[x: number, y: number]>}
+   */
+  async function centre(id) {
+    const box = await page.locator(`[data-card="${id}"]`).boundingBox();
+    if (!box) throw new Error(`Card ${id} is not on screen.`);
+    return [box.x + box.width / 2, box.y + 12];
+  }
   for (let round = 0; round < ROUNDS; round++) {
     await page.mouse.click(...(await centre(ids[round % 3])));
     await delay(PAUSE_MS);
@@ -52,7 +62,9 @@ export const load = withRig(1, async (rig, report) => {
     `echo $$ > ${rig.at('$RALPHBOARD_TASK_ID')}; exec perl -e '$| = 1; local $/; open F, "${rig.at('burst')}"; $b = <F>; while (1) { print $b; select undef, undef, undef, 0.1 }'`,
   );
   await rig.open({ agent: 'claude', concurrency: AGENTS });
-  const [ids, idle] = [[], [await rig.add('Idle one'), await rig.add('Idle two')]];
+  const idle = [await rig.add('Idle one'), await rig.add('Idle two')];
+  /** @type {string[]} */
+  const ids = [];
   for (let n = 0; n < AGENTS; n++) ids.push(await rig.add(`Agent ${n}`));
   for (const id of ids) await rig.call('task.start', { id });
   await until(() => ids.every((id) => existsSync(rig.at(id))));

@@ -3,15 +3,26 @@ import { appendFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { EVENT_LINE, median, memoryMiB, RESULT, timed, withRig } from './rig.mjs';
 
+/** @import { Rig } from './rig.mjs' */
+
 const PARSE = `require('readline').createInterface({ input: require('fs').createReadStream(process.argv[1]) }).on('line', JSON.parse)`;
 
+/**
+ * @param {string} path
+ * @param {number} bytes
+ */
 function writeEvents(path, bytes) {
   for (let written = 0; written < bytes; written += 1e7)
     appendFileSync(path, EVENT_LINE.repeat(Math.min(bytes, 1e7) / 1000));
 }
 
+/**
+ * @param {Rig} rig
+ * @param {string} id
+ */
 async function logOf(rig, id) {
   const [run] = (await rig.call('task.show', { id })).runs;
+  if (!run) throw new Error(`Task ${id} has not run.`);
   return { run, path: join(rig.home, 'logs', id, `${run.id}.log`) };
 }
 
@@ -29,12 +40,13 @@ export const flood = withRig(1, async (rig, report) => {
     const sampler = setInterval(() => (peak = Math.max(peak, memoryMiB(rig.pid))), 10);
     const ms = await timed(() => rig.run(id)).finally(() => clearInterval(sampler));
     const { run, path } = await logOf(rig, id);
-    if (run.outcome !== 'succeeded') throw new Error(run.summary);
+    if (run.outcome !== 'succeeded') throw new Error(`The run ended as ${run.outcome}: ${run.summary}`);
     return { ms, growth: peak - before, lost: statSync(events).size + RESULT.length + 1 - statSync(path).size };
   }
 
   writeEvents(events, 2e8);
-  const [floors, rounds] = [[], []];
+  const floors = [];
+  const rounds = [];
   for (let round = 0; round < 5; round++) {
     floors.push(await timed(() => execFileSync(process.execPath, ['-e', PARSE, events])));
     rounds.push(await measure());
@@ -51,43 +63,54 @@ export const flood = withRig(1, async (rig, report) => {
   report('One line of 50 MB: growth of the main process', (await measure()).growth, 'MiB', { most: 60 });
 });
 
+/**
+ * From the click on a card to the frame after its log is drawn. It runs in the page.
+ * @param {{ id: string, runId: string }} task
+ */
+async function timeOpening({ id, runId }) {
+  const { document, requestAnimationFrame } = globalThis;
+  const frame = () => new Promise(requestAnimationFrame);
+  /** @type {(selector: string) => HTMLElement | null} */
+  const find = (selector) => document.querySelector(selector);
+  find('[aria-label="Close the pane"]')?.click();
+  await frame();
+  const began = performance.now();
+  const card = find(`[data-handle="${id}"]`);
+  if (!card) throw new Error(`Card ${id} is not on screen.`);
+  card.click();
+  while (!find(`[data-loaded="${runId}"]`)) await frame();
+  await frame();
+  return performance.now() - began;
+}
+
 export const bigLog = withRig(1, async (rig, report) => {
   rig.standIn('exit 1');
   await rig.open({ agent: 'claude', maxFailures: 1 });
-  const cards = [];
-  for (const bytes of [1e4, 1e9]) {
+
+  /** @param {number} bytes */
+  async function taskWithLog(bytes) {
     const id = await rig.add(`${bytes} bytes`);
     await rig.run(id);
     const { run, path } = await logOf(rig, id);
     writeEvents(path, bytes);
-    cards.push({ id, runId: run.id, times: [] });
+    return { id, runId: run.id };
   }
+  const small = await taskWithLog(1e4);
+  const big = await taskWithLog(1e9);
+  const floors = [];
+  const times = [];
   for (let round = 0; round < 11; round++) {
-    for (const card of cards) {
-      const ms = await rig.page.evaluate(async ({ id, runId }) => {
-        const { document, requestAnimationFrame } = globalThis;
-        const frame = () => new Promise(requestAnimationFrame);
-        document.querySelector('[aria-label="Close the pane"]')?.click();
-        await frame();
-        const began = performance.now();
-        document.querySelector(`[data-handle="${id}"]`).click();
-        while (!document.querySelector(`[data-loaded="${runId}"]`)) await frame();
-        await frame();
-        return performance.now() - began;
-      }, card);
-      card.times.push(ms);
-    }
+    floors.push(await rig.page.evaluate(timeOpening, small));
+    times.push(await rig.page.evaluate(timeOpening, big));
   }
-  report('Open a task with a 1 GB log, against 10 KB', median(cards[1].times), 'ms', {
-    floor: median(cards[0].times),
-    ratio: 2,
-  });
+  report('Open a task with a 1 GB log, against 10 KB', median(times), 'ms', { floor: median(floors), ratio: 2 });
 });
 
 export const commandLine = withRig(1, async (rig, report) => {
   await rig.open({ agentCommand: 'true' });
   for (let n = 0; n < 100; n++) await rig.add(`Task ${n}`);
-  const [floors, times] = [[], []];
+  const floors = [];
+  const times = [];
   for (let round = 0; round < 31; round++) {
     floors.push(await timed(() => execFileSync(process.execPath, ['-e', '0'], { env: rig.env })));
     times.push(await timed(() => rig.cli('task', 'list')));

@@ -7,31 +7,53 @@ import { load } from './load.mjs';
 import { bigLog, commandLine, flood } from './output.mjs';
 import { loop, start } from './turnaround.mjs';
 
-const ALL = { launch, start, loop, flood, load, log: bigLog, cli: commandLine };
-const { values, positionals } = parseArgs({ options: { json: { type: 'string' } }, allowPositionals: true });
-const unknown = positionals.find((name) => !(name in ALL));
-if (unknown) throw new Error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(ALL).join(', ')}.`);
+/** @import { Report, Target } from './rig.mjs' */
 
-const machine = `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${process.platform}`;
+const ALL = new Map(Object.entries({ launch, start, loop, flood, load, log: bigLog, cli: commandLine }));
+const { values, positionals } = parseArgs({ options: { json: { type: 'string' } }, allowPositionals: true });
+const names = [...ALL.keys()];
+const chosen = (positionals.length > 0 ? positionals : names).map((name) => {
+  const benchmark = ALL.get(name);
+  if (!benchmark) throw new Error(`There is no benchmark "${name}". Choose from: ${names.join(', ')}.`);
+  return benchmark;
+});
+
+const machine = `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${process.platform}`;
+/** @type {object[]} */
 const figures = [];
+
+/** @param {number} number */
 const round = (number) => Number(number.toPrecision(3));
 
-/** A target is a `ratio` to the floor, a margin `over` it, or else a plain `most`. */
-function report(name, value, unit, { floor, ratio, over, most }) {
-  const limit = most ?? (ratio ? floor * ratio : floor + over);
-  const met = limit === undefined || Number.isNaN(limit) ? null : value <= limit;
-  const against =
-    floor === undefined
-      ? ''
-      : `floor ${round(floor)} ${unit}, ${over ? `+${round(value - floor)} ${unit}` : `${round(value / floor)}×`}`;
-  const target =
-    met === null
-      ? ''
-      : `target ≤ ${ratio ? `${ratio}×` : over ? `+${over} ${unit}` : `${most} ${unit}`}: ${met ? 'met' : 'MISSED'}`;
+/**
+ * The most that a figure may be, and how the target is put in words.
+ * @param {Target} target
+ * @param {string} unit
+ */
+function limitOf(target, unit) {
+  if ('ratio' in target) return { limit: target.floor * target.ratio, words: `${target.ratio}×` };
+  if ('over' in target) return { limit: target.floor + target.over, words: `+${target.over} ${unit}` };
+  return { limit: target.most, words: `${target.most} ${unit}` };
+}
+
+/** @type {Report} */
+function report(name, value, unit, target) {
+  const { floor } = target;
+  const { limit, words } = limitOf(target, unit);
+  const met = value <= limit;
   figures.push({ name, value, unit, floor, limit, met });
-  console.log(`${name.padEnd(52)}${`${round(value)} ${unit}`.padEnd(12)}${against.padEnd(32)}${target}`);
+
+  let against = '';
+  if (floor !== undefined) {
+    const distance = 'over' in target ? `+${round(value - floor)} ${unit}` : `${round(value / floor)}×`;
+    against = `floor ${round(floor)} ${unit}, ${distance}`;
+  }
+  const figure = `${round(value)} ${unit}`;
+  console.log(
+    `${name.padEnd(52)}${figure.padEnd(12)}${against.padEnd(32)}target ≤ ${words}: ${met ? 'met' : 'MISSED'}`,
+  );
 }
 
 console.log(machine);
-for (const name of positionals.length > 0 ? positionals : Object.keys(ALL)) await ALL[name](report);
+for (const benchmark of chosen) await benchmark(report);
 if (values.json) writeFileSync(values.json, `${JSON.stringify({ machine, figures }, null, 2)}\n`);

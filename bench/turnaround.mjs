@@ -4,24 +4,31 @@ import { descriptors, median, memoryMiB, timed, until, withRig } from './rig.mjs
 const ITERATIONS = 2000;
 const STAMP = 'echo $EPOCHREALTIME';
 
+/** @param {string} file */
 const stampsIn = (file) =>
   readFileSync(file, { encoding: 'utf8', flag: 'a+' })
     .split('\n')
     .filter(Boolean)
     .map((line) => Number(line) * 1000);
 
-/** The stamps come in pairs, one as an agent starts and one as it exits. */
+/**
+ * The stamps come in pairs, one as an agent starts and one as it exits.
+ * @param {number[]} stamps
+ */
 const gapsIn = (stamps) =>
-  stamps.flatMap((stamp, index) => (index > 0 && index % 2 === 0 ? [stamp - stamps[index - 1]] : []));
+  stamps.flatMap((stamp, index) => (index > 0 && index % 2 === 0 ? [stamp - Number(stamps[index - 1])] : []));
 
 export const start = withRig(5000, async (rig, report) => {
   rig.standIn(`${STAMP} >> ${rig.at('stamps')}; exit 1`);
   await rig.open({ agent: 'claude', maxFailures: 1 });
-  const [floors, times] = [[], []];
+  const floors = [];
+  const times = [];
   for (let round = 0; round < 11; round++) {
     floors.push(await timed(() => rig.bash(`git worktree add -q -b floor-${round} ${rig.at(`floor-${round}`)}`)));
     const askedAt = await rig.run(await rig.add(`Task ${round}`));
-    times.push(stampsIn(rig.at('stamps')).at(-1) - askedAt);
+    const startedAt = stampsIn(rig.at('stamps'))[round];
+    if (startedAt === undefined) throw new Error('The agent did not start.');
+    times.push(startedAt - askedAt);
   }
   report('Start to agent process, 5000 files', median(times), 'ms', { floor: median(floors), ratio: 1.2 });
 });
@@ -43,14 +50,17 @@ export const loop = withRig(1, async (rig, report) => {
   await rig.open({ agent: 'claude', maxIterations: ITERATIONS });
 
   const running = rig.run(await rig.add('A long loop'));
+
+  /** @param {number} iteration */
   const sampleAt = async (iteration) => {
+    /** @type {{ mib: number, fds: number }[]} */
     const samples = [];
     await until(() => {
       const done = stampsIn(rig.at('stamps')).length / 2;
-      if (done > iteration - 200) samples.push([memoryMiB(rig.pid), descriptors(rig.pid)]);
+      if (done > iteration - 200) samples.push({ mib: memoryMiB(rig.pid), fds: descriptors(rig.pid) });
       return done >= iteration;
     });
-    return [0, 1].map((index) => median(samples.map((sample) => sample[index])));
+    return { mib: median(samples.map(({ mib }) => mib)), fds: median(samples.map(({ fds }) => fds)) };
   };
   const [early, late] = [await sampleAt(600), await sampleAt(ITERATIONS)];
   await running;
@@ -64,6 +74,6 @@ export const loop = withRig(1, async (rig, report) => {
     floor: median(gaps.slice(400, 600)),
     ratio: 1.1,
   });
-  report('The same: memory of the main process', late[0], 'MiB', { floor: early[0], ratio: 1.1 });
-  report('The same: file descriptors', late[1], 'fds', { floor: early[1], ratio: 1.1 });
+  report('The same: memory of the main process', late.mib, 'MiB', { floor: early.mib, ratio: 1.1 });
+  report('The same: file descriptors', late.fds, 'fds', { floor: early.fds, ratio: 1.1 });
 });

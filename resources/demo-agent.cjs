@@ -19,39 +19,59 @@ const PLAN = `Both changes fit in \`greet.cjs\`. Existing callers keep working.
 \`check.cjs\` runs every \`*.test.cjs\` file.
 `;
 
+/**
+ * @param {string} call
+ * @param {string} expected
+ */
 const test = (call, expected) =>
   `const { equal } = require('node:assert');\nconst { greet } = require('./greet.cjs');\n\nequal(${call}, '${expected}');\n`;
+
+const NAME_TYPE = '/** @param {string} name */\n';
 
 const ITEMS = [
   {
     'world.test.cjs': test('greet()', 'Hello, world!'),
-    'greet.cjs': "exports.greet = (name = 'world') => `Hello, ${name}!`;\n",
+    'greet.cjs': NAME_TYPE + "exports.greet = (name = 'world') => `Hello, ${name}!`;\n",
   },
   {
     'shout.test.cjs': test("greet('Ada', { shout: true })", 'HELLO, ADA!'),
     'greet.cjs':
+      NAME_TYPE +
       "exports.greet = (name = 'world', { shout = false } = {}) => {\n  const greeting = `Hello, ${name}!`;\n  return shout ? greeting.toUpperCase() : greeting;\n};\n",
   },
 ];
 
-// Slow enough to watch.
+/**
+ * Slow enough to watch.
+ * @param {string} line
+ */
 async function say(line) {
   console.log(line);
   await pause(500);
 }
 
+/**
+ * @param {string} file
+ * @param {string} text
+ */
 async function write(file, text) {
   await say(`\x1b[33m± Write ${file}\x1b[0m`);
   writeFileSync(file, text);
 }
 
 async function build() {
-  const next = ITEMS.find((files) => !existsSync(Object.keys(files)[0]));
-  for (const [file, text] of Object.entries(next ?? {})) await write(file, text);
+  const next = ITEMS.find((files) => !Object.keys(files).every((file) => existsSync(file)));
+  if (next) for (const [file, text] of Object.entries(next)) await write(file, text);
   const plan = existsSync(PLAN_FILE) ? readFileSync(PLAN_FILE, 'utf8').replace('- [ ]', '- [x]') : '';
   if (plan) await write(PLAN_FILE, plan);
   const isDone = !plan.includes('- [ ]') && (!next || next === ITEMS.at(-1));
   console.log(isDone ? 'Every item is done.\n<promise>COMPLETE</promise>' : 'One item is done.');
+}
+
+function triage() {
+  const file = process.env.RALPHBOARD_RESULT_FILE;
+  if (!file) throw new Error('RALPHBOARD_RESULT_FILE is not set.');
+  writeFileSync(file, '{"estimate":"S","priority":"P2"}');
 }
 
 async function main() {
@@ -60,7 +80,7 @@ async function main() {
   const step = process.env.RALPHBOARD_STEP;
   if (step === 'plan') await write(PLAN_FILE, PLAN);
   else if (step === 'build') await build();
-  else if (step === 'triage') writeFileSync(process.env.RALPHBOARD_RESULT_FILE, '{"estimate":"S","priority":"P2"}');
+  else if (step === 'triage') triage();
   else if (step === 'research') console.log('`greet.cjs` holds the only function, and `check.cjs` runs the tests.');
   else console.log('Nothing to add.\n<verdict>APPROVED</verdict>');
 }

@@ -7,7 +7,7 @@ import { markInstalled } from './lib/packages.mjs';
 import { root } from './lib/shell.mjs';
 
 undoLinkToClone();
-const justInstalled = ['install', 'ci'].includes(process.env.npm_command);
+const justInstalled = ['install', 'ci'].includes(process.env.npm_command ?? '');
 if (justInstalled && existsSync(join(root, 'node_modules', 'electron-vite'))) markInstalled(root);
 ensureDependencies();
 ensureBuild();

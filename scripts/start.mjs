@@ -9,6 +9,7 @@ if (!hasDisplay) {
   );
 }
 
+/** @type {NodeJS.ProcessEnv} */
 const env = { ...process.env, ELECTRON_EXEC_PATH: electron };
 delete env.ELECTRON_RUN_AS_NODE;
 if (process.argv.includes('--dev')) {

@@ -1,9 +1,8 @@
 // With no argument this runs every stage. `unit` or `e2e` runs one, passing further arguments to its runner.
 import { join } from 'node:path';
 import { ensureApp } from './lib/build.mjs';
-
 import { ensurePackages } from './lib/packages.mjs';
-import { root, run, runTool, say } from './lib/shell.mjs';
+import { fail, root, run, runTool, say } from './lib/shell.mjs';
 import { ensurePrograms } from './lib/system.mjs';
 
 const electron = ensureApp();
@@ -22,14 +21,15 @@ function e2e() {
   runTool('@playwright/test/cli.js', ['test', ...args]);
 }
 
+/** @type {Record<string, () => void>} */
 const stages = {
   lint() {
     runTool('eslint/bin/eslint.js', ['--max-warnings=0', '.']);
     runTool('prettier/bin/prettier.cjs', ['--check', '--log-level=warn', '.']);
   },
   types() {
-    runTool('typescript/bin/tsc', ['-p', 'tsconfig.json']);
-    runTool('typescript/bin/tsc', ['-p', 'renderer/tsconfig.json']);
+    for (const project of ['tsconfig.json', 'renderer/tsconfig.json', 'tsconfig.scripts.json'])
+      runTool('typescript/bin/tsc', ['-p', project]);
   },
   // On Electron's own Node, which is the one that the SQLite binary is made for.
   unit: () =>
@@ -45,7 +45,9 @@ if (only === 'soak') {
   e2e();
 } else {
   for (const name of only ? [only] : Object.keys(stages)) {
+    const stage = stages[name];
+    if (!stage) fail(`there is no stage "${name}". Choose from: ${Object.keys(stages).join(', ')}, soak.`);
     say(name);
-    stages[name]();
+    stage();
   }
 }

@@ -1,1 +1,2 @@
+/** @param {string} name */
 exports.greet = (name) => `Hello, ${name}!`;

@@ -12,13 +12,13 @@ function isBuilt() {
   if (!existsSync(stamp)) return false;
   const builtAt = statSync(stamp).mtimeMs;
   const sources = SOURCE_FOLDERS.flatMap((folder) =>
-    readdirSync(join(root, folder), { recursive: true }).map((file) => join(folder, file)),
+    readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file)),
   );
   return [...sources, ...SOURCE_FILES].every((file) => statSync(join(root, file)).mtimeMs <= builtAt);
 }
 
 export function ensureDependencies() {
-  const [major, minor] = process.versions.node.split('.').map(Number);
+  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
   if (major < 20 || (major === 20 && minor < 19)) fail(`Node 20.19 or later is needed; this is ${process.version}.`);
   // The native modules ship their binaries, so no install script has anything to do.
   ensurePackages(root, ['--ignore-scripts']);

@@ -24,6 +24,7 @@ function installFallback() {
   const search = spawnSync('micromamba', ['search', '-c', 'conda-forge', '--json', FALLBACK.spec], {
     encoding: 'utf8',
   });
+  /** @type {{ sha256: string, url: string, fn: string }[]} */
   const builds = search.status === 0 ? JSON.parse(search.stdout).result.pkgs : [];
   const build = builds.find(({ sha256 }) => sha256 === FALLBACK.sha256);
   if (!build) fail(`conda-forge does not offer the expected build of ${FALLBACK.spec}. ${search.stderr}`);
@@ -34,7 +35,8 @@ function installFallback() {
   const downloads = join(scratch, 'downloads');
   const env = { ...process.env, CONDA_PKGS_DIRS: downloads };
   run('micromamba', ['create', '-y', '-q', '-p', prefix, build.url], { ...toStderr, env });
-  const archive = readdirSync(downloads, { recursive: true }).find((file) => file.endsWith(build.fn));
+  const archive = readdirSync(downloads, { recursive: true, encoding: 'utf8' }).find((file) => file.endsWith(build.fn));
+  if (!archive) fail(`micromamba did not keep ${build.fn}, so its SHA-256 cannot be checked.`);
   const digest = createHash('sha256')
     .update(readFileSync(join(downloads, archive)))
     .digest('hex');
@@ -56,6 +58,7 @@ export function ensureElectron() {
   }
   if (!findElectron()) installFallback();
   const electron = findElectron();
+  if (!electron) fail(`Electron was unpacked, but its binary is not in ${fallbackFolder}.`);
   ensureLibraries(electron);
   return electron;
 }

@@ -10,6 +10,7 @@ function officialBinary() {
   try {
     return join(officialPackage(), 'dist', readFileSync(join(officialPackage(), 'path.txt'), 'utf8'));
   } catch {
+    // The package is not installed, or has not downloaded its binary.
     return null;
   }
 }

@@ -3,19 +3,29 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { run, say, toStderr } from './shell.mjs';
 
-/** A folder with no lock file pins its versions in package.json. */
+/**
+ * A folder with no lock file pins its versions in package.json.
+ * @param {string} folder
+ */
 const isLocked = (folder) => existsSync(join(folder, 'package-lock.json'));
 
+/** @param {string} folder */
 const wanted = (folder) =>
   createHash('sha256')
     .update(readFileSync(join(folder, isLocked(folder) ? 'package-lock.json' : 'package.json')))
     .digest('hex');
 
+/** @param {string} folder */
 const stampFile = (folder) => join(folder, 'node_modules', '.installed');
 
+/** @param {string} folder */
 export const markInstalled = (folder) => writeFileSync(stampFile(folder), wanted(folder));
 
-/** Installs the folder's packages, unless those very versions are installed already. */
+/**
+ * Installs the folder's packages, unless those very versions are installed already.
+ * @param {string} folder
+ * @param {string[]} [flags]
+ */
 export function ensurePackages(folder, flags = []) {
   const stamp = stampFile(folder);
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted(folder)) return;
