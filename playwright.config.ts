@@ -9,5 +9,6 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),
-  reporter: 'list',
+  grepInvert: process.env.RALPHBOARD_SOAK ? undefined : /@soak-only/,
+  reporter: [['list'], ['./e2e/support/no-skips-reporter.ts']],
 });

@@ -5,11 +5,20 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { getCurrentFuseWire, FuseV1Options } from '@electron/fuses';
 import { chromium } from '@playwright/test';
-import { isSoak, root } from './support/board';
+import { root } from './support/board';
 import { startDesktop } from './support/desktop';
+import { AS_NAMESPACE_ROOT } from './support/namespace';
 import { displayEnv, expect, test } from './support/window';
 
 const NOBODY = 65534;
+const isRoot = process.getuid?.() === 0;
+
+/** How to be each kind of user, whichever kind runs the tests. */
+const USERS = [
+  { name: 'root', prefix: isRoot ? [] : AS_NAMESPACE_ROOT, flags: ['--no-sandbox'] },
+  { name: 'an ordinary user, in the sandbox', prefix: [], flags: [], uid: isRoot ? NOBODY : undefined },
+];
+
 const run = (program: string, args: string[], options = {}) =>
   promisify(execFile)(program, args, { cwd: root, maxBuffer: 1e8, ...options });
 
@@ -39,23 +48,26 @@ test.describe('the packaged Linux app', () => {
     ).toEqual([true, true, false, false]);
   });
 
-  for (const uid of process.getuid() === 0 ? [0, NOBODY] : [process.getuid()]) {
-    test(`does the main job as ${uid === 0 ? 'root' : 'an ordinary user, in the sandbox'}`, async ({ board }) => {
+  for (const { name, prefix, flags, uid } of USERS) {
+    test(`does the main job as ${name}`, async ({ board }) => {
       const desktop = await startDesktop(board);
       const env = { ...board.env, PATH: '/usr/bin:/bin', DISPLAY: desktop.env.DISPLAY };
-      await run('chown', ['-R', String(uid), board.scratch]);
-      const asUser = { cwd: board.scratch, env, ...(uid === NOBODY && { uid, gid: uid }) };
-      const cli = async (...args: string[]) =>
-        JSON.parse((await run(join(executable, '../resources/bin/ralphboard'), [...args, '--json'], asUser)).stdout);
+      if (uid) await run('chown', ['-R', String(uid), board.scratch]);
+      const options = { cwd: board.scratch, env, uid, gid: uid };
+      const cli = async (...args: string[]) => {
+        const [program, ...rest] = [...prefix, join(executable, '../resources/bin/ralphboard'), ...args, '--json'];
+        return JSON.parse((await run(program, rest, options)).stdout);
+      };
       // The fuses rule out Node's inspector, which Playwright's Electron launcher needs, so it attaches as to a browser.
-      const app = spawn(executable, ['--remote-debugging-port=0', ...(uid === 0 ? ['--no-sandbox'] : [])], asUser);
+      const [program, ...args] = [...prefix, executable, '--remote-debugging-port=0', ...flags];
+      const app = spawn(program, args, options);
       try {
         let said = '';
         app.stderr.on('data', (text) => (said += text));
         await expect.poll(() => said).toMatch(/ws:\/\/\S+/);
         const [context] = (await chromium.connectOverCDP(said.match(/ws:\/\/\S+/)[0])).contexts();
         const page = context.pages()[0] ?? (await context.waitForEvent('page'));
-        for (const name of [
+        for (const label of [
           'Try the sample project',
           'Make the greeting friendlier',
           'Start Ralph',
@@ -64,7 +76,7 @@ test.describe('the packaged Linux app', () => {
           'Finish…',
           'Merge into main',
         ]) {
-          await page.getByRole('button', { name, exact: true }).click();
+          await page.getByRole('button', { name: label, exact: true }).click();
         }
         await expect(page.locator('[data-column=done]')).toContainText('Merged');
         expect(await cli('task', 'list')).toMatchObject([{ verified: true, merged: true }]);
@@ -79,27 +91,31 @@ test.describe('the packaged Linux app', () => {
   }
 });
 
-/** Each gives what to pass to `npm install --global`. */
-const SOURCES = {
-  async tarball(scratch: string) {
-    const { stdout } = await run('npm', ['pack', '--silent', '--pack-destination', scratch]);
-    return join(scratch, stdout.trim());
-  },
-  async 'git URL'(scratch: string) {
-    const { stdout } = await run('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
-    for (const file of stdout.split('\0').filter(Boolean)) cpSync(join(root, file), join(scratch, 'source', file));
-    const git = (...args: string[]) =>
-      run('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', ...args], {
-        cwd: join(scratch, 'source'),
-      });
-    for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Source']]) await git(...args);
-    return `git+file://${join(scratch, 'source')}`;
-  },
-};
+async function packTarball(scratch: string) {
+  const { stdout } = await run('npm', ['pack', '--silent', '--pack-destination', scratch]);
+  return join(scratch, stdout.trim());
+}
 
-// From git, npm installs every development package again, so that is left to the long tests.
-for (const [name, prepare] of Object.entries(SOURCES).slice(0, isSoak ? 2 : 1)) {
-  test(`a global install from a ${name} opens the app and completes a task @soak`, async ({ board }) => {
+async function makeGitUrl(scratch: string) {
+  const { stdout } = await run('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  for (const file of stdout.split('\0').filter(Boolean)) cpSync(join(root, file), join(scratch, 'source', file));
+  const git = (...args: string[]) =>
+    run('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', ...args], {
+      cwd: join(scratch, 'source'),
+    });
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Source']]) await git(...args);
+  return `git+file://${join(scratch, 'source')}`;
+}
+
+/** `prepare` gives what to pass to `npm install --global`. */
+const SOURCES = [
+  { name: 'tarball', prepare: packTarball, tag: '@soak' },
+  // From git, npm installs every development package again, which takes minutes.
+  { name: 'git URL', prepare: makeGitUrl, tag: '@soak-only' },
+];
+
+for (const { name, prepare, tag } of SOURCES) {
+  test(`a global install from a ${name} opens the app and completes a task ${tag}`, async ({ board }) => {
     test.setTimeout(900_000);
     const scratch = mkdtempSync(join(tmpdir(), 'rb-install-'));
     try {

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { findElectron } from '../scripts/lib/find-electron.cjs';
 import { expect, isAlive, isSoak, root, seeded, test, type Board } from './support/board';
+import { mountSmallDisk } from './support/namespace';
 
 /** An agent that leaves every kind of stubborn descendant, each of which writes its pid to a flag. */
 function litter(board: Board, ending: string) {
@@ -156,9 +157,9 @@ test('a full disk pauses the task, and Resume carries on', async ({ board }) => 
 });
 
 test('on a file system that really fills up, every view says so and no work is lost', async ({ board }) => {
-  mkdirSync(board.home);
-  const mount = spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=8m', 'tmpfs', board.home]);
-  test.skip(mount.status !== 0, 'Mounting a small file system needs root.');
+  const disk = await mountSmallDisk(board.home);
+  const { command } = board;
+  board.command = [...disk.enter(board.repo), ...command];
   try {
     await board.project((a) => {
       if (a.iteration > 1) return a.work();
@@ -168,15 +169,16 @@ test('on a file system that really fills up, every view says so and no work is l
     const { id, branch } = await board.quick();
     expect(await board.ok('task', 'list')).toMatchObject([{ activity: 'paused', stop: { reason: 'disk-full' } }]);
     await board.ok('quit');
-    spawnSync('sh', ['-c', 'cat /dev/zero >> filler'], { cwd: board.home });
+    spawnSync('sh', ['-c', 'cat /dev/zero >> filler'], { cwd: disk.path });
     expect(await board.refused('task', 'list')).toMatch(/disk.* is full/);
 
-    rmSync(join(board.home, 'filler'));
+    rmSync(join(disk.path, 'filler'));
     expect((await board.after('resume', id)).ralphStatus).toBe('completed');
     expect(board.files(branch)).toContain('before.txt');
   } finally {
     await board.run(['quit']);
-    spawnSync('umount', ['--lazy', board.home]);
+    board.command = command;
+    await disk.unmount();
   }
 });
 
@@ -225,19 +227,41 @@ test('killed at seeded random points, it loses no finished work and can always f
   await board.project(
     (a) => {
       if (a.step === 'plan') return a.plan('One', 'Two', 'Three');
-      a.work();
-      a.raise(`finished-${a.task}-${a.iteration}.txt`);
+      // Each run's file has a name of its own, so that repeating an iteration cannot hide that its work was lost.
+      const file = `work-${a.task}-${a.token}.txt`;
+      a.write(file);
+      a.raise(file);
+      if (a.tick()) a.done();
+      if (a.isRaised(`hang-${a.task}-${a.iteration}`) && !a.isRaised(`hanging-${a.task}`))
+        return a.hang(`hanging-${a.task}`);
     },
     ...['--check', 'true', '--setup', 'true'],
   );
 
+  // Each takes a task to a point at which to kill. The delays are the random points themselves.
+  const points = [
+    async function whilePlanning(id: string) {
+      await board.ok('start', id);
+      await delay(random() * 150);
+    },
+    async function whileBuilding(id: string) {
+      await board.after('start', id);
+      await board.ok('approve', id);
+      await delay(random() * 600);
+    },
+    // A delay may always miss the moment at which most can be lost, so this one waits for it.
+    async function withWorkUncommitted(id: string) {
+      await board.after('start', id);
+      board.raise(`hang-${id}-${Math.ceil(random() * 3)}`);
+      await board.ok('approve', id);
+      await board.reached(`hanging-${id}`);
+    },
+  ];
+
   for (let kill = 0; kill < kills; kill++) {
     const id = await board.add(`Task ${kill}`);
     const { pid } = await board.ok('status');
-    if (kill % 3 > 0) await board.after('start', id);
-    await board.ok(kill % 3 > 0 ? 'approve' : 'start', id);
-    // The delay is the random point itself.
-    await delay(random() * (kill % 3 > 0 ? 600 : 150));
+    await points[kill % points.length](id);
     process.kill(pid, 'SIGKILL');
     await expect.poll(() => isAlive(pid), { intervals: [10] }).toBe(false);
 
@@ -246,8 +270,13 @@ test('killed at seeded random points, it loses no finished work and can always f
       expect(task.stop?.reason ?? task.ralphStatus, task.stop?.message).toMatch(/interrupted|awaitingapproval/);
       task = await board.after(task.stop ? 'resume' : 'approve', id);
     }
-    const finished = readdirSync(board.flag('')).flatMap((name) => name.match(`(?<=finished-)${id}.*`) ?? []);
-    expect(board.files(task.branch)).toEqual(expect.arrayContaining(finished));
+    const written = readdirSync(board.flag('')).filter((name) => name.startsWith(`work-${id}-`));
+    const onBranch = board.files(task.branch);
+    expect(written.length, 'a file for each item').toBeGreaterThanOrEqual(3);
+    expect(
+      written.filter((file) => !onBranch.includes(file)),
+      `files lost by kill ${kill}`,
+    ).toEqual([]);
     expect([task.verified, existsSync(task.worktree), board.runProcesses()]).toEqual([true, true, []]);
   }
 });
