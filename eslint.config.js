@@ -7,31 +7,84 @@ import ts from 'typescript-eslint';
 
 const TESTS = ['**/*.test.ts', '**/testing/**', 'e2e/**', 'bench/**'];
 
-const electron = { regex: '^electron$', message: 'Only electron/main.ts and electron/desktop/ import Electron.' };
-const node = { regex: '^node:', message: 'This layer runs without Node.' };
-const layers = (...names) => ({
-  regex: `(^|/)(${names.join('|')})/`,
-  message: 'Imports point downwards; see docs/architecture.md.',
-});
-const forbid = (files, ...patterns) => ({
-  files,
-  ignores: TESTS,
-  rules: { 'no-restricted-imports': ['error', { patterns }] },
-});
-const ABOVE_ENGINE = ['desktop', 'cli', 'host', 'api', 'renderer'];
+const IMPORT_ORDER = 'Imports point downwards; see docs/architecture.md.';
 
 /** From the lowest up. Each may import only those before it. */
+const ELECTRON_FOLDERS =
+  'formats support core runners git forge agents db state runs workspace proofs projects watchers engine api host'.split(
+    ' ',
+  );
+/** These stand on all of those, and not on each other. */
+const FRONT_ENDS = ['cli', 'desktop'];
 const RENDERER_FOLDERS = 'state ui card log changes plan-review task board inbox import settings app'.split(' ');
-const outsideRenderer = [electron, node, layers('electron', 'preload')];
+
+const electron = { regex: '^electron$', message: 'Only electron/main.ts and electron/desktop/ import Electron.' };
+const node = { regex: '^node:', message: 'This layer runs without Node.' };
+const processes = {
+  regex: '^(node:child_process|node-pty)$',
+  allowTypeImports: true,
+  message: 'Processes are started in electron/runners/.',
+};
+const simpleGit = { regex: '^simple-git$', message: 'git is run through electron/git/run.ts.' };
+const schemas = {
+  regex: '^@shared/(model/|contract$)',
+  allowTypeImports: true,
+  message: 'Only the types: the schemas would load zod at every start.',
+};
+const folders = (...names) => ({ regex: `^(\\.\\.\\/)+(${names.join('|')})\\/`, message: IMPORT_ORDER });
+
+const isStep = (side) =>
+  `[${side}.name="step"], [${side}.property.name="step"], [${side}.expression.property.name="step"]`;
+const ALWAYS_RESTRICTED = [
+  {
+    selector: `BinaryExpression[right.value=/./]:not([right.raw="null"]):matches(${isStep('left')})`,
+    message: 'What differs between steps is a column of the table in shared/steps.ts.',
+  },
+  {
+    selector: 'CallExpression[callee.property.name="catch"] > ArrowFunctionExpression[params.length=0]',
+    message: 'No error is swallowed: name the ones that are expected, or log it.',
+  },
+];
+
+function restrict(files, patterns, syntax = []) {
+  // no-restricted-imports does not look at import().
+  const dynamic = patterns
+    .filter(({ message }) => message === IMPORT_ORDER)
+    .map(({ regex, message }) => ({ selector: `ImportExpression[source.value=/${regex}/]`, message }));
+  return {
+    files,
+    ignores: TESTS,
+    rules: {
+      'no-restricted-imports': ['error', { patterns }],
+      'no-restricted-syntax': ['error', ...ALWAYS_RESTRICTED, ...dynamic, ...syntax],
+    },
+  };
+}
+
+function electronFolder(name, index) {
+  const above = [...ELECTRON_FOLDERS.slice(index + 1), ...FRONT_ENDS.filter((other) => other !== name), 'renderer'];
+  return restrict(
+    [`electron/${name}/**`],
+    [
+      folders(...above),
+      name !== 'desktop' && electron,
+      name !== 'runners' && processes,
+      name !== 'git' && simpleGit,
+      (name === 'core' || name === 'formats') && node,
+      name === 'cli' && schemas,
+    ].filter(Boolean),
+  );
+}
+
+const matchesWords = {
+  selector:
+    'CallExpression[callee.property.name=/^(startsWith|endsWith|includes|match)$/] > .callee [property.name="message"]',
+  message: "Go by an error's tag, never by its words.",
+};
 
 function rendererFolder(name, index) {
-  const allowed = ['\\.\\.', 'resources', ...RENDERER_FOLDERS.slice(0, index)];
-  const regex = `^(\\.\\.\\/)+(?!(${allowed.join('|')})\\/)`;
-  const message = `${name}/ imports only the folders before it in RENDERER_FOLDERS, in eslint.config.js.`;
-  const config = forbid([`renderer/${name}/**`], ...outsideRenderer, { regex, message });
-  // no-restricted-imports does not look at import().
-  const dynamicImport = { selector: `ImportExpression[source.value=/${regex}/]`, message };
-  return { ...config, rules: { ...config.rules, 'no-restricted-syntax': ['error', dynamicImport] } };
+  const above = folders(...RENDERER_FOLDERS.slice(index + 1), 'electron', 'preload');
+  return restrict([`renderer/${name}/**`], [above, electron, node, schemas], [matchesWords]);
 }
 
 export default defineConfig(
@@ -70,22 +123,9 @@ export default defineConfig(
     },
     rules: { 'import-x/no-cycle': ['error', { includeTypes: true, ignoreExternal: true }] },
   },
-  forbid(['shared/**'], electron, node, layers('electron', 'renderer')),
-  forbid(['renderer/**'], ...outsideRenderer),
+  restrict(['shared/**'], [electron, node, folders('electron', 'renderer')]),
+  [...ELECTRON_FOLDERS, ...FRONT_ENDS].map(electronFolder),
   RENDERER_FOLDERS.map(rendererFolder),
-  forbid(['electron/cli/**'], electron, layers('desktop', 'renderer')),
-  forbid(['electron/desktop/**'], layers('cli', 'renderer')),
-  forbid(['electron/host/**'], electron, layers('desktop', 'cli', 'renderer')),
-  forbid(['electron/api/**'], electron, layers('desktop', 'cli', 'host', 'renderer')),
-  forbid(
-    ['electron/{agents,db,engine,forge,git,projects,proofs,runners,runs,state,support,watchers,workspace}/**'],
-    electron,
-    layers(...ABOVE_ENGINE),
-  ),
-  forbid(
-    ['electron/{core,formats}/**'],
-    electron,
-    node,
-    layers(...ABOVE_ENGINE, 'engine', 'agents', 'db', 'git', 'runners'),
-  ),
+  // The table itself, and a migration, which knows only the steps of its own format.
+  { files: ['shared/steps.ts', 'electron/db/format-1.ts'], rules: { 'no-restricted-syntax': 'off' } },
 );

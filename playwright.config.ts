@@ -2,7 +2,7 @@ import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
   testDir: 'e2e',
-  testMatch: '*.spec.ts',
+  testMatch: process.env.RALPHBOARD_NEW_FIXTURE ? 'make-fixture.ts' : '*.spec.ts',
   testIgnore: '**/node_modules/**',
   fullyParallel: true,
   workers: 2,

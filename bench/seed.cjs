@@ -40,13 +40,19 @@ db.transaction(() => {
     const isFinished = n % 10 < 7;
     const model = isFinished ? finishedTask : newTask;
     const column = !isFinished ? 'backlog' : n % 100 === 0 ? 'review' : 'done';
-    const fields = { id: idOf(n), title: `Make part ${n} of the product a little better`, order: n, column };
+    const [place, title] = [{ id: idOf(n), order: n }, `Make part ${n} of the product a little better`];
+    const { brief, phase } = JSON.parse(String(model.data));
+    const data = {
+      ...place,
+      brief: { ...brief, title },
+      phase: column === 'done' ? { name: 'done', wasFinished: true } : phase,
+    };
     insert('tasks', {
       ...model,
       id: idOf(n),
       notable: Number(column === 'review'),
-      card: withFields(model.card, fields),
-      data: withFields(model.data, fields),
+      card: withFields(model.card, { ...place, title, column }),
+      data: withFields(model.data, data),
     });
   }
   for (let n = total('runs'); n < runs; n++) {

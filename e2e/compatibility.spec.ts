@@ -1,105 +1,83 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { findElectron } from '../scripts/lib/find-electron.cjs';
-import { expect, root, test, type Board } from './support/board';
+import { expect, test, type Board } from './support/board';
+import { everything, FIXTURES, installAgents, PLACE, relocate } from './support/fixtures';
 
-const FIXTURES = join(import.meta.dirname, 'fixtures');
-const PLACE = '/@place@';
-
-/** A data folder names the places of its repository and worktrees, so moving it means rewriting those. */
-function relocate(board: Board, from: string, to: string) {
-  const script = `const [path, from, to] = process.argv.slice(1), db = new (require('better-sqlite3'))(path);
-    for (const [table, column] of [['projects', 'path'], ['projects', 'data'], ['tasks', 'data']]) db.prepare('update ' + table + ' set ' + column + ' = replace(' + column + ', ?, ?)').run(from, to);
-    db.exec('vacuum'); db.close();`;
-  execFileSync(findElectron(), ['-e', script, join(board.home, 'ralphboard.db'), from, to], {
-    cwd: root,
-    env: { ELECTRON_RUN_AS_NODE: '1' },
-  });
-  const worktrees = join(board.repo, '.git', 'worktrees');
-  for (const name of readdirSync(worktrees)) {
-    for (const file of [
-      join(worktrees, name, 'gitdir'),
-      join(worktrees, name, 'ralphboard.config'),
-      join(board.home, 'worktrees', name, '.git'),
-    ]) {
-      writeFileSync(file, readFileSync(file, 'utf8').replaceAll(from, to));
-    }
-  }
-}
-
-async function everything(board: Board) {
-  const tasks = [...(await board.ok('task', 'list')), ...(await board.ok('task', 'list', '--trash'))];
-  const details = [];
-  for (const { id, planVersion } of tasks)
-    details.push({ logs: await board.ok('logs', id, '--raw'), plan: planVersion && (await board.ok('plan', id)) });
-  return { projects: await board.ok('project', 'list'), preferences: await board.ok('settings'), tasks, details };
-}
-
-const agent = (a) => {
-  a.say(`Output of ${a.step}`);
-  if (a.prompt.includes('Spec of Asks') && a.iteration === 1) return a.say('<question>Which?</question>');
-  if (a.step === 'split')
-    return a.answer({ tasks: ['x', 'y'].map((id) => ({ id, title: `Part ${id}`, spec: id, estimate: 'S' })) });
-  if (a.step === 'review') return a.verdict('APPROVED');
-  if (['plan', 'build', 'implement'].includes(a.step)) a.work();
-  if (a.step === 'build' && a.item) a.done();
+/** For each fixture, the commands that take each of its cards to verified work. */
+const FINISHING = {
+  'format-1': {
+    'At the gate': ['approve'],
+    Split: ['approve'],
+    Asks: ['resume'],
+    'A PRD': ['resume'],
+    Deleted: ['task restore'],
+    'In review': ['merge'],
+  },
+  'format-1-every-state': {
+    'At the gate': ['approve'],
+    Split: ['approve'],
+    Asks: ['resume'],
+    Denied: ['resume', '--allow'],
+    Untrusted: ['resume', '--yes'],
+    Researched: ['task move', 'building'],
+    'Over budget': ['resume'],
+    Retried: ['resume'],
+    'A PRD': ['resume'],
+    'An implemented PRD': ['resume'],
+    'A design': ['accept', '1'],
+    'Mid-build': ['resume'],
+    'A list': ['resume'],
+    Queued: ['resume'],
+    'Mid-conflict': ['resume'],
+    Rewound: ['resume'],
+    Cancelled: ['resume'],
+    Deleted: ['task restore'],
+    'Marked done': ['merge'],
+    'In review': ['merge'],
+    Waits: ['task show'],
+  },
 };
 
-for (const format of existsSync(FIXTURES) ? readdirSync(FIXTURES) : []) {
-  test(`a data folder of ${format} opens whole, and its work can be finished`, async ({ board }) => {
-    rmSync(board.repo, { recursive: true });
-    execFileSync('tar', ['-xzf', join(FIXTURES, format, 'folder.tar.gz'), '--no-same-owner', '-C', board.scratch]);
-    relocate(board, PLACE, board.scratch);
-    const expected = JSON.parse(
-      readFileSync(join(FIXTURES, format, 'expected.json'), 'utf8').replaceAll(PLACE, board.scratch),
-    );
+/** Unpacks a fixture, and returns what the version that made it showed of it. */
+function unpack(board: Board, name: string) {
+  rmSync(board.repo, { recursive: true });
+  execFileSync('tar', ['-xzf', join(FIXTURES, name, 'folder.tar.gz'), '--no-same-owner', '-C', board.scratch]);
+  relocate(board, PLACE, board.scratch);
+  installAgents(board, { finishes: true });
+  return JSON.parse(readFileSync(join(FIXTURES, name, 'expected.json'), 'utf8').replaceAll(PLACE, board.scratch));
+}
+
+const byTitle = (tasks) => Object.fromEntries(tasks.map((task) => [task.title, task]));
+
+test('every fixture is tested', () => {
+  expect(readdirSync(FIXTURES).sort()).toEqual(Object.keys(FINISHING).sort());
+});
+
+for (const [name, finishing] of Object.entries(FINISHING)) {
+  test(`the data folder ${name} opens whole, and its work can be finished`, async ({ board }) => {
+    test.setTimeout(240_000);
+    const expected = unpack(board, name);
+    // The words of these stops are not stored: they follow the limits.
+    for (const { stop } of expected.tasks) if (['budget', 'max-iterations'].includes(stop?.reason)) delete stop.message;
     expect(await everything(board)).toMatchObject(expected);
 
-    board.agent(agent);
-    const ids = Object.fromEntries(expected.tasks.map(({ title, id }) => [title, id]));
-    for (const [command, title] of [
-      ['approve', 'At the gate'],
-      ['approve', 'Split'],
-      ['resume', 'Asks'],
-      ['resume', 'A PRD'],
-      ['task restore', 'Deleted'],
-    ]) {
-      expect((await board.after(command, ids[title])).verified, title).toBe(true);
-    }
-    expect((await board.ok('merge', ids['In review'])).merged).toBe(true);
+    const tasks = byTitle(expected.tasks);
+    for (const [title, [command, ...args]] of Object.entries(finishing))
+      expect(await board.after(command, tasks[title].id, ...args), title).toMatchObject({ verified: true, stop: null });
   });
 }
 
-// To keep a new format: RALPHBOARD_NEW_FIXTURE=format-2 npm test e2e compatibility
-const name = process.env.RALPHBOARD_NEW_FIXTURE;
-if (name) {
-  test(`makes the fixture ${name}`, async ({ board }) => {
-    expect(existsSync(join(FIXTURES, name)), 'A released fixture is never replaced').toBe(false);
-    await board.project(agent, '--check', 'true', '--budget', '7');
-    await board.ok('settings', '--daily-budget', '40');
-    board.commit({ 'prd.json': '{"name":"A PRD","tasks":[{"id":"1","description":"One","status":"pending"}]}' });
-    await board.ok('merge', (await board.quick('Merged')).id);
-    await board.ok('task', 'delete', (await board.quick('Deleted')).id, '--yes');
-    await board.add(
-      'Waits',
-      '--after',
-      (await board.wait(await board.startBuilding('In review'))).id,
-      '--priority',
-      'P1',
-    );
-    await board.after('replan', (await board.after('start', await board.add('At the gate'))).id, '--feedback', 'Again');
-    await board.quick('Asks');
-    await board.after('start', await board.add('Split', '--workflow', 'pipeline', '--estimate', 'M'));
-    await board.after('start', (await board.ok('import', 'prd.json', '--signoff', 'architecture')).id);
-    const expected = JSON.stringify(await everything(board), null, 1).replaceAll(board.scratch, PLACE);
-    await board.ok('quit');
+test('format 1 keeps what was granted, chosen, saved and left unfinished', async ({ board }) => {
+  const tasks = byTitle(unpack(board, 'format-1-every-state').tasks);
+  expect((await board.show(tasks['Over budget'].id)).limits.budget).toEqual({ used: 2, cap: 2 });
+  expect((await board.show(tasks.Retried.id)).limits.iterations).toEqual({ used: 2, cap: 2 });
+  expect((await board.after('approve', tasks.Split.id)).merged).toBe(true);
 
-    relocate(board, board.scratch, PLACE);
-    const kept = ['my répo', 'data/ralphboard.db', 'data/logs', 'data/worktrees'];
-    execFileSync('tar', ['-czf', 'folder.tar.gz', '--exclude=*.sample', ...kept], { cwd: board.scratch });
-    mkdirSync(join(FIXTURES, name), { recursive: true });
-    cpSync(join(board.scratch, 'folder.tar.gz'), join(FIXTURES, name, 'folder.tar.gz'));
-    writeFileSync(join(FIXTURES, name, 'expected.json'), `${expected}\n`);
-  });
-}
+  await board.ok('rewind', tasks.Rewound.id, 'undo');
+  expect(board.files(tasks.Rewound.branch)).toContain(`${tasks.Rewound.id}-2.txt`);
+  for (const title of ['Mid-build', 'A list', 'Mid-conflict']) await board.after('resume', tasks[title].id);
+  expect(board.files(tasks['Mid-build'].branch)).toContain('unsaved-work.txt');
+  expect(board.files(tasks['A list'].branch)).toEqual(expect.arrayContaining(['unsaved-T1.txt', 'unsaved-T2.txt']));
+  expect(board.git('log', '--merges', '--format=%s', tasks['Mid-conflict'].branch)).toContain('Merge main');
+});

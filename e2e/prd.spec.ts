@@ -185,3 +185,44 @@ test('a broken PRD is refused whole, and one from outside the repository is neve
   expect(board.read(join(task.worktree, 'prd.json'))).toBe('{"userStories":[{"id":"A","title":"x","passes":true}]}');
   expect(board.files(task.branch)).not.toContain('prd.json');
 });
+
+for (const where of ['task', 'project']) {
+  test(`a signoff that is set on the ${where} at an earlier signoff is kept`, async ({ board }) => {
+    await board.project(team, '--signoff', 'architecture');
+    const id = await importPrd(board, [{ id: 'a' }]);
+    await board.after('start', id);
+    await board.ok(...(where === 'task' ? ['task', 'edit', id] : ['project', 'set']), '--signoff', 'implementation');
+    expect(await board.after('resume', id)).toMatchObject({ code: 3, stop: { reason: 'signoff' } });
+    expect(trail(board)).toEqual(['architect a', 'implement a']);
+    expect((await board.after('resume', id)).ralphStatus).toBe('completed');
+  });
+}
+
+test("a reviewer and an architect leave no trace in the work, but the architect's document is kept", async ({
+  board,
+}) => {
+  await board.project(
+    (a) => {
+      if (a.step === 'implement') return a.write('code.txt', 'by the implementer');
+      if (a.step === 'architect' && a.item === 'b') a.write('ralph-context/designs/b-cart-api.md', 'The design');
+      a.sh(`echo meddled | tee README.md code.txt ${a.step}.txt`);
+      if (a.step === 'review' && a.item === 'a') a.sh('git add -A; git commit -qm Meddled');
+      if (a.step === 'review') a.verdict('APPROVED');
+      else a.say('An approach');
+    },
+    ...['--check', 'true'],
+  );
+  const id = await importPrd(board, [{ id: 'a' }, { id: 'b', type: 'design', description: 'Cart API' }]);
+  const { branch, verified } = await board.after('start', id);
+
+  expect(board.git('diff', '--name-only', 'main', branch).split('\n')).toEqual([
+    '.ralph-tasks/001-shop/a/approach.md',
+    'code.txt',
+    'prds/001-shop.json',
+    'ralph-context/designs/b-cart-api.md',
+  ]);
+  expect(
+    ['code.txt', 'ralph-context/designs/b-cart-api.md'].map((file) => board.git('show', `${branch}:${file}`)),
+  ).toEqual(['by the implementer', 'The design']);
+  expect(verified).toBe(true);
+});

@@ -21,6 +21,15 @@ function e2e() {
   runTool('@playwright/test/cli.js', ['test', ...args]);
 }
 
+/**
+ * On Electron's own Node, which is the one that the SQLite binary is made for.
+ * @param {string[]} filters
+ */
+const unit = (filters) =>
+  run(electron, ['node_modules/vitest/vitest.mjs', 'run', ...filters], {
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+  });
+
 /** @type {Record<string, () => void>} */
 const stages = {
   lint() {
@@ -31,16 +40,13 @@ const stages = {
     for (const project of ['tsconfig.json', 'renderer/tsconfig.json', 'tsconfig.scripts.json'])
       runTool('typescript/bin/tsc', ['-p', project]);
   },
-  // On Electron's own Node, which is the one that the SQLite binary is made for.
-  unit: () =>
-    run(electron, ['node_modules/vitest/vitest.mjs', 'run', ...args], {
-      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
-    }),
+  unit: () => unit(args),
   e2e,
 };
 
 if (only === 'soak') {
   process.env.RALPHBOARD_SOAK = '1';
+  unit(['model.test']);
   args.push('--grep', '@soak');
   e2e();
 } else {

@@ -1,18 +1,24 @@
 import { isComplete } from './item';
+import type { Hold } from './model/job';
+import type { Problem, PullRequest } from './model/task';
+import type { Step } from './steps';
 import { STOPS } from './stops';
-import { isActive, type Task } from './task';
-import type { Step, Worker } from './words';
+import { isActive, type StopView, type TaskView, type Verification } from './task-view';
+import type { Estimate, Priority, Worker } from './words';
 
 type Shown = 'id' | 'projectId' | 'title' | 'workflow' | 'order' | 'changedAt' | 'column' | 'ralphStatus' | 'activity';
 
+/** Cards are stored ready to send. Raise this when `toCard` changes, and they are all made again at the next start. */
+export const CARD_VERSION = 2;
+
 /** What the board shows of a task. Absent means none, which keeps a board of ten thousand cards small. */
-export interface Card extends Pick<Task, Shown> {
-  stop?: NonNullable<Task['stop']>;
-  hold?: NonNullable<Task['hold']>;
-  estimate?: NonNullable<Task['estimate']>;
-  priority?: NonNullable<Task['priority']>;
-  pullRequest?: NonNullable<Task['pullRequest']>;
-  problem?: string;
+export interface Card extends Pick<TaskView, Shown> {
+  stop?: StopView;
+  hold?: Hold;
+  estimate?: Estimate;
+  priority?: Priority;
+  pullRequest?: PullRequest;
+  problem?: Problem;
   progress?: string;
   parentId?: string;
   rootId?: string;
@@ -21,14 +27,18 @@ export interface Card extends Pick<Task, Shown> {
   iteration?: number;
   items?: [done: number, total: number];
   costUsd?: number;
+  /** The budget, once Retry has raised it above its setting. */
+  raisedBudget?: number;
   after?: string[];
   /** How many items wait for a person to read them. */
   documents?: number;
   conflicts?: number;
   warnings?: number;
+  /** Only for finished work in Review. */
+  verification?: Verification;
   hasPlan?: true;
   planDrafted?: true;
-  verified?: true;
+  canContinue?: true;
   merged?: true;
   pausing?: true;
   deleted?: true;
@@ -36,8 +46,9 @@ export interface Card extends Pick<Task, Shown> {
 
 const flag = (value: unknown): true | undefined => (value ? true : undefined);
 
-export function toCard(task: Task, worker: Worker | null): Card {
-  const { id, projectId, title, workflow, order, changedAt, column, ralphStatus, activity } = task;
+export function toCard(task: TaskView): Card {
+  const { id, projectId, title, workflow, order, changedAt, column, ralphStatus, activity, items } = task;
+  const waitsInReview = column === 'review' && ralphStatus === 'completed' && !task.rootId;
   return {
     ...{ id, projectId, title, workflow, order, changedAt, column, ralphStatus, activity },
     stop: task.stop ?? undefined,
@@ -48,22 +59,24 @@ export function toCard(task: Task, worker: Worker | null): Card {
     problem: task.problem ?? undefined,
     progress: task.progress ?? undefined,
     parentId: task.parentId ?? undefined,
-    rootId: task.mirror?.rootId,
+    rootId: task.rootId ?? undefined,
     step: task.jobs[0]?.step,
-    worker: worker ?? undefined,
-    iteration: task.counters.iteration || undefined,
-    items: task.items.length > 0 ? [task.items.filter(isComplete).length, task.items.length] : undefined,
+    worker: (column !== 'backlog' && !task.rootId && task.position?.worker) || undefined,
+    iteration: task.iteration || undefined,
+    items: items.length > 0 ? [items.filter(isComplete).length, items.length] : undefined,
     costUsd: task.usage.costUsd ?? undefined,
+    raisedBudget: task.isBudgetRaised ? task.limits.budget?.cap : undefined,
     after: task.after.length > 0 ? task.after : undefined,
-    documents: task.items.filter(({ status }) => status === 'needs_human_review').length || undefined,
-    conflicts: task.conflicts.length || undefined,
+    documents: items.filter(({ status }) => status === 'needs_human_review').length || undefined,
+    conflicts: task.workspace?.conflicts.length || undefined,
     warnings: task.evidence?.warnings.length || undefined,
-    hasPlan: flag(task.plan),
-    planDrafted: flag(task.planDrafted),
-    verified: flag(task.verified),
-    merged: flag(task.landing),
-    pausing: flag(task.pauseRequested),
-    deleted: flag(task.deletedAt),
+    verification: waitsInReview ? task.verification : undefined,
+    hasPlan: flag(task.planVersion),
+    planDrafted: flag(task.hasDraftedPlan),
+    canContinue: flag(task.canContinue),
+    merged: flag(task.isMerged),
+    pausing: flag(task.isPausing),
+    deleted: flag(task.isDeleted),
   };
 }
 
@@ -75,4 +88,11 @@ export function needOf(card: Card): Need | null {
   if (card.stop) return STOPS[card.stop.reason].rest === 'gate' ? 'question' : 'stop';
   if (card.ralphStatus === 'awaitingapproval') return 'plan';
   return card.ralphStatus === 'completed' ? 'review' : null;
+}
+
+/** At work, in need of a person, or waiting on a pull request: what the app looks at without being asked. */
+export function isNotable(card: Card): boolean {
+  if (card.rootId) return false;
+  const awaitsPullRequest = card.pullRequest !== undefined && card.pullRequest.state !== 'closed' && !card.merged;
+  return !card.deleted && (isActive(card) || awaitsPullRequest || needOf(card) !== null);
 }

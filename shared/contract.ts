@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import type { Card } from './card';
 import { LIMITS } from './limits';
+import { pipelineFlags, preferencesSchema, settingsPatch, type Preferences, type Project } from './model/settings';
+import type { Position } from './position';
 import type { Reply } from './refusal';
-import type { Preferences, Project } from './settings';
-import { preferencesPatch, settingsPatch } from './settings-schema';
+import { AGENT_STEPS } from './steps';
 import type { TaskJson } from './task-json';
 import type * as View from './views';
-import { AGENT_STEPS, COLUMNS, ESTIMATES, PRIORITIES, SIGNOFFS, WORKFLOWS } from './words';
+import { COLUMNS, ESTIMATES, MERGE_STRATEGIES, PRIORITIES, SIGNOFFS, WORKFLOWS } from './words';
 
 const name = z.string().min(1).max(4096);
 const title = z.string().trim().min(1, 'must not be blank').max(LIMITS.titleChars);
@@ -35,7 +36,7 @@ const taskFields = z
   .partial();
 
 const mergeOptions = {
-  strategy: z.enum(['squash', 'merge']).optional(),
+  strategy: z.enum(MERGE_STRATEGIES).optional(),
   message: note.optional(),
   /** Merge even if the work is unverified. */
   confirmed: yes,
@@ -60,7 +61,7 @@ export const requests = {
   'app.spending': nothing,
   'app.storage': nothing,
   'app.freeStorage': nothing,
-  'app.setPreferences': preferencesPatch,
+  'app.setPreferences': preferencesSchema.partial(),
   'app.changedSince': z.strictObject({ since: z.number() }),
 
   'project.detect': z.strictObject({ path: name }),
@@ -85,7 +86,7 @@ export const requests = {
   'task.pause': task,
   'task.resume': task.extend({ answer: note.optional(), allow: yes, signoff: z.enum(SIGNOFFS).optional() }),
   'task.note': task.extend({ text: note }),
-  'task.rewind': task.extend({ iteration: z.int().min(1).or(z.literal('undo')) }),
+  'task.rewind': task.extend({ iteration: z.int().min(1).or(z.literal('undo')), confirmed: yes }),
   'task.prompt': task.extend({ step: z.enum(AGENT_STEPS) }),
   'task.position': task,
 
@@ -118,7 +119,7 @@ export const requests = {
     id: name.optional(),
     project: name.optional(),
     only: z.array(z.enum([...AGENT_STEPS, 'merge'])).optional(),
-    settings: settingsPatch.optional(),
+    settings: pipelineFlags.optional(),
     maxPasses: z.int().min(1).optional(),
   }),
 
@@ -164,7 +165,7 @@ interface Results {
   'project.tasks': TaskJson[];
   'task.detail': View.TaskDetail;
   'task.prompt': string;
-  'task.position': View.Position;
+  'task.position': Position;
   'plan.show': View.PlanView;
   'changes.list': View.Changes;
   /** Null when it is too large to show. */

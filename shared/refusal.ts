@@ -5,6 +5,7 @@ export type Question =
   | { kind: 'finish' }
   | { kind: 'unverified' }
   | { kind: 'unmerged' }
+  | { kind: 'drops-work' }
   | { kind: 'trust'; script: string | null; commands: string[]; fingerprints: string[] };
 
 export interface Failure {
@@ -25,6 +26,14 @@ export class Refusal extends Error {
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** A handler for `catch` that gives `fallback` for a `Refusal`, and throws any other error. */
+export const ifRefused =
+  <T>(fallback: T) =>
+  (error: unknown): T => {
+    if (error instanceof Refusal) return fallback;
+    throw error;
+  };
 
 export const questionOf = (error: unknown): Question | undefined =>
   error instanceof Refusal ? error.detail.question : undefined;

@@ -1,15 +1,16 @@
 import { isComplete } from './item';
-import type { Task } from './task';
+import { isVerified, type TaskView } from './task-view';
 import { bullets, clip, oneLine } from './text';
 
 /** The message that a merge has unless the user writes another. */
-export function mergeMessage({ title, items, issue }: Task): string {
+export function mergeMessage({ title, items, issue }: TaskView): string {
   const done = items.filter(isComplete).map((item) => clip(item.title, 100));
   return [oneLine(title), bullets(done.slice(0, 30)), issue && `Closes #${issue.number}`].filter(Boolean).join('\n\n');
 }
 
 /** GitHub takes 65,536 characters at most. */
-export function pullRequestBody({ spec, items, evidence, verified, issue }: Task): string {
+export function pullRequestBody(task: TaskView): string {
+  const { spec, items, evidence, issue } = task;
   const boxes = items.map((item) => `[${isComplete(item) ? 'x' : ' '}] ${item.title}`);
   const checks =
     evidence?.checks.map(
@@ -18,7 +19,7 @@ export function pullRequestBody({ spec, items, evidence, verified, issue }: Task
   const sections = {
     Spec: clip(spec, 30_000),
     Plan: clip(bullets(boxes), 20_000),
-    Checks: [verified ? '' : 'This work is unverified.', bullets(checks)].filter(Boolean).join('\n\n'),
+    Checks: [isVerified(task) ? '' : 'This work is unverified.', bullets(checks)].filter(Boolean).join('\n\n'),
     Warnings: bullets(evidence?.warnings ?? []),
   };
   const parts = Object.entries(sections).flatMap(([heading, text]) =>

@@ -1,7 +1,9 @@
+import { AGENTS } from './agents';
 import { formatDuration, parseDuration } from './duration';
+import type { Preferences, Settings } from './model/settings';
 import { Refusal } from './refusal';
-import type { Preferences, Settings } from './settings';
-import { AGENT_STEPS, AGENTS, REVIEW_MODES, SIGNOFFS } from './words';
+import { AGENT_STEPS } from './steps';
+import { MERGE_STRATEGIES, REVIEW_MODES, SIGNOFFS } from './words';
 
 /** How one setting is named, explained and typed in. The command line and the settings screen are both made from these. */
 export interface Field<Key extends string = string> {
@@ -32,13 +34,13 @@ export const SETTING_GROUPS = {
     ['allowedTools', 'allow', 'list', 'Also allowed when guarded', 'Rules such as Bash(docker *).'],
   ]),
   Repository: fields<keyof Settings>([
-    ['base', 'base', 'text', 'Base branch', 'New tasks start from it and merge into it.'],
+    ['base', 'base', 'text', 'Base branch', 'Tasks start from it and merge into it. One that has started keeps its own.'],
     ['setup', 'setup', 'text', 'Set-up command', 'Runs once in each new worktree.'],
     ['copyFiles', 'copy', 'list', 'Files to copy', 'Untracked files such as .env. They are never committed.'],
     ['checks', 'check', 'list', 'Checks', 'Commands that must pass before work counts as done.'],
     ['checkEveryIteration', 'check-every-iteration', 'switch', 'Check after every iteration', 'Not only when the agent claims to be done.'],
     ['checkTimeoutMs', 'check-timeout', 'duration', 'Check time limit', 'For each check, and for set-up.'],
-    ['mergeStrategy', 'merge-strategy', ['squash', 'merge'], 'Merge strategy', 'How finished work lands in the base.'],
+    ['mergeStrategy', 'merge-strategy', MERGE_STRATEGIES, 'Merge strategy', 'How finished work is merged into the base.'],
   ]),
   Limits: fields<keyof Settings>([
     ['maxIterations', 'max-iterations', 'count', 'Iterations', 'Auto is plan items × 5, from 10 to 100.', true],
@@ -62,7 +64,7 @@ export const SETTING_GROUPS = {
     ['specFolders', 'spec-folder', 'list', 'Spec folders', 'Where to look for task lists.'],
     ['reviewMode', 'review', REVIEW_MODES, 'Pipeline plan review', 'Skip: you decide. Auto: an agent decides. Interactive: an agent advises you.'],
     ['splitMode', 'split', ['auto', 'skip'], 'Pipeline splitting', 'Whether large cards are split.'],
-    ['autoMerge', 'auto-merge', 'switch', 'Pipeline auto-merge', 'Land verified work without asking.'],
+    ['autoMerge', 'auto-merge', 'switch', 'Pipeline auto-merge', 'Merge verified work without asking.'],
     ['autoApproveImports', 'auto-approve-imports', 'switch', 'Automatic approval for imported issues', 'Their text is untrusted, so this is off by default.'],
   ]),
 };

@@ -35,15 +35,18 @@ export const STOPS = {
 
 export type StopReason = keyof typeof STOPS;
 
-export interface Denial {
-  /** What the agent tried. */
-  action: string;
-  /** The permission rule that would let it through. */
-  rule: string;
-}
+export const STOP_REASONS = Object.keys(STOPS) as StopReason[];
 
-export interface Stop {
-  reason: StopReason;
-  message: string;
-  denials?: Denial[];
-}
+/** Why an operation, such as a merge, did not happen. The window offers a remedy by this, never by the words. */
+export const PROBLEM_KINDS = [
+  'conflict',
+  'fails-combined',
+  'unverified',
+  'pull-request-behind',
+  'base-behind',
+  'paused',
+  'interrupted',
+  'moved-by-agent',
+  'error',
+] as const;
+export type ProblemKind = (typeof PROBLEM_KINDS)[number];

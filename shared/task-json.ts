@@ -1,7 +1,6 @@
-import type { Item } from './item';
-import type { Run } from './run';
+import type { Run } from './model/run';
 import { STOPS } from './stops';
-import { isLooping, type Task } from './task';
+import { isVerified, type TaskView } from './task-view';
 
 type Copied =
   | 'id'
@@ -12,34 +11,35 @@ type Copied =
   | 'workflow'
   | 'ralphStatus'
   | 'activity'
-  | 'verified'
   | 'stop'
   | 'hold'
-  | 'problem'
   | 'estimate'
   | 'priority'
   | 'parentId'
   | 'after'
+  | 'planVersion'
   | 'evidence'
-  | 'conflicts'
-  | 'pullRequest';
+  | 'pullRequest'
+  | 'items'
+  | 'limits';
 
 /** A task as the command line and MCP print it. Users script against it: fields may be added, never changed. */
-export interface TaskJson extends Pick<Task, Copied> {
+export interface TaskJson extends Pick<TaskView, Copied> {
   looping: boolean;
   pausing: boolean;
+  verified: boolean;
   merged: boolean;
   branch: string | null;
   base: string | null;
   worktree: string | null;
   costUsd: number | null;
   tokens: number;
-  planVersion: number | null;
-  items: Pick<Item, 'id' | 'title' | 'status'>[];
+  problem: string | null;
+  conflicts: string[];
   runs: Run[];
 }
 
-export const toTaskJson = (task: Task, runs: Run[]): TaskJson => ({
+export const toTaskJson = (task: TaskView, runs: Run[]): TaskJson => ({
   id: task.id,
   projectId: task.projectId,
   title: task.title,
@@ -48,25 +48,26 @@ export const toTaskJson = (task: Task, runs: Run[]): TaskJson => ({
   workflow: task.workflow,
   ralphStatus: task.ralphStatus,
   activity: task.activity,
-  looping: isLooping(task),
-  pausing: task.pauseRequested,
-  verified: task.verified,
-  merged: task.landing !== null,
+  looping: task.isLooping,
+  pausing: task.isPausing,
+  verified: isVerified(task),
+  merged: task.isMerged,
   branch: task.workspace?.branch ?? null,
   base: task.workspace?.base ?? null,
   worktree: task.workspace?.worktree ?? null,
   costUsd: task.usage.costUsd,
   tokens: task.usage.tokens,
+  limits: task.limits,
   stop: task.stop,
   hold: task.hold,
-  problem: task.problem,
+  problem: task.problem?.message ?? null,
   estimate: task.estimate,
   priority: task.priority,
   parentId: task.parentId,
   after: task.after,
-  planVersion: task.plan?.version ?? null,
+  planVersion: task.planVersion,
   evidence: task.evidence,
-  conflicts: task.conflicts,
+  conflicts: task.workspace?.conflicts ?? [],
   pullRequest: task.pullRequest,
   items: task.items.map(({ id, title, status }) => ({ id, title, status })),
   runs,
@@ -75,8 +76,7 @@ export const toTaskJson = (task: Task, runs: Run[]): TaskJson => ({
 export const EXIT = { done: 0, failed: 1, usage: 2, gate: 3, timeout: 4 } as const;
 
 /** The exit code of `wait` for a task at rest. */
-export function restingExitCode({ stop, ralphStatus }: Pick<Task, 'stop' | 'ralphStatus'>): number {
+export function restingExitCode({ stop, ralphStatus }: Pick<TaskJson, 'stop' | 'ralphStatus'>): number {
   if (stop) return STOPS[stop.reason].rest === 'gate' ? EXIT.gate : EXIT.failed;
-  if (ralphStatus === 'failed') return EXIT.failed;
   return ralphStatus === 'awaitingapproval' ? EXIT.gate : EXIT.done;
 }

@@ -41,6 +41,10 @@ export function fenced(text: string): string {
 export const dollars = (amount: number | null | undefined): string =>
   amount == null ? 'not reported' : amount > 0 && amount < 0.005 ? '<$0.01' : `$${amount.toFixed(2)}`;
 
+/** An amount, and the cap on it if there is one. */
+export const dollarsOf = (amount: number | null | undefined, cap: number | undefined): string =>
+  cap && amount != null ? `${dollars(amount)} of ${dollars(cap)}` : dollars(amount);
+
 export function bytes(size: number): string {
   const units = ['B', 'KB', 'MB', 'GB', 'TB'];
   const power = size < 1 ? 0 : Math.min(units.length - 1, Math.floor(Math.log10(size) / 3));

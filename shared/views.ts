@@ -1,16 +1,22 @@
+import type { AgentName } from './agents';
 import type { Card } from './card';
-import type { Item } from './item';
-import type { Run } from './run';
-import type { Preferences, Project, Settings } from './settings';
-import type { Task } from './task';
-import type { AgentName, Worker } from './words';
+import type { Item } from './model/item';
+import type { PlanVersion } from './model/plan';
+import type { Run } from './model/run';
+import type { Preferences, Project, Settings } from './model/settings';
+import type { TaskView } from './task-view';
 
-export interface Overview {
+/** What all tasks together have spent today, and the cap in force. 0 is no cap. */
+export interface Today {
+  spentToday: number;
+  dailyCap: number;
+}
+
+export interface Overview extends Today {
   projects: Project[];
   preferences: Preferences;
   /** Cards of every project that are at work or need a person. */
   notable: Card[];
-  spentToday: number;
 }
 
 export interface AgentStatus {
@@ -33,26 +39,9 @@ export interface Detection {
   hasOwnLoop: boolean;
 }
 
-export type Phase =
-  'TRIAGE' | 'SPLIT' | 'RESEARCH' | 'PLAN' | 'REVIEW' | 'HUMAN_GATE' | 'IMPLEMENT' | 'COMPLETE' | 'TERMINAL';
-
-export interface Position {
-  phase: Phase;
-  worker: Worker | null;
-  reason: string;
-  /** The cards that hold the group back. */
-  blocking: string[];
-}
-
 export interface TaskDetail {
-  task: Task;
+  task: TaskView;
   runs: Run[];
-  position: Position | null;
-  iterationLimit: number;
-}
-
-export interface PlanVersion extends NonNullable<Task['plan']> {
-  createdAt: number;
 }
 
 export interface PlanView {
@@ -121,7 +110,7 @@ export interface Diagnosis {
   detail: string;
 }
 
-export interface OwnerStatus {
+export interface OwnerStatus extends Today {
   pid: number;
   version: string;
   home: string;
@@ -129,12 +118,12 @@ export interface OwnerStatus {
   running: number;
   queued: number;
   waiting: number;
-  spentToday: number;
 }
 
 export type AppEvent =
   | { type: 'card'; card: Card }
-  | { type: 'runs'; taskId: string; spentToday?: number }
+  | { type: 'runs'; taskId: string }
+  | { type: 'today'; today: Today }
   | { type: 'projects' }
   /** Sent only to those who watch the run. They fetch what they are ready for. */
   | { type: 'log'; runId: string }

@@ -17,7 +17,7 @@ export type Activity = 'idle' | 'queued' | 'running' | 'paused' | 'waiting';
 /** What a workflow builds from: a plan made from the spec, the spec alone, or an imported file. */
 type Basis = 'plan' | 'spec' | 'file';
 
-/** A line here registers `electron/workflows/NAME.workflow.ts`. */
+/** A line here registers `electron/core/workflows/NAME.workflow.ts`. */
 export const WORKFLOW_KINDS = {
   ralph: { label: 'Plan, then build', basis: 'plan' },
   quick: { label: 'Quick', basis: 'spec' },
@@ -31,43 +31,6 @@ export const WORKFLOWS = Object.keys(WORKFLOW_KINDS) as [WorkflowName, ...Workfl
 export const runsFile = (workflow: WorkflowName | undefined): boolean =>
   workflow !== undefined && WORKFLOW_KINDS[workflow].basis === 'file';
 
-export const AGENT_STEPS = [
-  'triage',
-  'split',
-  'research',
-  'plan',
-  'plan-review',
-  'build',
-  'architect',
-  'implement',
-  'review',
-  'verify',
-] as const;
-export type AgentStep = (typeof AGENT_STEPS)[number];
-
-/** Steps that the app carries out itself. */
-export type AppStep = 'check' | 'land' | 'set-aside' | 'publish' | 'merge' | 'pull-request' | 'update' | 'rewind';
-export type Step = AgentStep | AppStep;
-
-export const isAgentStep = (step: string): step is AgentStep => (AGENT_STEPS as readonly string[]).includes(step);
-
-/** The steps that count as iterations of the loop, and can be rewound to. */
-export const isIteration = (step: string): boolean => step === 'build' || step === 'implement';
-
-/** A line here registers `electron/agents/NAME.agent.ts`. */
-export const AGENT_LABELS = {
-  claude: 'Claude Code',
-  codex: 'Codex',
-  gemini: 'Gemini CLI',
-  opencode: 'opencode',
-  custom: 'Custom agent',
-  demo: 'Demo agent (scripted)',
-};
-export type AgentName = keyof typeof AGENT_LABELS;
-
-/** The agents that a user can choose. `demo` belongs to the sample project alone. */
-export const AGENTS = (Object.keys(AGENT_LABELS) as AgentName[]).filter((name) => name !== 'demo');
-
 export const ESTIMATES = ['XS', 'S', 'M', 'L', 'XL'] as const;
 export type Estimate = (typeof ESTIMATES)[number];
 
@@ -80,8 +43,11 @@ export type Signoff = (typeof SIGNOFFS)[number];
 export const REVIEW_MODES = ['skip', 'auto', 'interactive'] as const;
 export type ReviewMode = (typeof REVIEW_MODES)[number];
 
-export type MergeStrategy = 'squash' | 'merge';
+export const MERGE_STRATEGIES = ['squash', 'merge'] as const;
+export type MergeStrategy = (typeof MERGE_STRATEGIES)[number];
+
 export type Worker = 'analyst' | 'builder' | 'validator' | 'integrator';
 
 export const PLAN_FILE = 'IMPLEMENTATION_PLAN.md';
 export const CONTROL_FOLDER = '.ralph-vibe-kanban';
+export const RESULT_FILE = `${CONTROL_FOLDER}/result.json`;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { RunFailure } from '@shared/run';
-import type { Denial } from '@shared/stops';
+import type { Denial } from '@shared/model/phase';
+import type { RunFailure } from '@shared/model/run';
 import { parseJsonAs } from '../formats/json-text';
 import { eventOf, fields, flag, listOf, number, optionalNumber, text } from './fields';
 import { commandDenial, commandRules } from './permissions';

@@ -1,14 +1,11 @@
 import { existsSync } from 'node:fs';
 import { chmod, mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { parse } from 'shell-quote';
-import type { Project, Settings } from '@shared/settings';
+import type { Project } from '@shared/model/settings';
 import { CONTROL_FOLDER, PLAN_FILE } from '@shared/words';
-import { platform } from '../runners/platforms/current';
-import type { Program } from '../runners/platforms/types';
-import { put, removeTree } from '../support/files';
+import { expecting, Halt } from '../support/errors';
+import { put, readBytes, removeTree } from '../support/files';
 import { fingerprint } from '../support/ids';
-import { Halt } from '../support/errors';
 
 const NOT_COPIED = new Set(['.venv', '__pycache__', '.git']);
 /** What an earlier use of the loop left behind, and would end this one or pass for its plan. */
@@ -28,7 +25,9 @@ async function readFolder(root: string, folder = '', depth = 0): Promise<LoopFil
   const files: LoopFile[] = [];
   for (const entry of depth > MAX_DEPTH ? [] : (await readdir(join(root, folder))).sort()) {
     const name = folder ? `${folder}/${entry}` : entry;
-    const found = NOT_COPIED.has(entry) || LEFTOVERS.has(name) ? null : await stat(join(root, name)).catch(() => null);
+    if (NOT_COPIED.has(entry) || LEFTOVERS.has(name)) continue;
+    // A link may lead nowhere, or round in a circle.
+    const found = await stat(join(root, name)).catch(expecting(['ENOENT', 'ELOOP'], null));
     if (found?.isDirectory()) files.push(...(await readFolder(root, name, depth + 1)));
     else if (found?.isFile()) files.push({ name, content: await readFile(join(root, name)), mode: found.mode });
   }
@@ -64,18 +63,17 @@ function retarget(name: string, text: string): string {
 }
 
 /** Copies the trusted loop into the worktree, in place of any older copy. What is copied is what was checked. */
-export async function installOwnLoop(project: Project, worktree: string, spec: string): Promise<void> {
+export async function installLoop(project: Project, worktree: string): Promise<void> {
   const loop = await readOwnLoop(project);
-  if (!loop)
-    throw new Halt(
-      'setup',
-      `.ralph/loop.sh is missing from ${project.path}. Put it back and retry, or plan again to use the built-in loop.`,
-    );
+  if (!loop) {
+    const message = `.ralph/loop.sh is missing from ${project.path}. Put it back and retry, or plan again to use the built-in loop.`;
+    throw new Halt({ reason: 'setup', message });
+  }
   if (!project.trusted.includes(loop.fingerprint))
-    throw new Halt('trust', '.ralph/loop.sh has changed since you trusted it. Resume to read it.');
+    throw new Halt({ reason: 'trust', message: '.ralph/loop.sh has changed since you trusted it. Resume to read it.' });
 
   const folder = join(worktree, CONTROL_FOLDER);
-  const plan = await readFile(join(folder, PLAN_FILE)).catch(() => null);
+  const plan = await readBytes(join(folder, PLAN_FILE));
   await removeTree(folder);
   for (const { name, content, mode } of loop.files) {
     const isText = !content.includes(0) && Buffer.from(content.toString()).equals(content);
@@ -84,14 +82,4 @@ export async function installOwnLoop(project: Project, worktree: string, spec: s
   }
   await chmod(join(folder, 'loop.sh'), 0o755);
   if (plan) await put(join(folder, PLAN_FILE), plan);
-  // Stock prompts send the agent to `specs/*`.
-  await put(join(folder, 'specs', 'task-spec.md'), spec);
-}
-
-export function ownLoopProgram(worktree: string, isPlanning: boolean, settings: Settings): Program {
-  const words = parse(isPlanning ? settings.loopPlanArgs : settings.loopBuildArgs, (name) => `$${name}`);
-  const args = words.map((word) =>
-    typeof word === 'string' ? word : 'pattern' in word ? word.pattern : 'op' in word ? word.op : `#${word.comment}`,
-  );
-  return platform.script(join(worktree, CONTROL_FOLDER, 'loop.sh'), args);
 }

@@ -1,5 +1,5 @@
-import type { Settings } from '@shared/settings';
-import type { Denial } from '@shared/stops';
+import type { Denial } from '@shared/model/phase';
+import type { Settings } from '@shared/model/settings';
 
 const words = (list: string): string[] => list.split(' ');
 

@@ -1,13 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isDocument, type Item } from '@shared/item';
-import type { Task } from '@shared/task';
+import { isDocument } from '@shared/item';
+import type { Item } from '@shared/model/item';
+import type { Project, Settings } from '@shared/model/settings';
+import type { Task } from '@shared/model/task';
+import { STEPS, type AgentStep, type AgentStepSpec } from '@shared/steps';
 import { bullets, clip } from '@shared/text';
-import { PLAN_FILE, type AgentStep } from '@shared/words';
+import { PLAN_FILE, RESULT_FILE } from '@shared/words';
+import { itemOf, ownItems, sourceOf } from '../core/task';
 import { readText } from '../support/files';
 import { resource } from '../support/installation';
 import { deliverablePath, notesFolder, readNotes } from './item-notes';
-import type { TaskContext } from '../state/services';
 
 const NOTE_CHARS = 30_000;
 
@@ -19,18 +22,18 @@ export interface PromptRequest {
   folder: string;
 }
 
+interface PromptContext {
+  task: Task;
+  project: Project;
+  settings: Settings;
+}
+
 type Section = [heading: string, text: string | null | undefined | false];
 
-/** The name of the prompt file, which for the steps of a PRD is also the name of the role. */
-function promptName(step: AgentStep, item: Item | undefined): string {
-  if (item && isDocument(item) && step === 'review') return 'design-reviewer';
-  if (item && step === 'build') return 'item';
-  const roles: Partial<Record<AgentStep, string>> = {
-    implement: 'implementer',
-    review: 'code-reviewer',
-    verify: 'qa-engineer',
-  };
-  return roles[step] ?? step;
+/** The names of the step's prompt files, the most specific first. For a PRD they are also the names of the roles. */
+function promptNames({ prompt }: AgentStepSpec, item: Item | undefined): [string, ...string[]] {
+  if (item && isDocument(item) && prompt.forDocument) return [prompt.forDocument, prompt.name];
+  return [(item && prompt.forItem) || prompt.name];
 }
 
 async function firstOf(root: string, files: string[]): Promise<string | null> {
@@ -42,8 +45,8 @@ async function firstOf(root: string, files: string[]): Promise<string | null> {
 }
 
 /** Overrides come from the user's checkout, where no agent works. */
-async function instructions(repo: string, name: string): Promise<string> {
-  const names = name === 'design-reviewer' ? [name, 'code-reviewer'] : [name];
+async function instructions(repo: string, names: [string, ...string[]]): Promise<string> {
+  const [name] = names;
   const own = await firstOf(repo, [
     `.ralphboard/prompts/${name}.md`,
     ...names.map((role) => `.ralph/roles/${role}.md`),
@@ -56,101 +59,104 @@ async function instructions(repo: string, name: string): Promise<string> {
     .join('\n\n');
 }
 
-/** How the step is to end. It cannot be overridden, and no marker in it stands on a line of its own. */
-function ending(step: AgentStep, item: Item | undefined, promise: string): string {
-  const marker = 'as the last line of your final message, alone on that line and outside any code block';
-  const verdict =
-    `Give your findings, and then either <verdict>APPROVED</verdict> or <verdict>NEEDS_ITERATION</verdict> ${marker}. No verdict is no approval.` +
-    (item && isDocument(item)
-      ? ' If the document is sound but calls for a decision by a person, the verdict is NEEDS_HUMAN_REVIEW.'
-      : '');
-  const resultFile =
-    'Write your answer as JSON to the file that the environment variable RALPHBOARD_RESULT_FILE names, which is .ralph-vibe-kanban/result.json:';
-  const endings: Partial<Record<AgentStep, string>> = {
-    build: `Only when ${item ? 'this item' : 'all the work'} is done, write <promise>${promise}</promise> ${marker}. The app then runs the project's checks itself, so an early claim only costs a run.`,
-    plan: `Write the plan to ${PLAN_FILE} at the top of the working directory.`,
-    triage: `${resultFile} {"estimate": "XS|S|M|L|XL", "priority": "P0|P1|P2|P3"}. Add "duplicateOf" or "question", as text, only if one applies.`,
-    split: `${resultFile} {"tasks": [{"id": "a", "title": "...", "spec": "...", "estimate": "XS|S|M|L|XL", "after": ["ids that must be done first"]}]}.`,
-    'plan-review': verdict,
-    review: verdict,
-    verify: verdict,
-  };
+const AS_MARKER = 'as the last line of your final message, alone on that line and outside any code block';
+
+function howToEnd({ output, answerFormat }: AgentStepSpec, item: Item | undefined, promise: string): string {
+  switch (output) {
+    case 'claim':
+      return `Only when ${item ? 'this item' : 'all the work'} is done, write <promise>${promise}</promise> ${AS_MARKER}. The app then runs the project's checks itself, so an early claim only costs a run.`;
+    case 'plan':
+      return `Write the plan to ${PLAN_FILE} at the top of the working directory.`;
+    case 'answer':
+      return `Write your answer as JSON to the file that the environment variable RALPHBOARD_RESULT_FILE names, which is ${RESULT_FILE}: ${answerFormat}`;
+    case 'verdict': {
+      const usual = `Give your findings, and then either <verdict>APPROVED</verdict> or <verdict>NEEDS_ITERATION</verdict> ${AS_MARKER}. No verdict is no approval.`;
+      if (!item || !isDocument(item)) return usual;
+      return `${usual} If the document is sound but calls for a decision by a person, the verdict is NEEDS_HUMAN_REVIEW.`;
+    }
+    case 'text':
+    case 'approach':
+      return 'Your final message is passed on whole to the next agent, who has seen nothing of this session.';
+  }
+}
+
+/** It cannot be overridden, and no marker in it stands on a line of its own. */
+function ending(spec: AgentStepSpec, item: Item | undefined, promise: string): string {
   return [
-    endings[step] ?? 'Your final message is passed on whole to the next agent, who has seen nothing of this session.',
+    howToEnd(spec, item, promise),
+    ...(spec.access === 'read' ? ['Any other change that you make to the files is taken back when you end.'] : []),
     'Nobody is watching. If you cannot go on without a decision that only a person can make, end instead with the question between <question> and </question> tags, all on one line. Otherwise decide, and say what you decided.',
     'Stay in the working directory and on its branch. Do not push.',
   ].join('\n\n');
 }
 
-function groupSections(task: Task): Section[] {
-  return task.items.flatMap(({ id, title, body, approach, dependsOn, estimate }): Section[] => {
+function partSections(task: Task): Section[] {
+  const parts = ownItems(task).filter(({ estimate }) => estimate);
+  return parts.map(({ id, title, body, approach, dependsOn }) => {
     const order = dependsOn.length > 0 && `Comes after: ${dependsOn.join(', ')}`;
-    return estimate
-      ? [[`Card ${id}: ${title}`, [body, order, approach && `Findings:\n\n${approach}`].filter(Boolean).join('\n\n')]]
-      : [];
+    return [`Card ${id}: ${title}`, [body, order, approach && `Findings:\n\n${approach}`].filter(Boolean).join('\n\n')];
   });
 }
 
-function taskSections(task: Task, step: AgentStep): Section[] {
-  const concernsPlan = step === 'plan' || step === 'plan-review';
+function planSections({ plan }: Task, { output }: AgentStepSpec): Section[] {
+  if (output !== 'plan') return [['The plan', plan.latest?.markdown]];
   return [
-    [`The task: ${task.title}`, task.spec],
-    ['Research findings', task.findings],
-    ...(concernsPlan ? groupSections(task) : []),
-    [
-      step === 'plan' ? 'The previous plan' : 'The plan',
-      concernsPlan && (step === 'plan' ? task.workingPlan : task.plan)?.markdown,
-    ],
-    ['Feedback on the previous plan', step === 'plan' && task.planFeedback],
-    [
-      'What to review',
-      step === 'review' &&
-        `Everything that differs from the branch ${task.workspace?.base ?? 'it started from'}, committed or not.`,
-    ],
+    ['The previous plan', plan.working?.markdown],
+    ['Feedback on the previous plan', plan.feedback],
   ];
 }
 
-async function itemSections(
-  { task, project }: TaskContext,
-  item: Item,
-  { step, folder }: PromptRequest,
-): Promise<Section[]> {
-  const notesAt = notesFolder(task, item);
-  const notes = notesAt ? await readNotes([project.path, folder], notesAt) : new Map<string, string>();
-  if (item.approach !== null) notes.delete('approach.md');
-  const since = item.commits[0]?.[0] ?? (item.isolated ? task.workspace?.branch : null);
-  const dependency = (id: string): string => `${id}: ${task.items.find((other) => other.id === id)?.title}`;
+function taskSections({ task, settings }: PromptContext, spec: AgentStepSpec): Section[] {
+  const toReview = `Everything that differs from the branch ${settings.base}, committed or not.`;
   return [
-    ['Project instructions', task.source && (await firstOf(folder, ['CLAUDE.md', 'AGENTS.md']))],
-    [`The larger goal: ${task.title}`, !task.source && task.spec],
+    [`The task: ${task.brief.title}`, task.brief.spec],
+    ['Research findings', task.plan.findings],
+    ...(spec.subject === 'plan' ? [...partSections(task), ...planSections(task, spec)] : []),
+    ['What to review', spec.subject === 'changes' && toReview],
+  ];
+}
+
+function reviewSections(task: Task, item: Item): Section[] {
+  const since = item.commits[0]?.[0] ?? (item.isolated ? task.workspace?.branch : null);
+  return [
+    ["The implementer's summary", item.summary],
+    ['What to review', since && !isDocument(item) && `The output of: git diff ${since}...HEAD`],
+    ['Earlier findings, which should now be dealt with', item.feedback],
+  ];
+}
+
+async function itemSections({ task, project }: PromptContext, item: Item, request: PromptRequest): Promise<Section[]> {
+  const { subject } = STEPS[request.step];
+  const source = sourceOf(task);
+  const notesAt = notesFolder(task, item);
+  const notes = notesAt ? await readNotes([project.path, request.folder], notesAt) : new Map<string, string>();
+  if (item.approach !== null) notes.delete('approach.md');
+  const dependency = (id: string): string => `${id}: ${itemOf(task, id)?.title}`;
+  const deliverable = `This item is a document, not code. Its file is ${deliverablePath(task, item)}.`;
+  return [
+    ['Project instructions', source && (await firstOf(request.folder, ['CLAUDE.md', 'AGENTS.md']))],
+    [`The larger goal: ${task.brief.title}`, !source && task.brief.spec],
     [`Your item, ${item.id}: ${item.title}`, item.body || item.title],
-    [
-      'Where it comes from',
-      !notesAt && task.source && `${task.source.path}. Any requirements and design are beside it.`,
-    ],
-    ['It builds on', step !== 'split' && step !== 'research' && bullets(item.dependsOn.map(dependency))],
-    [
-      'The deliverable',
-      isDocument(item) && `This item is a document, not code. Its file is ${deliverablePath(task, item)}.`,
-    ],
+    ['Where it comes from', !notesAt && source && `${source.path}. Any requirements and design are beside it.`],
+    ['It builds on', subject !== 'part' && bullets(item.dependsOn.map(dependency))],
+    ['The deliverable', isDocument(item) && deliverable],
     [item.estimate ? 'Research findings' : "The architect's approach", !isDocument(item) && item.approach],
     ...[...notes].map(([name, text]): Section => [`Note: ${notesAt}/${name}`, clip(text, NOTE_CHARS)]),
-    ["The implementer's summary", step === 'review' && item.summary],
-    ['What to review', step === 'review' && since && !isDocument(item) && `The output of: git diff ${since}...HEAD`],
-    [step === 'review' ? 'Earlier findings, which should now be dealt with' : 'To deal with first', item.feedback],
+    ...(subject === 'changes' ? reviewSections(task, item) : [['To deal with first', item.feedback] satisfies Section]),
   ];
 }
 
 /** The whole text that an agent gets on stdin. */
-export async function composePrompt(context: TaskContext, request: PromptRequest): Promise<string> {
+export async function composePrompt(context: PromptContext, request: PromptRequest): Promise<string> {
   const { task, project, settings } = context;
-  const { step, item, notes } = request;
+  const { item, notes } = request;
+  const spec = STEPS[request.step];
   const sections: Section[] = [
-    ...(item ? await itemSections(context, item, request) : taskSections(task, step)),
-    ['From the last run', (!item || step === 'split') && task.feedback],
+    ...(item ? await itemSections(context, item, request) : taskSections(context, spec)),
+    ['From the last run', (!item || spec.output === 'answer') && task.inbox.feedback],
     ['Notes from the user, which come before everything else', notes.join('\n\n')],
-    ['How to end', ending(step, item, settings.completionPromise)],
+    ['How to end', ending(spec, item, settings.completionPromise)],
   ];
   const parts = sections.flatMap(([heading, text]) => (text ? [`# ${heading}\n\n${text.trim()}`] : []));
-  return `${[await instructions(project.path, promptName(step, item)), ...parts].join('\n\n')}\n`;
+  return `${[await instructions(project.path, promptNames(spec, item)), ...parts].join('\n\n')}\n`;
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { RunFailure } from '@shared/run';
+import type { RunFailure } from '@shared/model/run';
 import { parseJsonAs } from '../formats/json-text';
 import { fields, optionalText } from './fields';
 import type { AgentEvent, Json } from './types';

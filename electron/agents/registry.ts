@@ -1,17 +1,17 @@
-import type { Settings } from '@shared/settings';
+import { AGENT_KINDS, AGENTS, type AgentName } from '@shared/agents';
+import type { Settings } from '@shared/model/settings';
 import type { AgentStatus } from '@shared/views';
-import { AGENT_LABELS, AGENTS, type AgentName } from '@shared/words';
 import { userEnvironment, type Env } from '../runners/environment';
 import { capture, findExecutable } from '../runners/executable';
 import type { Agent, AgentDriver } from './types';
 
 const FILES = import.meta.glob<AgentDriver>('./*.agent.ts', { eager: true, import: 'default' });
 
-/** Each name in `AGENT_LABELS` has a file of that name here. */
+/** Each name in `AGENT_KINDS` has a file of that name here. */
 export function agentNamed(name: AgentName): Agent {
   const driver = FILES[`./${name}.agent.ts`];
   if (!driver) throw new Error(`There is no ${name}.agent.ts.`);
-  return { ...driver, label: AGENT_LABELS[name] };
+  return { ...driver, ...AGENT_KINDS[name] };
 }
 
 type Choice = Pick<Settings, 'agent' | 'agentPath'>;

@@ -1,7 +1,7 @@
 import { plainText } from '@shared/escapes';
-import type { RunFailure } from '@shared/run';
-import type { Denial } from '@shared/stops';
-import type { Usage } from '@shared/task';
+import type { Denial } from '@shared/model/phase';
+import type { RunFailure } from '@shared/model/run';
+import type { Usage } from '@shared/model/spending';
 import { clipStart } from '@shared/text';
 import { commandDenial } from './permissions';
 import { parseEvent } from './reading';

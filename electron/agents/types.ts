@@ -1,6 +1,9 @@
-import type { RunFailure } from '@shared/run';
-import type { Settings } from '@shared/settings';
-import type { Denial } from '@shared/stops';
+import type { AgentKind } from '@shared/agents';
+import type { Denial } from '@shared/model/phase';
+import type { RunFailure } from '@shared/model/run';
+import type { Project, Settings } from '@shared/model/settings';
+import type { Task } from '@shared/model/task';
+import type { AgentStep } from '@shared/steps';
 import type { AgentStatus } from '@shared/views';
 import type { Env } from '../runners/environment';
 import type { Output } from '../runners/executable';
@@ -24,6 +27,12 @@ export interface LaunchRequest {
   executable: string;
   settings: Settings;
   model: string;
+  task: Task;
+  step: AgentStep;
+  /** The user's notes for this run. They are in the prompt too, for an agent that takes one. */
+  notes: string[];
+  /** The worktree. */
+  folder: string;
   /** Command prefixes that guarded mode lets through. */
   commands: string[];
   budgetUsd: number | null;
@@ -48,6 +57,10 @@ export interface AgentDriver extends Pick<AgentStatus, 'reportsCost' | 'installH
   executable: string | null;
   /** It reports its cost when interrupted, but not when terminated. */
   interruptFirst?: true;
+  /** For a script of the user's: what its runs are recorded as, in place of an agent's name. */
+  command?: string;
+  /** Puts what it needs into the worktree, before the spec and the plan are written there. */
+  install?(project: Project, folder: string): Promise<void>;
   launch(request: LaunchRequest): Launch;
   /** Translates one line of its JSON. An agent without this prints plain text, and ends with its marker. */
   read?(event: Json): AgentEvent[];
@@ -56,4 +69,4 @@ export interface AgentDriver extends Pick<AgentStatus, 'reportsCost' | 'installH
   login?(run: (args: string[]) => Promise<Output>, env: Env): Promise<AgentStatus['login']>;
 }
 
-export type Agent = AgentDriver & Pick<AgentStatus, 'label'>;
+export type Agent = AgentDriver & AgentKind;

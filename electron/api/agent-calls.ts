@@ -1,17 +1,16 @@
 import type { Method } from '@shared/contract';
 import { Refusal } from '@shared/refusal';
-import { newTask } from '@shared/task';
+import { isAgentStep } from '@shared/steps';
 import type { TaskJson } from '@shared/task-json';
 import { clip, oneLine } from '@shared/text';
-import { isAgentStep } from '@shared/words';
+import { newTask } from '../core/new-task';
 import type { Execution } from '../engine/supervisor';
 import { newId } from '../support/ids';
-import { describe, findTask } from './lookup';
-import { resolveDependencies } from './tasks';
+import { addTask } from './dependencies';
+import { describe, fullId } from './lookup';
 import type { Handler, Handlers, Session } from './types';
 
 const MAX_PROPOSALS = 10;
-const proposals = new WeakMap<Execution, number>();
 
 /** What a run may ask just as a person would, because it changes nothing. */
 export const READ_ONLY: Method[] = [
@@ -37,7 +36,7 @@ export const outsideRunHandlers: Handlers<'agent'> = {
 /** What a call means when it comes from inside a run. It never ends or restarts the caller. */
 export function runHandlers(caller: Execution, list: Handler<'project.tasks'>): { [M in Method]?: Handler<M> } {
   const { taskId, projectId, job } = caller;
-  const own = async (session: Session): Promise<TaskJson> => describe(session, await session.tasks.get(taskId));
+  const own = async (session: Session): Promise<TaskJson> => describe(session, taskId);
   const report = async (session: Session, type: 'agent-reported' | 'agent-asked', text: string): Promise<null> => {
     await session.tasks.dispatch(taskId, { type, jobId: job.id, text });
     return null;
@@ -54,7 +53,7 @@ export function runHandlers(caller: Execution, list: Handler<'project.tasks'>): 
     'agent.ask': ({ text }, session) => report(session, 'agent-asked', text),
 
     async 'task.move'({ id, column }, session) {
-      if ((await findTask(session, id)).id !== taskId) throw new Refusal('An agent can move only its own card.');
+      if ((await fullId(session, id)) !== taskId) throw new Refusal('An agent can move only its own card.');
       await session.tasks.dispatch(taskId, { type: 'agent-moved', jobId: job.id, column });
       return own(session);
     },
@@ -63,23 +62,10 @@ export function runHandlers(caller: Execution, list: Handler<'project.tasks'>): 
       const { settings = {}, workflow = 'ralph' } = choices;
       if (Object.keys(settings).length > 0) throw new Refusal('An agent cannot choose settings.');
       if (workflow !== 'ralph') throw new Refusal('A proposed task always has a plan that a person approves.');
-      const made = proposals.get(caller) ?? 0;
-      if (made >= MAX_PROPOSALS) throw new Refusal(`A run can propose at most ${MAX_PROPOSALS} tasks.`);
-      proposals.set(caller, made + 1);
+      if (++caller.proposals > MAX_PROPOSALS) throw new Refusal(`A run can propose at most ${MAX_PROPOSALS} tasks.`);
       // It is left in Backlog: only a person starts it.
-      const task = newTask({
-        id: newId(),
-        projectId,
-        createdAt: Date.now(),
-        title,
-        spec,
-        estimate,
-        priority,
-        parentId: taskId,
-      });
-      task.after = await resolveDependencies(session, task, after);
-      await session.tasks.add([task]);
-      return describe(session, task);
+      const brief = { title, spec, estimate, priority, parentId: taskId };
+      return addTask(session, newTask({ id: newId(), projectId, createdAt: Date.now(), brief }), after);
     },
   };
 }

@@ -1,29 +1,35 @@
 import { arch, release } from 'node:os';
+import { ifRefused } from '@shared/refusal';
 import { count } from '@shared/text';
 import { version } from '../../package.json';
 import { agentStatuses } from '../agents/registry';
+import { activityOf } from '../core/status';
 import { diagnose } from '../projects/doctor';
-import { spentToday } from '../runs/process';
-import { freeStorage, measureStorage } from '../workspace/storage';
 import { userEnvironment } from '../runners/environment';
+import { taskContext } from '../state/services';
 import { redact } from '../support/app-log';
 import { readIfPresent } from '../support/files';
+import { finishedWith, freeStorage, measureStorage } from '../workspace/storage';
 import type { Handlers } from './types';
 
 const LOG_LINES = 200;
 
 export const appHandlers: Handlers<'app'> = {
   async 'app.overview'(_, session) {
-    const { projects, tasks } = session;
-    const [notable, spent] = await Promise.all([tasks.notable(), spentToday(session)]);
-    return { projects: projects.all, preferences: projects.preferences, notable, spentToday: spent };
+    const { projects, tasks, dailySpend } = session;
+    return {
+      projects: projects.all,
+      preferences: projects.preferences,
+      notable: await tasks.notable(),
+      ...dailySpend.today,
+    };
   },
 
   async 'app.status'(_, session) {
     const { home, mode, tasks } = session;
-    const having = (activity: string): number => tasks.active.filter((task) => task.activity === activity).length;
+    const having = (activity: string): number => tasks.active.filter((task) => activityOf(task) === activity).length;
     const counts = { running: having('running'), queued: having('queued'), waiting: having('waiting') };
-    return { pid: process.pid, version, home: home.root, mode, ...counts, spentToday: await spentToday(session) };
+    return { pid: process.pid, version, home: home.root, mode, ...counts, ...session.dailySpend.today };
   },
 
   async 'app.quit'(_, session) {
@@ -32,7 +38,8 @@ export const appHandlers: Handlers<'app'> = {
   },
 
   async 'app.pauseAll'(_, { tasks }) {
-    await Promise.allSettled(tasks.active.map(({ id }) => tasks.dispatch(id, { type: 'pause' })));
+    // A task that is being merged, say, refuses, and is left to finish.
+    await Promise.all(tasks.active.map(({ id }) => tasks.dispatch(id, { type: 'pause' }).catch(ifRefused(null))));
     return null;
   },
 
@@ -40,8 +47,21 @@ export const appHandlers: Handlers<'app'> = {
   'app.doctor': (_, session) => diagnose(session),
   'app.spending': (_, { runs }) => runs.byDay(),
   'app.storage': (_, session) => measureStorage(session),
-  'app.freeStorage': (_, session) => freeStorage(session).then(() => measureStorage(session)),
-  'app.setPreferences': (patch, { projects }) => projects.setPreferences(patch),
+
+  async 'app.freeStorage'(_, session) {
+    for (const task of await finishedWith(session)) {
+      // A card that has just been marked done may have an agent that is still being ended.
+      await session.supervisor.settled(task.id);
+      await freeStorage(taskContext(session, task));
+    }
+    return measureStorage(session);
+  },
+
+  async 'app.setPreferences'(patch, { projects, dailySpend }) {
+    const preferences = await projects.setPreferences(patch);
+    await dailySpend.refresh();
+    return preferences;
+  },
 
   async 'app.changedSince'({ since }, { tasks, runs }) {
     const cards = (await tasks.store.changedSince(since)).filter(({ rootId }) => !rootId);

@@ -1,31 +1,36 @@
+import type { CommitRange } from '@shared/model/phase';
 import { Refusal } from '@shared/refusal';
-import { requireWorkspace } from '@shared/task';
-import { PLAN_PLACES } from '../workspace/control-files';
-import type { TaskContext } from '../state/services';
-import { existingWorktree, requireRepository } from '../workspace/worktrees';
+import { MINUTE } from '@shared/settings';
+import { requireWorkspace } from '../core/task';
 import { changedFiles, patchOf } from '../git/diff';
 import { branchRef, commitAndTree, mergeBase } from '../git/refs';
 import { workingTree } from '../git/snapshot';
-import { command, findContext } from './lookup';
+import { uncancellable } from '../git/worktree';
+import type { TaskContext } from '../state/services';
+import { PLAN_PLACES } from '../workspace/control-files';
+import { existingWorktree, requireRepository } from '../workspace/worktrees';
+import { command } from './command';
+import { findContext } from './lookup';
 import type { Handlers } from './types';
 
-async function rangeOfRun({ runs }: TaskContext, runId: string): Promise<{ from: string; to: string }> {
+/** The Changes tab asks again and again while an agent works, so a filter that hangs must not be left to pile up. */
+const READ_LIMIT_MS = MINUTE;
+
+async function rangeOfRun({ runs }: TaskContext, runId: string): Promise<CommitRange> {
   const run = await runs.get(runId);
   if (!run?.startCommit || !run.checkpoint) throw new Refusal('This run has no checkpoint.');
   return { from: run.startCommit, to: run.checkpoint };
 }
 
 /** From the merge base to the worktree as it is this moment, or to the branch once the worktree has gone. */
-async function rangeOfTask(context: TaskContext): Promise<{ from: string; to: string }> {
+async function rangeOfTask(context: TaskContext): Promise<CommitRange> {
   const { task, project } = context;
-  if (task.landing) return task.landing;
+  if (task.phase.name === 'merged') return task.phase.range;
   const { base, branch } = requireWorkspace(task);
   const worktree = existingWorktree(context);
-  const to = worktree ? await workingTree(worktree) : (await commitAndTree(project.path, branchRef(branch))).commit;
-  // An edit by hand is not what the checks passed on, committed or not.
-  if (task.verified && worktree && to !== (await commitAndTree(project.path, task.evidence?.commit)).tree) {
-    await context.tasks.dispatch(task.id, { type: 'observed', fields: { verified: false } });
-  }
+  const to = worktree
+    ? await workingTree(uncancellable(worktree, READ_LIMIT_MS))
+    : (await commitAndTree(project.path, branchRef(branch))).commit;
   return { from: await mergeBase(project.path, branchRef(base), branchRef(branch)), to };
 }
 
@@ -43,20 +48,14 @@ export const changeHandlers: Handlers<'changes'> = {
   'changes.request': ({ id, feedback }, session) =>
     command(session, id, { type: 'request-changes', text: feedback }, { beginsWork: true }),
 
-  async 'changes.merge'({ id, strategy, message, confirmed }, session) {
-    const { settings } = await findContext(session, id);
-    const errand = { step: 'merge', strategy: strategy ?? settings.mergeStrategy, message: message ?? null } as const;
-    return command(session, id, { type: 'errand', errand, confirmed });
-  },
-
-  'changes.pullRequest': ({ id }, session) =>
-    command(session, id, { type: 'errand', errand: { step: 'pull-request' } }),
-  'changes.resolve': ({ id }, session) => command(session, id, { type: 'errand', errand: { step: 'update' } }),
-
+  'changes.merge': ({ id, ...request }, session) =>
+    command(session, id, { type: 'merge', ...request }, { looksFirst: true }),
+  'changes.pullRequest': ({ id }, session) => command(session, id, { type: 'pull-request' }),
+  'changes.resolve': ({ id }, session) => command(session, id, { type: 'update' }),
   'changes.verify': ({ id }, session) => command(session, id, { type: 'verify' }),
 
-  async 'changes.refresh'(_, { lookout }) {
-    await lookout.lookAtAll();
+  async 'changes.refresh'(_, { watchers }) {
+    await watchers.lookAtAll({ online: true });
     return null;
   },
 };

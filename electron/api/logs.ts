@@ -3,7 +3,7 @@ import { renderActivity } from '../agents/activity';
 import { agentNamed } from '../agents/registry';
 import { readPage } from '../runs/log-pages';
 import { closeShell, openShell, shellLog } from '../workspace/shell';
-import { findContext, findRoot } from './lookup';
+import { findContext, findTask } from './lookup';
 import type { Handlers } from './types';
 
 export const logHandlers: Handlers<'log' | 'shell'> = {
@@ -15,10 +15,8 @@ export const logHandlers: Handlers<'log' | 'shell'> = {
     const { data, ...range } = await readPage(path, { from, before, wholeLines, isLive: session.terminals.has(runId) });
     const text = data.toString();
     // A shell is the user's own terminal. A run's output is untrusted.
-    return {
-      ...range,
-      text: !run || view === 'bytes' ? text : view === 'raw' ? defuse(text) : renderActivity(text, agent),
-    };
+    if (!run || view === 'bytes') return { ...range, text };
+    return { ...range, text: view === 'raw' ? defuse(text) : renderActivity(text, agent) };
   },
 
   async 'log.watch'({ runId, on }, { watching }) {
@@ -44,7 +42,7 @@ export const logHandlers: Handlers<'log' | 'shell'> = {
   },
 
   async 'shell.close'({ id }, session) {
-    await closeShell(session, (await findRoot(session, id)).id);
+    await closeShell(session, (await findTask(session, id)).id);
     return null;
   },
 };

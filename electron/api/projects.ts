@@ -1,68 +1,28 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { AGENTS } from '@shared/agents';
 import { Refusal } from '@shared/refusal';
-import { DEFAULT_SETTINGS, type Project, type Settings } from '@shared/settings';
+import { DEFAULT_SETTINGS } from '@shared/settings';
 import { toTaskJson, type TaskJson } from '@shared/task-json';
+import type { TaskView } from '@shared/task-view';
 import { count } from '@shared/text';
-import { AGENTS } from '@shared/words';
 import { agentStatuses, executableOf } from '../agents/registry';
-import { hasUnmergedWork, releaseWorkspace } from '../workspace/remove';
+import { hasJobs } from '../core/status';
 import { detectProject } from '../projects/detect';
 import { addSample } from '../projects/sample';
-import { taskContext } from '../state/services';
-import { currentFingerprints, trust } from '../projects/trust';
-import { findRepository, localBranches } from '../git/repository';
-import { repairWorktrees } from '../git/worktree';
+import { configure, reconfigure, relocated } from '../projects/settings';
+import { trust } from '../projects/trust';
 import { userEnvironment } from '../runners/environment';
-import { namesIn, removeTree } from '../support/files';
+import { taskContext, type TaskContext } from '../state/services';
 import { newId } from '../support/ids';
+import { hasUnmergedWork } from '../workspace/base';
+import { freeStorage } from '../workspace/storage';
 import { findProject, maybeProject } from './lookup';
-import type { Handlers, Session } from './types';
+import type { Handlers } from './types';
 
-/** Checks what the schema alone cannot. Naming a command chooses the custom agent. */
-export async function checkedSettings(
-  repo: string,
-  current: Settings,
-  patch: Partial<Settings>,
-): Promise<Partial<Settings>> {
-  const changes = patch.agentCommand && !patch.agent ? { ...patch, agent: 'custom' as const } : patch;
-  const settings = { ...current, ...changes };
-  const usesCustom = [settings, ...Object.values(settings.stepAgents)].some(({ agent }) => agent === 'custom');
-  if (usesCustom && settings.agentCommand.trim() === '')
-    throw new Refusal('The custom agent needs a command.', { invalid: true });
-  if (patch.base !== undefined && !(await localBranches(repo)).includes(patch.base)) {
-    throw new Refusal(`The repository has no local branch "${patch.base}".`);
-  }
-  return changes;
-}
-
-async function configure(
-  session: Session,
-  before: Project,
-  patch: Partial<Settings>,
-  trusts = false,
-): Promise<Project> {
-  const project = {
-    ...before,
-    settings: { ...before.settings, ...(await checkedSettings(before.path, before.settings, patch)) },
-  };
-  return trust(session, project, trusts ? await currentFingerprints(session, project) : []);
-}
-
-async function relocated(session: Session, project: Project, folder: string): Promise<Project> {
-  const path = await findRepository(folder);
-  if (session.projects.all.some((other) => other.path === path && other !== project))
-    throw new Refusal(`${path} is another project.`);
-  const ids = new Set(
-    (await session.tasks.store.all({ projectId: project.id }, ({ workspace }) => workspace?.worktree)).map(
-      ({ id }) => id,
-    ),
-  );
-  const folders = (await namesIn(session.home.worktrees)).filter((name) => ids.has(name.split('--')[0] ?? ''));
-  await repairWorktrees(
-    path,
-    folders.map((name) => session.home.at('worktrees', name)),
-  );
-  return { ...project, path };
-}
+/** A repository that has gone holds nothing that removing its project could lose. */
+const isUnfinished = async (context: TaskContext): Promise<boolean> =>
+  hasJobs(context.task) || (existsSync(join(context.project.path, '.git')) && (await hasUnmergedWork(context)));
 
 export const projectHandlers: Handlers<'project'> = {
   async 'project.detect'({ path }) {
@@ -96,7 +56,7 @@ export const projectHandlers: Handlers<'project'> = {
 
   async 'project.set'({ project: name, settings, trust: trusts, path }, session) {
     const found = findProject(session, name);
-    return configure(session, path ? await relocated(session, found, path) : found, settings, trusts);
+    return reconfigure(session, path ? await relocated(session, found, path) : found, settings, trusts);
   },
 
   async 'project.trust'({ project, fingerprints }, session) {
@@ -110,14 +70,11 @@ export const projectHandlers: Handlers<'project'> = {
     const contexts = tasks.map((task) => taskContext(session, task));
     let unfinished = 0;
     for (const context of contexts.filter(({ task }) => task.deletedAt === null)) {
-      if (context.task.jobs.length > 0 || (await hasUnmergedWork(context).catch(() => false))) unfinished++;
+      if (await isUnfinished(context)) unfinished++;
     }
     if (unfinished > 0)
       throw new Refusal(`The project has ${count(unfinished, 'task')} with unmerged work. Merge or delete them first.`);
-    for (const context of contexts.filter(({ task }) => task.workspace)) {
-      await releaseWorkspace(context);
-      await removeTree(session.home.logFolder(context.task.id));
-    }
+    for (const context of contexts.filter(({ task }) => task.workspace)) await freeStorage(context);
     await session.projects.remove(id);
     return null;
   },
@@ -127,22 +84,23 @@ export const projectHandlers: Handlers<'project'> = {
 
   async 'project.search'({ project, text }, session) {
     const words = text.toLowerCase().split(/\s+/);
-    const found = await session.tasks.store.all(
-      { projectId: findProject(session, project).id, deleted: false },
-      (task) => {
-        const haystack = `${task.id} ${task.title} ${task.spec}`.toLowerCase();
-        return words.every((word) => haystack.includes(word));
-      },
-    );
-    return found.map(({ id }) => id);
+    const isMatch = ({ id, title, spec }: TaskView): boolean => {
+      const haystack = `${id} ${title} ${spec}`.toLowerCase();
+      return words.every((word) => haystack.includes(word));
+    };
+    const found: string[] = [];
+    for await (const page of session.tasks.views({ projectId: findProject(session, project).id, deleted: false }))
+      found.push(...page.filter(isMatch).map(({ id }) => id));
+    return found;
   },
 
   async 'project.tasks'({ project, orAll, deleted = false }, session) {
     const projectId = project === undefined ? undefined : (orAll ? maybeProject : findProject)(session, project)?.id;
+    await session.watchers.headsSeen();
     const listed: TaskJson[] = [];
-    for await (const page of session.tasks.store.pages({ projectId, deleted })) {
+    for await (const page of session.tasks.views({ projectId, deleted })) {
       const runs = Map.groupBy(await session.runs.ofTasks(page.map(({ id }) => id)), ({ taskId }) => taskId);
-      listed.push(...page.map((task) => toTaskJson(session.tasks.latest(task), runs.get(task.id) ?? [])));
+      listed.push(...page.map((view) => toTaskJson(view, runs.get(view.id) ?? [])));
     }
     return listed;
   },

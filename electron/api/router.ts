@@ -1,10 +1,13 @@
+import { z } from 'zod';
 import { requests, type Method } from '@shared/contract';
 import { Refusal, toFailure, type Reply } from '@shared/refusal';
 import { outsideRunHandlers, READ_ONLY, runHandlers } from './agent-calls';
 import { appHandlers } from './app';
 import { changeHandlers } from './changes';
+import { importHandlers } from './imports';
 import { itemHandlers } from './items';
 import { logHandlers } from './logs';
+import { pipelineHandlers } from './pipeline';
 import { planHandlers } from './plans';
 import { projectHandlers } from './projects';
 import { taskHandlers } from './tasks';
@@ -17,6 +20,8 @@ const HANDLERS: { [M in Method]: Handler<M> } = {
   ...planHandlers,
   ...changeHandlers,
   ...itemHandlers,
+  ...importHandlers,
+  ...pipelineHandlers,
   ...logHandlers,
   ...outsideRunHandlers,
 };
@@ -37,6 +42,13 @@ function handlerFor<M extends Method>(method: M, session: Session, token: string
   return handler;
 }
 
+/** Names the field, and puts zod's "Too big: expected number to be <=64" as "must be <=64". */
+function describeIssue({ path, message }: z.core.$ZodIssue): string {
+  const field = path.findLast((part) => typeof part === 'string');
+  const problem = message.replace(/^(?:Too \w+|Invalid input): expected \w+ to/, 'must');
+  return field ? `${field}: ${problem}` : problem;
+}
+
 /** Validates a request and carries it out. A `token` marks it as coming from inside a run. */
 export async function route(
   session: Session,
@@ -50,17 +62,7 @@ export async function route(
         invalid: true,
       });
     const parsed = requests[method].safeParse(params);
-    if (!parsed.success) {
-      const problems = parsed.error.issues.map(({ path, message }) =>
-        [
-          path.findLast((part) => typeof part === 'string'),
-          message.replace(/^(?:Too \w+|Invalid input): expected \w+ to/, 'must'),
-        ]
-          .filter(Boolean)
-          .join(': '),
-      );
-      throw new Refusal(problems.join('; '), { invalid: true });
-    }
+    if (!parsed.success) throw new Refusal(parsed.error.issues.map(describeIssue).join('; '), { invalid: true });
     const handler = handlerFor(method, session, token) as (params: unknown, session: Session) => Promise<unknown>;
     return { ok: true, value: await handler(parsed.data, session) };
   } catch (error) {

@@ -1,182 +1,178 @@
-import { findCycle } from '@shared/graph';
 import { isComplete } from '@shared/item';
 import { Refusal } from '@shared/refusal';
-import { agentFor } from '@shared/settings';
-import { newTask, ownsItems, type Task } from '@shared/task';
-import { isAgentStep, isIteration, runsFile, type WorkflowName } from '@shared/words';
-import { hasUnmergedWork, releaseWorkspace } from '../workspace/remove';
+import { isIteration, STEPS } from '@shared/steps';
+import type { TaskJson } from '@shared/task-json';
 import { composePrompt } from '../agents/prompt';
-import { taskContext } from '../state/services';
-import { ensureWorktree, existingWorktree } from '../workspace/worktrees';
+import { baseAskedFor } from '../core/commands/edit';
+import type { Edit } from '../core/events';
+import { isAgentJob, requireNoOperation } from '../core/jobs';
+import { newFlow, newTask, requireWritten } from '../core/new-task';
+import { agentFor } from '../core/settings';
+import { columnOf, hasJobs } from '../core/status';
+import { isFinished, isMerged, ownItems, refuse } from '../core/task';
+import { checkedSettings } from '../projects/settings';
+import { requireTrust } from '../projects/trust';
+import { taskContext, type TaskContext } from '../state/services';
 import { newId } from '../support/ids';
-import { iterationLimit } from '../core/limits';
-import { workflowOf } from '../core/workflows/registry';
-import { command, describe, findContext, findProject, findRoot, findTask, requireOnBoard, rootOf } from './lookup';
-import { checkedSettings } from './projects';
+import { hasUnmergedWork, requireFittingBase } from '../workspace/base';
+import { removeWorkspace } from '../workspace/remove';
+import { workLostByUndo } from '../workspace/undo';
+import { ensureWorktree, existingWorktree } from '../workspace/worktrees';
+import { command, onceSettled, requireOnBoard } from './command';
+import { addTask, resolveDependencies } from './dependencies';
+import { describe, findContext, findProject, findTask, fullId } from './lookup';
 import type { Handlers, Session } from './types';
 
-export async function resolveDependencies(
-  session: Session,
-  task: Pick<Task, 'id' | 'projectId' | 'title'>,
-  prefixes: string[],
-): Promise<string[]> {
-  const direct = await Promise.all(prefixes.map((prefix) => findRoot(session, prefix)));
-  const stranger = direct.find(({ projectId, deletedAt }) => projectId !== task.projectId || deletedAt !== null);
-  if (stranger) throw new Refusal(`"${stranger.title}" is not on this project's board.`);
-  const after = [...new Set(direct.map(({ id }) => id))];
-
-  const graph = new Map<string, Pick<Task, 'title' | 'after'>>([[task.id, { title: task.title, after }]]);
-  for (const node of graph.values()) {
-    for (const id of node.after) if (!graph.has(id)) graph.set(id, await session.tasks.get(id));
-  }
-  const cycle = findCycle([task.id], (id) => graph.get(id)?.after ?? []);
-  if (cycle)
-    throw new Refusal(`The dependencies would be circular: ${cycle.map((id) => graph.get(id)?.title).join(' → ')}.`);
-  return after;
-}
-
-export function requireWritten(workflow: WorkflowName | undefined): void {
-  if (runsFile(workflow)) throw new Refusal(`The ${workflow} workflow runs a file. Import one instead.`);
-}
-
 /** A part of a split card only shows its root's state, so it cannot be changed by itself. */
-async function findOwn(session: Session, prefix: string): Promise<Task> {
-  const task = await findTask(session, prefix);
-  if (task.mirror) throw new Refusal('This card is part of a larger one and follows it. Change that card instead.');
+async function findOwn(session: Session, prefix: string): Promise<TaskContext> {
+  const id = await fullId(session, prefix);
+  const task = await session.tasks.get(id);
+  if (task.id !== id) refuse('This card is part of a larger one and follows it. Change that card instead.');
   requireOnBoard(task);
-  return task;
+  return taskContext(session, task);
 }
 
 const defined = <T extends object>(fields: T): T =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
 
+/** Work that cannot be looked at is taken to be at risk. */
+const isAtRisk = async (context: TaskContext): Promise<boolean> =>
+  hasJobs(context.task) ||
+  ((await hasUnmergedWork(context).catch(context.log.catching('Unmerged work could not be looked for'))) ?? true);
+
+async function undoRewind(session: Session, context: TaskContext, confirmed?: boolean): Promise<TaskJson> {
+  const { task } = context;
+  const undo = task.undo ?? refuse('There is no rewind to undo.');
+  requireNoOperation(task);
+  const lost = confirmed || isMerged(task) ? null : await workLostByUndo(context, undo);
+  if (lost) {
+    const message = `Undoing would take ${lost} off the branch. Undoing once more brings that back.`;
+    throw new Refusal(message, { question: { kind: 'drops-work' } });
+  }
+  return command(session, task.id, { type: 'rewind', target: undo.target, iteration: null });
+}
+
+async function allowDenied({ task, project, projects }: TaskContext): Promise<void> {
+  const denials = task.stop && 'denials' in task.stop.cause ? task.stop.cause.denials : undefined;
+  if (!denials) return;
+  const allowedTools = [...new Set([...project.settings.allowedTools, ...denials.map(({ rule }) => rule)])];
+  await projects.save({ ...project, settings: { ...project.settings, allowedTools } });
+}
+
 export const taskHandlers: Handlers<'task'> = {
-  async 'task.add'({ project: name, after = [], settings = {}, ...fields }, session) {
+  async 'task.add'({ project: name, workflow = 'ralph', after = [], settings = {}, ...fields }, session) {
     const project = findProject(session, name);
-    requireWritten(fields.workflow);
-    const task = newTask({ ...defined(fields), id: newId(), projectId: project.id, createdAt: Date.now() });
-    task.after = await resolveDependencies(session, task, after);
-    task.overrides = await checkedSettings(project.path, project.settings, settings);
-    await session.tasks.add([task]);
-    return describe(session, task);
+    const flow = newFlow(requireWritten(workflow));
+    const brief = { ...defined(fields), settings: await checkedSettings(project.path, project.settings, settings) };
+    return addTask(session, newTask({ id: newId(), projectId: project.id, createdAt: Date.now(), brief, flow }), after);
   },
 
-  async 'task.edit'({ id, after, settings, replaceSettings, ...fields }, session) {
-    const task = await findOwn(session, id);
-    const project = session.projects.get(task.projectId);
-    if (fields.workflow !== task.workflow) requireWritten(fields.workflow);
-    const kept = replaceSettings ? {} : task.overrides;
-    const changes = {
-      ...fields,
-      after: after && (await resolveDependencies(session, task, after)),
-      overrides: settings && {
-        ...kept,
-        ...(await checkedSettings(project.path, { ...project.settings, ...kept }, settings)),
-      },
+  async 'task.edit'({ id, workflow, after, settings: patch, replaceSettings, ...fields }, session) {
+    const context = await findOwn(session, id);
+    const { task, project } = context;
+    const current = replaceSettings ? project.settings : context.settings;
+    const change: Edit = {
+      brief: defined({ ...fields, after: after && (await resolveDependencies(session, task, after)) }),
+      workflow,
+      settings: patch && (await checkedSettings(project.path, current, patch)),
+      replacesSettings: replaceSettings,
     };
-    return command(session, task.id, { type: 'edit', fields: defined(changes) });
+    const base = baseAskedFor(change, project.settings);
+    if (base !== undefined) await requireFittingBase(context, base);
+    return command(session, task.id, { type: 'edit', ...change });
   },
 
-  async 'task.show'({ id }, session) {
-    const found = await findTask(session, id);
-    await session.supervisor.scheduled();
-    if (found.stage === 'finished') await session.lookout.lookAt(found.id, { online: true });
-    return describe(session, await session.tasks.get(found.id));
+  async 'task.show'({ id: prefix }, session) {
+    const id = await fullId(session, prefix);
+    const task = await session.tasks.get(id);
+    if (isFinished(task)) await session.watchers.look(task.id, { online: true });
+    await session.supervisor.upkeepDone(task.id);
+    return describe(session, id);
   },
 
   async 'task.detail'({ id }, session) {
-    const task = await findTask(session, id);
-    const { task: root, settings } = taskContext(session, await rootOf(session, task));
-    const runs = (await session.runs.ofTasks([root.id])).filter(
-      ({ itemId }) => !task.mirror || itemId === task.mirror.itemId,
-    );
-    return {
-      task,
-      runs,
-      position: workflowOf(root).position?.(root, settings) ?? null,
-      iterationLimit: iterationLimit(root, settings),
-    };
+    const { view, itemId } = await session.tasks.find(await fullId(session, id));
+    const runs = await session.runs.ofTasks([view.rootId ?? view.id]);
+    // Not waited for: whatever it finds is announced, and then this is asked again.
+    if (view.ralphStatus === 'completed' && !view.rootId) void session.watchers.lookAtHead(view.id);
+    return { task: view, runs: runs.filter((run) => itemId === null || run.itemId === itemId) };
   },
 
   async 'task.delete'({ id, confirmed }, session) {
-    const task = await findOwn(session, id);
-    const isAtRisk = task.jobs.length > 0 || (await hasUnmergedWork(taskContext(session, task)).catch(() => true));
-    if (isAtRisk && !confirmed) {
+    const context = await findOwn(session, id);
+    if (!confirmed && (await isAtRisk(context))) {
       throw new Refusal('The task has unmerged work. Deleting keeps it in the trash, from where it can be restored.', {
         question: { kind: 'unmerged' },
       });
     }
-    await command(session, task.id, { type: 'delete' });
-    await releaseWorkspace(await findContext(session, task.id));
-    return describe(session, await session.tasks.get(task.id));
+    await command(session, context.task.id, { type: 'delete' });
+    await removeWorkspace(context);
+    return describe(session, context.task.id);
   },
 
   async 'task.restore'({ id }, session) {
     const context = await findContext(session, id);
-    if (context.task.deletedAt === null) throw new Refusal('The task is not in the trash.');
-    if (context.task.workspace && !context.task.landing) await ensureWorktree(context);
-    return command(session, id, { type: 'restore' });
+    const { task } = context;
+    if (task.deletedAt === null) refuse('The task is not in the trash.');
+    if (task.workspace && !isMerged(task)) await ensureWorktree(context);
+    await command(session, task.id, { type: 'restore' });
+    await session.watchers.lookAtHead(task.id);
+    return describe(session, task.id);
   },
 
   async 'task.move'({ id, ...move }, session) {
-    const task = await findOwn(session, id);
-    const beginsWork = move.column !== task.column && ['research', 'planning', 'building'].includes(move.column);
-    return command(session, task.id, { type: 'move', ...move }, { beginsWork });
+    const { task } = await findOwn(session, id);
+    const beginsWork = move.column !== columnOf(task) && ['research', 'planning', 'building'].includes(move.column);
+    return command(session, task.id, { type: 'move', ...move }, { beginsWork, looksFirst: move.column === 'done' });
   },
 
   'task.start': ({ id }, session) => command(session, id, { type: 'start' }, { beginsWork: true }),
   'task.pause': ({ id }, session) => command(session, id, { type: 'pause' }),
   'task.note': ({ id, text }, session) => command(session, id, { type: 'note', text }),
-
   'task.cancel': ({ id }, session) => command(session, id, { type: 'cancel' }),
 
   async 'task.resume'({ id, allow, ...options }, session) {
-    const { task, project, settings } = await findContext(session, id);
-    for (const other of task.after) await session.lookout.lookAt(other);
-    if (allow && task.stop?.denials) {
-      const allowedTools = [
-        ...new Set([...project.settings.allowedTools, ...task.stop.denials.map(({ rule }) => rule)]),
-      ];
-      await session.projects.save({ ...project, settings: { ...project.settings, allowedTools } });
+    const context = await findContext(session, id);
+    const { task, settings } = context;
+    for (const other of task.brief.after) {
+      await session.watchers.look(other, { online: true });
+      await session.supervisor.upkeepDone(other);
     }
     // Resuming a task that waits out a usage limit is how a person says that the limit has been lifted.
-    const step = task.hold?.kind === 'usage-limit' ? task.jobs[0]?.step : undefined;
-    if (!step || !isAgentStep(step)) return command(session, id, { type: 'resume', ...options }, { beginsWork: true });
-    await session.accounts.release(agentFor(settings, step).agent);
-    session.supervisor.reschedule();
-    await session.supervisor.settled(task.id);
-    return describe(session, await session.tasks.get(task.id));
+    const held = task.queue.hold?.kind === 'usage-limit' ? task.jobs.find(isAgentJob) : undefined;
+    if (held) {
+      await session.accounts.release(agentFor(task, held.step, settings).agent);
+      session.supervisor.reschedule();
+      return onceSettled(session, task.id);
+    }
+    // Nothing is granted to a task that will then be refused.
+    requireOnBoard(task);
+    await requireTrust(context);
+    if (allow) await allowDenied(context);
+    if (task.stop?.cause.reason === 'daily-budget' && !hasJobs(task)) await session.dailySpend.raise();
+    return command(session, task.id, { type: 'resume', ...options });
   },
 
-  async 'task.rewind'({ id, iteration }, session) {
-    const task = await findRoot(session, id);
-    const run = (await session.runs.ofTasks([task.id])).findLast(
-      (each) => isIteration(each.step) && each.iteration === iteration && each.checkpoint,
-    );
-    const target = iteration === 'undo' ? task.beforeRewind?.target : run?.checkpoint;
-    if (!target)
-      throw new Refusal(
-        iteration === 'undo' ? 'There is no rewind to undo.' : `Iteration ${iteration} has no checkpoint.`,
-      );
-    return command(session, id, {
-      type: 'errand',
-      errand: { step: 'rewind', target, iteration: iteration === 'undo' ? null : iteration },
-    });
+  async 'task.rewind'({ id, iteration, confirmed }, session) {
+    const context = await findContext(session, id);
+    if (iteration === 'undo') return undoRewind(session, context, confirmed);
+    const runs = await session.runs.ofTasks([context.task.id]);
+    const run = runs.findLast((each) => isIteration(each.step) && each.iteration === iteration && each.checkpoint);
+    const target = run?.checkpoint ?? refuse(`Iteration ${iteration} has no checkpoint.`);
+    return command(session, id, { type: 'rewind', target, iteration });
   },
 
   async 'task.prompt'({ id, step }, session) {
     const context = await findContext(session, id);
     const { task, project } = context;
-    const concernsItem = ownsItems(task) && !['triage', 'plan', 'plan-review'].includes(step);
-    const item = concernsItem ? task.items.find((each) => !isComplete(each)) : undefined;
-    const notes = task.notes.map(({ text }) => text);
+    const isAboutWhole = ['card', 'plan'].includes(STEPS[step].subject);
+    const item = isAboutWhole ? undefined : ownItems(task).find((each) => !isComplete(each));
+    const notes = task.inbox.notes.map(({ text }) => text);
     return composePrompt(context, { step, item, notes, folder: existingWorktree(context)?.path ?? project.path });
   },
 
   async 'task.position'({ id }, session) {
-    const { task, settings } = await findContext(session, id);
-    const position = workflowOf(task).position?.(task, settings);
-    if (!position) throw new Refusal(`The task uses the ${task.workflow} workflow, not the pipeline.`);
-    return position;
+    const { position, workflow } = session.tasks.viewOf(await findTask(session, id));
+    return position ?? refuse(`The task uses the ${workflow} workflow, not the pipeline.`);
   },
 };

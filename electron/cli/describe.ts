@@ -1,8 +1,9 @@
 import { formatElapsed } from '@shared/duration';
 import { isComplete } from '@shared/item';
-import type { Project } from '@shared/settings';
+import type { Project } from '@shared/model/settings';
 import type { TaskJson } from '@shared/task-json';
-import { clip, dollars, oneLine } from '@shared/text';
+import { taskBudget } from '@shared/task-view';
+import { clip, dollarsOf, oneLine } from '@shared/text';
 
 export function table(rows: string[][]): string {
   const widths = rows.reduce<number[]>(
@@ -44,7 +45,7 @@ export const describeTasks = (tasks: TaskJson[]): string =>
       ]);
 
 export function describeTask(task: TaskJson): string {
-  const { evidence, items, stop } = task;
+  const { evidence, items, stop, limits } = task;
   const facts = {
     State: `${task.column}: ${stateOf(task)}`,
     Stopped: task.activity !== 'running' && stop?.message,
@@ -55,13 +56,14 @@ export function describeTask(task: TaskJson): string {
     Branch: task.branch && `${task.branch} (from ${task.base})`,
     Worktree: task.worktree,
     Items: items.length > 0 && `${items.filter(isComplete).length} of ${items.length} done`,
+    Iterations: limits.iterations.used > 0 && `${limits.iterations.used} of ${limits.iterations.cap}`,
     Checks: evidence?.checks.map(({ command, passed }) => `${command}: ${passed ? 'passed' : 'failed'}`).join('; '),
     Warnings: evidence?.warnings.join('; '),
     Conflicts: task.conflicts.join(', '),
     'Pull request': task.pullRequest && `${task.pullRequest.url} (${task.pullRequest.state})`,
     Cost:
       task.runs.length > 0 &&
-      `${dollars(task.costUsd)}${task.tokens > 0 ? `, ${task.tokens.toLocaleString('en')} tokens` : ''}`,
+      `${dollarsOf(task.costUsd, taskBudget(task))}${task.tokens > 0 ? `, ${task.tokens.toLocaleString('en')} tokens` : ''}`,
   };
   const rows = Object.entries(facts).flatMap(([name, value]) => (value ? [[`  ${name}`, value]] : []));
   const open = items

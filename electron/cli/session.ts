@@ -3,10 +3,10 @@ import { callOver } from '@shared/call';
 import type { Call } from '@shared/contract';
 import { plainText } from '@shared/escapes';
 import { questionOf, Refusal, type Question } from '@shared/refusal';
-import { isActive } from '@shared/task';
 import type { TaskJson } from '@shared/task-json';
-import { Home } from '../support/home';
+import { isActive } from '@shared/task-view';
 import { connectRemotely, type RemoteConnection } from '../host/client';
+import { Home } from '../support/home';
 
 export interface CommonOptions {
   json?: boolean;
@@ -41,7 +41,9 @@ export class Cli {
   }
 
   async close(): Promise<void> {
-    (await this.connection?.catch(() => undefined))?.close();
+    // A failure to connect has been reported by the request that needed the connection.
+    const [connecting] = await Promise.allSettled([this.connection]);
+    if (connecting.status === 'fulfilled') connecting.value?.close();
   }
 
   /** Prints the result: as one JSON value, or for a person. */

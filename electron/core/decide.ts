@@ -1,156 +1,114 @@
-import type { Stop } from '@shared/stops';
-import { ownsItems, type Errand, type Hold, type Job, type PipelineRun, type Task, type Usage } from '@shared/task';
-import { PLAN_FILE, type Column, type Signoff } from '@shared/words';
-import { advance, settle } from './advance';
-import * as commands from './commands';
-import { beginErrand, merged, requireVerified } from './errands';
-import * as facts from './facts';
-import { move, type Move } from './moves';
-import { dropJobs, refuse } from './state';
-import type { Context, FoundPlan, JobResult } from './types';
+import type { Task } from '@shared/model/task';
+import { advance } from './advance';
+import { edit, projectChanged, retargeted } from './commands/edit';
+import { move, reorder } from './commands/moves';
+import { runPipeline } from './commands/pipeline';
+import { approve, editPlan, replan, reviewNow } from './commands/plans';
+import { accept, note, redo, requestChanges, setParallel, verify } from './commands/rework';
+import { cancel, pause, resume, start, trash } from './commands/running';
+import type { Command, Fact, TaskEvent } from './events';
+import { interrupted, onJobFact, spent, worktreeMade } from './facts/jobs';
+import { onSighting } from './facts/sightings';
+import { dropJobs } from './jobs';
+import { beginMerge, beginOperation, beginUpdate, merged } from './operations';
+import { activityOf, columnOf, hasJobs, statusOf } from './status';
+import { update, withWorkspace } from './task';
+import { stopWith } from './transitions';
+import type { Context } from './types';
 
-type Editable = 'title' | 'spec' | 'workflow' | 'estimate' | 'priority' | 'after' | 'overrides';
-
-/** What a person asks for. It may be refused. */
-export type Command =
-  | { type: 'start' | 'cancel' | 'pause' | 'review-now' | 'verify' | 'delete' | 'restore' }
-  | { type: 'edit'; fields: Partial<Pick<Task, Editable>> }
-  | { type: 'approve'; version?: number }
-  | { type: 'replan'; feedback?: string }
-  | { type: 'edit-plan'; version: number; plan: Omit<FoundPlan, 'path'> }
-  | { type: 'resume'; answer?: string; signoff?: Signoff }
-  | { type: 'note' | 'request-changes'; text: string }
-  | ({ type: 'move' } & Move)
-  | { type: 'errand'; errand: Errand; confirmed?: boolean }
-  | { type: 'redo'; itemId: string; feedback: string }
-  | { type: 'accept'; itemId: string }
-  | { type: 'set-parallel'; itemId: string; parallel: boolean }
-  | { type: 'pipeline'; run: PipelineRun; isSolo: boolean };
-
-/** What happened to one job. It is dropped if the job has been superseded. */
-export type JobFact = { jobId: number } & (
-  | { type: 'launched' | 'spawning' | 'plan-drafted' }
-  | { type: 'agent-moved'; column: Column }
-  | { type: 'agent-reported' | 'agent-asked'; text: string }
-  | { type: 'job-ended'; result: JobResult }
-);
-
-/** What happened to the task. */
-export type Fact =
-  | { type: 'held'; hold: Hold | null }
-  | { type: 'spent'; itemId: string | null; usage: Usage }
-  | {
-      type: 'observed';
-      fields: Partial<Pick<Task, 'workspace' | 'conflicts' | 'pullRequest' | 'problem' | 'verified'>>;
-    }
-  | { type: 'landed'; landing: Task['landing'] }
-  | { type: 'interrupted' }
-  | { type: 'stopped'; stop: Stop };
-
-export type TaskEvent = Command | JobFact | Fact;
-
-function onJobFact(task: Task, job: Job, event: JobFact, context: Context): Task {
-  switch (event.type) {
-    case 'launched':
-      return { ...facts.withJobChanged(task, job.id, { running: true }), hold: null };
-    case 'spawning':
-      return facts.spawning(task, job);
-    case 'plan-drafted':
-      return { ...task, planDrafted: true };
-    case 'agent-moved':
-      return facts.withJobChanged(task, job.id, { requestedColumn: event.column });
-    case 'agent-asked':
-      return facts.withJobChanged(task, job.id, { question: event.text });
-    case 'agent-reported':
-      return { ...task, progress: event.text };
-    case 'job-ended':
-      return proceed(facts.jobEnded(task, job, event.result, context), context);
-  }
-}
-
-/** Advances a task, unless its stage is still waiting for the one job that it runs at a time. */
-function proceed(task: Task, context: Context): Task {
-  const isBusy = task.jobs.some(({ itemId }) => itemId === null);
-  return isBusy && !task.stop ? task : advance(task, context);
-}
-
-function edit(task: Task, fields: Partial<Pick<Task, Editable>>): Task {
-  const changesWorkflow = fields.workflow !== undefined && fields.workflow !== task.workflow;
-  if (changesWorkflow && (task.stage !== 'idle' || ownsItems(task))) {
-    refuse('The workflow can be changed only in Backlog, and not for an imported or split card.');
-  }
-  return { ...task, ...fields };
-}
-
-function onEvent(task: Task, event: Command | Fact, context: Context): Task {
-  const go = (next: Task): Task => proceed(next, context);
+function onCommandOrFact(task: Task, event: Command | Fact, context: Context): Task {
+  const go = (next: Task): Task => advance(next, context);
+  /** For events that set work going only if they lead to another phase. */
+  const goIfMoved = (next: Task): Task => (next.phase === task.phase ? next : go(next));
   switch (event.type) {
     case 'start':
-      return go(commands.start(task, context));
+      return go(start(task, context));
     case 'approve':
-      return go(commands.approve(task, event.version, context));
+      return go(approve(task, event.version, context));
     case 'replan':
-      return go(commands.replan(task, event.feedback, context));
-    case 'resume':
-      return go(commands.resume(task, event, context));
-    case 'note': {
-      const noted = commands.note(task, event.text, context);
-      return noted.stage === task.stage ? noted : go(noted);
-    }
-    case 'request-changes':
-      return go(commands.requestChanges(task, event.text, context));
-    case 'redo':
-      return go(commands.redo(task, event.itemId, event.feedback, context));
-    case 'accept':
-      return go(commands.accept(task, event.itemId, context));
-    case 'move':
-      return event.column === task.column ? move(task, event, context) : go(move(task, event, context));
-    case 'errand':
-      if (event.errand.step === 'merge') requireVerified(task, event.confirmed);
-      return go(beginErrand(task, event.errand, context));
-    case 'pipeline':
-      return commands.runPipeline(task, event.run, event.isSolo, context);
-    case 'verify':
-      return go(commands.verify(task, context));
-    case 'edit':
-      return edit(task, event.fields);
+      return go(replan(task, event.feedback, context));
     case 'edit-plan':
-      return commands.editPlan(task, event.version, event.plan, task.workingPlan?.path ?? PLAN_FILE);
+      return editPlan(task, event.version, event.plan);
     case 'review-now':
-      return commands.reviewNow(task);
-    case 'set-parallel':
-      return commands.setParallel(task, event.itemId, event.parallel);
-    case 'cancel':
-      return commands.cancel(task);
+      return reviewNow(task);
+    case 'resume':
+      return go(resume(task, event, context));
     case 'pause':
-      return commands.pause(task);
+      return pause(task, context);
+    case 'cancel':
+      return cancel(task);
     case 'delete':
-      return { ...(task.jobs.length > 0 ? commands.cancel(task) : task), deletedAt: context.now };
+      return trash(task, context);
     case 'restore':
       return { ...task, deletedAt: null };
+    case 'note':
+      return goIfMoved(note(task, event.text, context));
+    case 'request-changes':
+      return go(requestChanges(task, event.text, context));
+    case 'verify':
+      return go(verify(task, context));
+    case 'move':
+      return event.column === columnOf(task) ? reorder(task, event) : go(move(task, event, context));
+    case 'edit':
+      return goIfMoved(edit(task, event, context));
+    case 'redo':
+      return go(redo(task, event.itemId, event.feedback, context));
+    case 'accept':
+      return go(accept(task, event.itemId, context));
+    case 'set-parallel':
+      return setParallel(task, event.itemId, event.parallel);
+    case 'pipeline':
+      return runPipeline(task, event.run, event.isSolo, context);
+    case 'merge':
+      return beginMerge(task, event, context);
+    case 'update':
+      return beginUpdate(task, context);
+    case 'pull-request':
+      return beginOperation(task, { step: 'pull-request' }, context);
+    case 'rewind':
+      return beginOperation(task, { step: 'rewind', target: event.target, iteration: event.iteration }, context);
+
     case 'held':
-      return facts.isSameHold(task.hold, event.hold) || task.jobs.length === 0 ? task : { ...task, hold: event.hold };
+      return hasJobs(task) ? update(task, { queue: { hold: event.hold } }) : task;
     case 'spent':
-      return facts.spent(task, event.itemId, event.usage);
-    case 'observed':
-      return { ...task, ...event.fields };
-    case 'landed':
-      return task.jobs.length > 0 ? task : merged(task, event.landing);
+      return spent(task, event.itemId, event.usage);
+    case 'worktree-made':
+      return worktreeMade(task, event);
+    case 'worktree-removed':
+      return withWorkspace(task, { worktree: null });
+    case 'conflicts-found':
+      return withWorkspace(task, { conflicts: event.conflicts });
+    case 'merged-late':
+      return hasJobs(task) ? task : merged(task, event.range, context);
+    case 'project-changed':
+      return projectChanged(task, event.keys, context);
+    case 'base-renamed':
+      return goIfMoved(retargeted(task, event.base, context));
     case 'interrupted':
-      return facts.interrupted(task);
+      return interrupted(task);
     case 'stopped':
-      return task.jobs.length > 0 ? { ...dropJobs(task), stop: event.stop } : task;
+      return hasJobs(task) ? stopWith({ ...dropJobs(task), stop: null }, event.cause) : task;
   }
+}
+
+function onEvent(task: Task, event: TaskEvent, context: Context): Task {
+  if ('jobId' in event) return onJobFact(task, event, context);
+  return 'lastJobId' in event ? onSighting(task, event, context) : onCommandOrFact(task, event, context);
+}
+
+/** A task at rest waits for nothing. One that has just been given work is queued until the scheduler has seen it. */
+function withHoldSettled(task: Task, previous: Task): Task {
+  if (!hasJobs(task)) return dropJobs(task);
+  const joinsQueue =
+    activityOf(previous) !== 'running' && !task.queue.hold && !task.jobs.some(({ running }) => running);
+  return joinsQueue ? update(task, { queue: { hold: { kind: 'slot', until: null } } }) : task;
 }
 
 /** The one way in which a task changes. Returns the same object if nothing did, and throws a `Refusal` for a no. */
-export function decide(task: Task, event: TaskEvent, context: Context): Task {
-  let next = task;
-  if ('jobId' in event) {
-    const job = task.jobs.find(({ id }) => id === event.jobId);
-    if (job) next = onJobFact(task, job, event, context);
-  } else {
-    next = onEvent(task, event, context);
-  }
-  return next === task ? task : settle(next, task, context.now);
+export function decide(before: Task, event: TaskEvent, context: Context): Task {
+  const changed = onEvent(before, event, context);
+  if (changed === before) return before;
+  const task = withHoldSettled(changed, before);
+  const looksDifferent = activityOf(task) !== activityOf(before) || statusOf(task) !== statusOf(before);
+  return looksDifferent ? { ...task, changedAt: context.now } : task;
 }

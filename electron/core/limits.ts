@@ -1,49 +1,109 @@
-import { HOUR, MINUTE, type Settings } from '@shared/settings';
-import type { Stop } from '@shared/stops';
-import type { Job, Task } from '@shared/task';
-import { dollars } from '@shared/text';
+import type { AgentName } from '@shared/agents';
+import type { AgentJob } from '@shared/model/job';
+import type { LimitCause } from '@shared/model/phase';
+import type { Settings } from '@shared/model/settings';
+import type { Grant } from '@shared/model/spending';
+import type { Task } from '@shared/model/task';
+import { HOUR } from '@shared/settings';
+import { isIteration, type AgentStep } from '@shared/steps';
+import { agentFor, runsWholeLoop, settingsOf } from './settings';
+import { itemOf, ownItems, update } from './task';
+import type { Context, Limit } from './types';
 import { workflowOf } from './workflows/registry';
-import { itemOf } from './state';
 
 const DEFAULT_BUDGET = 25;
+const ITERATIONS_PER_ITEM = 5;
+const [FEWEST_ITERATIONS, MOST_ITERATIONS] = [10, 100];
 
-export function iterationLimit(task: Task, settings: Settings): number {
-  const byItems = Math.min(100, Math.max(10, Math.max(task.counters.mostItems, task.items.length) * 5));
-  const limit = settings.maxIterations ?? workflowOf(task).iterationLimit?.(task, settings) ?? byItems;
-  return limit * task.allowance.iterations;
+/** A grant counts only under the setting that it was made for, so a number that the user sets is the cap. */
+export function toLimit(base: Pick<Limit, 'allowance' | 'setting'>, used: number, grant?: Grant | null): Limit {
+  return { ...base, used, cap: base.allowance + (grant?.setting === base.setting ? grant.extra : 0) };
 }
 
-export function runTimeout(task: Task, job: Job, settings: Settings): number {
-  return settings.runTimeoutMs ?? (task.ownLoop && job.step === 'build' ? 8 * HOUR : 60 * MINUTE);
+export const isSpent = ({ used, cap }: Limit): boolean => used >= cap;
+
+/** The cap after Retry: one allowance more. If even that is spent, the allowance counts from what has been used. */
+export const raisedCap = ({ used, cap, allowance }: Limit): number => (cap + allowance > used ? cap : used) + allowance;
+
+export const grantFor = (limit: Limit): Grant => ({
+  setting: limit.setting,
+  extra: raisedCap(limit) - limit.allowance,
+});
+
+function iterationAllowance(task: Task, settings: Settings): Pick<Limit, 'allowance' | 'setting'> {
+  if (settings.maxIterations !== null) return { allowance: settings.maxIterations, setting: settings.maxIterations };
+  const byItems = Math.max(task.plan.mostItems, ownItems(task).length) * ITERATIONS_PER_ITEM;
+  const allowance = Math.min(MOST_ITERATIONS, Math.max(FEWEST_ITERATIONS, byItems));
+  return workflowOf(task).iterationLimit?.(task, settings) ?? { allowance, setting: null };
 }
 
-export interface Spending {
-  subscription: boolean;
-  today: string;
-  spentToday: number;
-  dailyBudget: number;
+export const iterationLimit = (task: Task, context: Context): Limit =>
+  toLimit(iterationAllowance(task, settingsOf(task, context)), task.spending.iterations, task.spending.iterationGrant);
+
+/** Whose budget a job for this item draws on: the item's own, or with null the task's. */
+const payerOf = (task: Task, itemId: string | null): string | null => (workflowOf(task).budgetPerItem ? itemId : null);
+
+/** Null if there is none. The default one does not apply to an `agent` that is on a subscription. */
+export function budgetLimit(task: Task, itemId: string | null, context: Context, agent?: AgentName): Limit | null {
+  const setting = settingsOf(task, context).budget;
+  const allowance = setting ?? (agent && context.subscriptions.includes(agent) ? 0 : DEFAULT_BUDGET);
+  if (allowance === 0) return null;
+  const payer = payerOf(task, itemId);
+  const used = itemOf(task, payer)?.costUsd ?? task.spending.used.costUsd ?? 0;
+  const grant = task.spending.budgetGrants.find((each) => each.itemId === payer);
+  return toLimit({ allowance, setting }, used, grant);
 }
 
-/** The dollars that a job may still spend (null for no cap), and the stop for when they are gone. */
-export function budgetFor(
-  task: Task,
-  job: Job,
-  settings: Settings,
-  spending: Spending,
-): { left: number | null; stop: Stop } {
-  const item = workflowOf(task).budgetPerItem ? itemOf(task, job.itemId) : undefined;
-  const cap = (settings.budget ?? (spending.subscription ? 0 : DEFAULT_BUDGET)) * task.allowance.budget;
-  const spent = item?.costUsd ?? task.usage.costUsd ?? 0;
-  const { daily } = task.allowance;
-  const dailyCap = spending.dailyBudget * (daily?.day === spending.today ? daily.times : 1);
-  const left = cap > 0 ? cap - spent : Infinity;
-  const leftToday = dailyCap > 0 ? dailyCap - spending.spentToday : Infinity;
+export interface MoneyLeft {
+  dollars: number;
+  /** Which cap they are what is left of. */
+  under: 'budget' | 'daily-budget';
+}
 
-  if (leftToday < left) {
-    const message = `Today's cap of ${dollars(dailyCap)} for all tasks is spent. Resume grants this task as much again.`;
-    return { left: leftToday, stop: { reason: 'daily-budget', message } };
-  }
-  const whose = item ? `item ${item.id}` : 'this task';
-  const message = `The budget of ${dollars(cap)} for ${whose} is spent. Resume grants as much again.`;
-  return { left: left === Infinity ? null : left, stop: { reason: 'budget', message } };
+/** The stop for a job that has no money left under that cap. */
+export const moneyStop = (task: Task, job: AgentJob, reason: MoneyLeft['under']): LimitCause => ({
+  reason,
+  itemId: payerOf(task, job.itemId),
+});
+
+/** What a job may still spend, under the nearer of its budget and the daily cap. Null if neither applies. */
+export function moneyLeft(task: Task, job: AgentJob, context: Context): MoneyLeft | null {
+  const { agent } = agentFor(task, job.step, settingsOf(task, context));
+  const left = (limit: Limit | null): number => (limit ? limit.cap - limit.used : Infinity);
+  const [own, today] = [left(budgetLimit(task, job.itemId, context, agent)), left(context.dailyLimit)];
+  if (today < own) return { dollars: today, under: 'daily-budget' };
+  return own === Infinity ? null : { dollars: own, under: 'budget' };
+}
+
+/** The limit that a stop is about, as it stands now. Null if it has been turned off. */
+export function limitOf(task: Task, { reason, itemId }: LimitCause, context: Context): Limit | null {
+  if (reason === 'max-iterations') return iterationLimit(task, context);
+  return reason === 'budget' ? budgetLimit(task, itemId, context) : context.dailyLimit;
+}
+
+/** Raises the task's own limit that stopped it, if that is still spent. The daily cap is not the task's to raise. */
+export function withLimitRaised(task: Task, context: Context): Task {
+  const cause = task.stop?.cause;
+  if (!cause || 'message' in cause || cause.reason === 'daily-budget') return task;
+  const limit = limitOf(task, cause, context);
+  if (!limit || !isSpent(limit)) return task;
+  if (cause.reason === 'max-iterations') return update(task, { spending: { iterationGrant: grantFor(limit) } });
+  const others = task.spending.budgetGrants.filter(({ itemId }) => itemId !== cause.itemId);
+  return update(task, { spending: { budgetGrants: [...others, { ...grantFor(limit), itemId: cause.itemId }] } });
+}
+
+/** Forgets grants whose setting has changed, so that going back to the old value does not bring them back. */
+export function withoutLapsedGrants(task: Task, context: Context): Task {
+  const { iterationGrant, budgetGrants } = task.spending;
+  const { budget } = settingsOf(task, context);
+  return update(task, {
+    spending: {
+      iterationGrant: iterationGrant?.setting === iterationLimit(task, context).setting ? iterationGrant : null,
+      budgetGrants: budgetGrants.filter(({ setting }) => setting === budget),
+    },
+  });
+}
+
+export function runTimeout(task: Task, step: AgentStep, settings: Settings): number {
+  return settings.runTimeoutMs ?? (isIteration(step) && runsWholeLoop(task, step, settings) ? 8 * HOUR : HOUR);
 }

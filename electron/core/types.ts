@@ -1,102 +1,81 @@
-import type { Item } from '@shared/item';
-import type { RunFailure } from '@shared/run';
-import type { Settings } from '@shared/settings';
-import type { Denial, Stop } from '@shared/stops';
-import type { Evidence, Job, Stage, Task } from '@shared/task';
-import type { Position } from '@shared/views';
-import type { Step } from '@shared/words';
-import type { Markers } from '../formats/markers';
+import type { AgentName } from '@shared/agents';
+import type { JobOf } from '@shared/model/job';
+import type { PhaseName } from '@shared/model/phase';
+import type { Settings } from '@shared/model/settings';
+import type { Task } from '@shared/model/task';
+import type { Position } from '@shared/position';
+import type { AgentStep, Step, WorkflowStep } from '@shared/steps';
+import type { LimitView } from '@shared/task-view';
+import type { Results } from './results';
 
 /** All that a decision may know beyond the task itself. */
 export interface Context {
   now: number;
-  today: string;
   projectSettings: Settings;
-  /** The same with the task's own laid over them. */
-  settings: Settings;
   /** The repository has a `.ralph/loop.sh`. */
-  hasOwnLoop: boolean;
+  hasLoopScript: boolean;
+  /** What all tasks have spent today. Null if there is no daily cap. */
+  dailyLimit: Limit | null;
+  /** The agents that were last seen to be logged in with a subscription. */
+  subscriptions: AgentName[];
 }
 
-/** What git shows of one run. */
-export interface Work {
-  startCommit: string;
-  startTree: string;
-  commit: string;
-  tree: string;
-  /** Why the changes could not be committed: a hook's output, say. */
-  commitError: string | null;
+/** A limit as it stands. */
+export interface Limit extends LimitView {
+  /** What the settings allow, and so what Retry adds. */
+  allowance: number;
+  /** The value of its setting. Null leaves the allowance to the app. */
+  setting: number | null;
 }
 
-export interface FoundPlan {
-  markdown: string;
-  path: string;
-  items: Item[];
+export interface JobRequest {
+  step: WorkflowStep;
+  itemId?: string | null | undefined;
+  isolated?: boolean;
 }
 
-export interface AgentResult extends Markers {
-  kind: 'agent';
-  failure: RunFailure | null;
-  claimed: boolean;
-  denials: Denial[];
-  work: Work;
-  plan: FoundPlan | null;
-  /** The text of the result file, for steps that answer in JSON. */
-  answer: string | null;
-}
-
-export interface CheckResult {
-  kind: 'check';
-  evidence: Evidence;
-  /** The commit differs from the merge base, plan and control files aside. */
-  changed: boolean;
-  /** Why part of the work is not in that commit. */
-  commitError: string | null;
-}
-
-export type JobResult =
-  | AgentResult
-  | CheckResult
-  | { kind: 'halted'; stop: Stop }
-  | { kind: 'done' }
-  /** A parallel item's work did not fit with the rest, and has been set aside. */
-  | { kind: 'rejected'; reason: string }
-  | { kind: 'merged'; landing: NonNullable<Task['landing']> }
-  | { kind: 'item-landed'; commit: string }
-  | { kind: 'pull-request'; url: string; head: string }
-  | { kind: 'updated'; conflicts: string[] }
-  /** `undone` are the items whose work is no longer on the branch. */
-  | { kind: 'rewound'; before: string; plan: FoundPlan | null; undone: string[] };
-
-export type JobRequest = Pick<Job, 'step'> & Partial<Pick<Job, 'itemId' | 'isolated'>>;
-
-/** Jobs to add, or none: then the task has moved to another stage, has stopped, or waits. */
+/** Jobs to add, or none: then the task has moved to another phase, has stopped, or waits. */
 export interface Next {
   task: Task;
   jobs?: JobRequest[];
 }
 
-export interface StageRule {
+/** A job and the result of its kind. */
+export interface Ended<S extends Step> {
+  job: JobOf<S>;
+  result: Results[S];
+}
+
+/** Folds a job's result into the task. */
+export type ResultRule<S extends Step> = (task: Task, ended: Ended<S>, context: Context) => Task;
+
+export type ResultRules<Steps extends Step> = { [S in Steps]?: ResultRule<S> };
+
+export interface PhaseRule {
   next(task: Task, context: Context): Next;
-  /** Folds a job's result into the task. Limits, questions and logins have been dealt with already. */
-  absorb(task: Task, job: Job, result: JobResult, context: Context): Task;
+  /** For each step that `next` asks for. Limits, questions and logins have been dealt with already. */
+  ended: ResultRules<WorkflowStep>;
 }
 
 export interface Workflow {
-  /** Where Start begins. Beginning at `build` needs no plan: choosing the workflow is the consent. */
-  firstStage: Stage;
-  /** Whether a repository's loop.sh may stand in for the agent. */
-  acceptsOwnLoop?: boolean;
+  /** Where Start begins. Beginning at `build` needs no plan: choosing the workflow is the approval. */
+  firstPhase: 'analyse' | 'plan' | 'build';
   /** Whether each item, rather than the task, gets the budget. */
   budgetPerItem?: boolean;
   /** Whether the project's checks judge each item, and not only the whole. */
   checksEachItem?: boolean;
   /** Whether each item has a folder of notes in the repository. */
   keepsNotes?: boolean;
-  /** The stages that it runs differently from the standard ones. */
-  stages?: Partial<Record<Stage, StageRule>>;
-  iterationLimit?(task: Task, settings: Settings): number;
+  /** The step with which an item is redone, if not the one that it would begin with. */
+  redoStep?: WorkflowStep;
+  /** The phases that it runs differently from the standard ones. */
+  phases?: Partial<Record<PhaseName, PhaseRule>>;
+  iterationLimit?(task: Task, settings: Settings): Pick<Limit, 'allowance' | 'setting'>;
   /** Whether the user has asked for this step to run just now. */
-  allows?(task: Task, step: Step): boolean;
-  position?(task: Task, settings: Settings): Position;
+  allows?(task: Task, step: AgentStep): boolean;
+  position?(task: Task, context: Context): Position;
+  /** These three keep the workflow's own data: when the task starts over, when a stop is lifted, and after a result. */
+  started?(task: Task): Task;
+  released?(task: Task): Task;
+  resultTaken?(before: Task, after: Task): Task;
 }

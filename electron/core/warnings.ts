@@ -1,7 +1,9 @@
-import { isComplete, type Item } from '@shared/item';
-import type { Task } from '@shared/task';
+import { isComplete } from '@shared/item';
+import type { ItemSummary } from '@shared/model/item';
+import type { Task } from '@shared/model/task';
 import { someOf } from '@shared/text';
 import type { ChangedFile } from '@shared/views';
+import { itemsOf } from './task';
 
 const TEST_FILE =
   /(?:^|\/)(?:tests?|specs?|__tests__|e2e)\/.*\.(?!md$)\w+$|[._-](?:test|spec)s?\.\w+$|(?:^|\/)test[._-][^/]*$|[a-z]Tests?\.\w+$/;
@@ -34,51 +36,55 @@ function scriptsRun(checks: string[], { before, after }: Scripts): string[] {
   return [...found];
 }
 
+const INTERPRETED_FILE = /\b(?:sh|bash|node|python3?|ruby|tsx)\s+(?:\.\/)?([\w./-]+)/g;
+const FIRST_WORD = /(?:^|[;&|]\s*)(?:\.\/)?([\w./-]+)/g;
+
+/** The files that a command executes. One that it merely looks at is the work itself. */
+const filesExecutedBy = (command: string): (string | undefined)[] =>
+  [...command.matchAll(FIRST_WORD), ...command.matchAll(INTERPRETED_FILE)].map((match) => match[1]);
+
+/** Tests that were deleted, or renamed to something that is no test. */
+function deletedTests(files: ChangedFile[]): string[] {
+  const isGone = ({ status, path, oldPath }: ChangedFile): boolean =>
+    status === 'deleted' ? TEST_FILE.test(path) : TEST_FILE.test(oldPath ?? '') && !TEST_FILE.test(path);
+  return files.filter(isGone).map(({ path, oldPath }) => oldPath ?? path);
+}
+
+function alteredChecks(files: ChangedFile[], checks: string[], scripts: Scripts): string[] {
+  if (checks.length === 0) return [];
+  const names = scriptsRun(checks, scripts);
+  const executed = new Set(
+    [...checks, ...names.map((name) => String(scripts.before[name] ?? ''))].flatMap(filesExecutedBy),
+  );
+  const changedScripts = names.filter((name) => scripts.before[name] !== scripts.after[name]);
+  const changedFiles = files.filter(
+    ({ path, status }) => RUNNER_CONFIG.test(path) || (status !== 'added' && executed.has(path)),
+  );
+  return [
+    ...changedScripts.map((name) => `the "${name}" script in package.json`),
+    ...changedFiles.map(({ path }) => path),
+  ];
+}
+
+function droppedItems(task: Task, approvedItems: ItemSummary[]): string[] {
+  const remaining = [...itemsOf(task).map(({ title }) => title), ...task.plan.tickedTitles];
+  return approvedItems
+    .filter((item) => !isComplete(item) && !remaining.some((title) => isSameItem(item.title, title)))
+    .map(({ title }) => `"${title}"`);
+}
+
 /** Ways in which passing checks may mean less than they seem to. */
 export function warningsFor(
   task: Task,
-  approvedItems: Item[],
+  approvedItems: ItemSummary[],
   files: ChangedFile[],
   checks: string[],
   scripts: Scripts,
 ): string[] {
-  const deleted = files
-    .filter(({ status, path, oldPath }) =>
-      status === 'deleted' ? TEST_FILE.test(path) : TEST_FILE.test(oldPath ?? '') && !TEST_FILE.test(path),
-    )
-    .map(({ path, oldPath }) => oldPath ?? path);
-
-  const run = scriptsRun(checks, scripts);
-  const named = new Set(
-    [...checks, ...run.map((name) => String(scripts.before[name] ?? ''))].flatMap((command) => {
-      // Only what is executed: a file that a check merely looks at is the work itself.
-      const executed = command.matchAll(/(?:^|[;&|]\s*|\b(?:sh|bash|node|python3?|ruby|tsx)\s+)(?:\.\/)?([\w./-]+)/g);
-      return [...executed, ...command.matchAll(/\b(?:sh|bash|node|python3?|ruby|tsx)\s+(?:\.\/)?([\w./-]+)/g)].map(
-        (match) => match[1],
-      );
-    }),
-  );
-  const altered = [
-    ...run
-      .filter((name) => scripts.before[name] !== scripts.after[name])
-      .map((name) => `the "${name}" script in package.json`),
-    ...files
-      .filter(
-        ({ path, status }) =>
-          checks.length > 0 && (RUNNER_CONFIG.test(path) || (status !== 'added' && named.has(path))),
-      )
-      .map(({ path }) => path),
-  ];
-
-  const remaining = [...task.items.map(({ title }) => title), ...task.tickedTitles];
-  const dropped = approvedItems
-    .filter((item) => !isComplete(item) && !remaining.some((title) => isSameItem(item.title, title)))
-    .map(({ title }) => `"${title}"`);
-
   const found = {
-    'Tests were deleted': deleted,
-    'What the checks run was changed': altered,
-    'Items were dropped from the approved plan unticked': dropped,
+    'Tests were deleted': deletedTests(files),
+    'What the checks run was changed': alteredChecks(files, checks, scripts),
+    'Items were dropped from the approved plan unticked': droppedItems(task, approvedItems),
   };
   return Object.entries(found).flatMap(([what, names]) => (names.length > 0 ? [`${what}: ${someOf(names)}`] : []));
 }

@@ -1,4 +1,5 @@
 import { sql, type Kysely } from 'kysely';
+import { toFormat2, type TaskOfFormat1 } from './format-1';
 
 export type Migration = (db: Kysely<unknown>) => Promise<void>;
 
@@ -7,6 +8,20 @@ const statements =
   async (db) => {
     for (const statement of all) await sql.raw(statement).execute(db);
   };
+
+/** Tasks become a few named parts, and the parts of a split card keep no state of their own. */
+const reshapeTasks: Migration = async (db) => {
+  await sql`alter table tasks add column root_id text`.execute(db);
+  const projects = await sql<{ id: string; data: string }>`select id, data from projects`.execute(db);
+  const settings = new Map(projects.rows.map(({ id, data }) => [id, JSON.parse(data).settings]));
+  const ids = await sql<{ id: string; project_id: string }>`select id, project_id from tasks`.execute(db);
+  for (const { id, project_id: projectId } of ids.rows) {
+    const { rows } = await sql<{ data: string }>`select data from tasks where id = ${id}`.execute(db);
+    const old: TaskOfFormat1 = JSON.parse(rows[0]?.data ?? '');
+    const data = JSON.stringify(old.mirror ? null : toFormat2(old, settings.get(projectId)));
+    await sql`update tasks set data = ${data}, root_id = ${old.mirror?.rootId ?? null} where id = ${id}`.execute(db);
+  }
+};
 
 /** The database's version is the number of these that have been applied. A released one is never edited. */
 export const MIGRATIONS: Migration[] = [
@@ -53,4 +68,5 @@ export const MIGRATIONS: Migration[] = [
     ) strict`,
     `create table app_values (key text primary key, data text not null) strict`,
   ),
+  reshapeTasks,
 ];

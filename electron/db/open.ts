@@ -3,7 +3,8 @@ import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { Kysely, sql, SqliteDialect } from 'kysely';
 import { messageOf, Refusal } from '@shared/refusal';
-import { errorCode, readIfPresent } from '../support/files';
+import { errorCode } from '../support/errors';
+import { readIfPresent } from '../support/files';
 import { MIGRATIONS, type Migration } from './migrations';
 import type { Schema } from './schema';
 

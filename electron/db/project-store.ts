@@ -1,6 +1,14 @@
 import { sql, type Kysely } from 'kysely';
-import { DEFAULT_SETTINGS, type Project } from '@shared/settings';
+import { z } from 'zod';
+import { projectSchema, settingsSchema, type Project } from '@shared/model/settings';
+import { DEFAULT_SETTINGS } from '@shared/settings';
+import { parseStored } from './parse';
 import type { Schema } from './schema';
+
+/** A setting that is newer than the project has its default. */
+const storedProject = projectSchema.extend({
+  settings: settingsSchema.partial().transform((settings) => ({ ...DEFAULT_SETTINGS, ...settings })),
+});
 
 /** Projects, what is known of their checks, and the app's own few values. */
 export class ProjectStore {
@@ -12,9 +20,7 @@ export class ProjectStore {
       .select('data')
       .orderBy(sql`rowid`)
       .execute();
-    return rows
-      .map(({ data }): Project => JSON.parse(data))
-      .map((project) => ({ ...project, settings: { ...DEFAULT_SETTINGS, ...project.settings } }));
+    return rows.map(({ data }) => parseStored(storedProject, data, 'A project'));
   }
 
   async save(project: Project): Promise<void> {
@@ -44,12 +50,13 @@ export class ProjectStore {
       .execute();
   }
 
-  async value<T>(key: string, defaults: T): Promise<T> {
+  /** Null if none has been saved. */
+  async value<T>(key: string, schema: z.ZodType<T>): Promise<T | null> {
     const row = await this.db.selectFrom('app_values').select('data').where('key', '=', key).executeTakeFirst();
-    return { ...defaults, ...(row && JSON.parse(row.data)) };
+    return row ? parseStored(schema.nullable(), row.data, `The value "${key}"`) : null;
   }
 
-  async saveValue(key: string, value: object): Promise<void> {
+  async saveValue(key: string, value: unknown): Promise<void> {
     await this.db
       .insertInto('app_values')
       .values({ key, data: JSON.stringify(value) })

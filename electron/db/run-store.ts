@@ -1,21 +1,22 @@
 import { sql, type Kysely } from 'kysely';
-import type { Run } from '@shared/run';
+import { runSchema, type Run } from '@shared/model/run';
+import { isAgentStep } from '@shared/steps';
 import type { DaySpend } from '@shared/views';
 import { dayOf } from '../support/ids';
+import { parseStored } from './parse';
 import type { Schema } from './schema';
 
-const toRun = ({ data }: { data: string }): Run => JSON.parse(data);
+const toRun = ({ data }: { data: string }): Run => parseStored(runSchema, data, 'A run');
 
 export class RunStore {
   constructor(private readonly db: Kysely<Schema>) {}
 
   async save(run: Run): Promise<void> {
-    const isAgents = run.step !== 'setup' && run.step !== 'check';
     const row = {
       task_id: run.taskId,
       started_at: run.startedAt,
       ended_at: run.endedAt,
-      day: isAgents && run.endedAt !== null ? dayOf(run.endedAt) : null,
+      day: isAgentStep(run.step) && run.endedAt !== null ? dayOf(run.endedAt) : null,
       tokens: run.tokens,
       cost: run.costUsd,
       data: JSON.stringify(run),

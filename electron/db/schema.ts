@@ -4,11 +4,14 @@ export interface Schema {
   tasks: {
     id: string;
     project_id: string;
+    /** Set for a part of a split card, which has a card of its own but no data. */
+    root_id: string | null;
     deleted: number;
     /** At work, in need of a person, or waiting on a pull request: what the app looks at without being asked. */
     notable: number;
     changed_at: number;
     issue_url: string | null;
+    /** What the board shows. It follows from the data, and is kept only so that a board opens quickly. */
     card: string;
     data: string;
   };

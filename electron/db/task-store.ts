@@ -1,37 +1,53 @@
 import { sql, type Kysely } from 'kysely';
-import { needOf, type Card } from '@shared/card';
-import { isActive, type Task } from '@shared/task';
-import type { PlanVersion } from '@shared/views';
+import { isNotable, type Card } from '@shared/card';
+import { planVersionSchema, type PlanVersion } from '@shared/model/plan';
+import { taskSchema, type Task } from '@shared/model/task';
+import { AppLog } from '../support/app-log';
+import { parseStored } from './parse';
 import type { Schema } from './schema';
 
+/** A row to write. A part of a split card has a card, and no task of its own. */
 export interface TaskChange {
-  task: Task;
   card: Card;
+  task: Task | null;
   /** Its plan is a version that has not been stored yet. */
-  hasNewPlan: boolean;
+  hasNewPlan?: boolean;
 }
 
-const toTask = ({ data }: { data: string }): Task => JSON.parse(data);
-const toCard = ({ card }: { card: string }): Card => JSON.parse(card);
+/** A row as it is read: a task, or the place of a part of one. */
+export type StoredTask = { id: string } & ({ task: Task } | { rootId: string });
 
-function toRow({ task, card }: TaskChange): Schema['tasks'] {
-  const isWatched =
-    !task.mirror &&
-    (isActive(task) || (task.pullRequest !== null && task.pullRequest.state !== 'closed' && !task.landing));
-  return {
-    id: task.id,
-    project_id: task.projectId,
-    deleted: Number(task.deletedAt !== null),
-    notable: Number(task.deletedAt === null && (isWatched || needOf(card) !== null)),
-    changed_at: task.changedAt,
-    issue_url: task.issue?.url ?? null,
-    card: JSON.stringify(card),
-    data: JSON.stringify(task),
-  };
+export interface TaskFilter {
+  projectId?: string | undefined;
+  deleted?: boolean;
 }
+
+type Row = Pick<Schema['tasks'], 'id' | 'root_id' | 'data'>;
+
+const PAGE_ROWS = 200;
+
+const toStored = ({ id, root_id: rootId, data }: Row): StoredTask =>
+  rootId === null ? { id, task: parseStored(taskSchema, data, `Task ${id}`) } : { id, rootId };
+
+const parseCard = ({ card }: { card: string }): Card => JSON.parse(card);
+
+const toRow = ({ task, card }: TaskChange): Schema['tasks'] => ({
+  id: card.id,
+  project_id: card.projectId,
+  root_id: card.rootId ?? null,
+  deleted: Number(card.deleted ?? false),
+  notable: Number(isNotable(card)),
+  changed_at: card.changedAt,
+  issue_url: task?.brief.issue?.url ?? null,
+  card: JSON.stringify(card),
+  data: JSON.stringify(task),
+});
 
 export class TaskStore {
-  constructor(private readonly db: Kysely<Schema>) {}
+  constructor(
+    private readonly db: Kysely<Schema>,
+    private readonly log: AppLog,
+  ) {}
 
   /** All of the changes, or none. */
   save(changes: TaskChange[]): Promise<void> {
@@ -43,7 +59,7 @@ export class TaskStore {
           .values({ id, ...row })
           .onConflict((on) => on.column('id').doUpdateSet(row))
           .execute();
-        const { plan } = change.task;
+        const plan = change.task?.plan.latest;
         if (!plan || !change.hasNewPlan) continue;
         const data = JSON.stringify({ ...plan, createdAt: Date.now() } satisfies PlanVersion);
         await db.insertInto('plans').values({ task_id: id, version: plan.version, data }).orReplace().execute();
@@ -51,9 +67,10 @@ export class TaskStore {
     });
   }
 
-  async get(id: string): Promise<Task | undefined> {
-    const row = await this.db.selectFrom('tasks').select('data').where('id', '=', id).executeTakeFirst();
-    return row && toTask(row);
+  async get(id: string): Promise<StoredTask | undefined> {
+    const query = this.db.selectFrom('tasks').select(['id', 'root_id', 'data']).where('id', '=', id);
+    const row = await query.executeTakeFirst();
+    return row && toStored(row);
   }
 
   /** Up to two, which is enough to tell a unique prefix from an ambiguous one. */
@@ -67,36 +84,36 @@ export class TaskStore {
   }
 
   /** In pages, with a turn for the event loop between them, so that a large board never stalls the app. */
-  async *pages(filter: { projectId?: string; deleted?: boolean }): AsyncGenerator<Task[]> {
+  async *pages(filter: TaskFilter): AsyncGenerator<StoredTask[]> {
     for (let last = 0; ; await new Promise(setImmediate)) {
       let query = this.db
         .selectFrom('tasks')
-        .select(['data', sql<number>`rowid`.as('row')])
+        .select(['id', 'root_id', 'data', sql<number>`rowid`.as('row')])
         .where(sql`rowid`, '>', last);
       // The plus keeps SQLite from sorting the whole project, by way of its index, for every page.
       if (filter.projectId) query = query.where(sql`+project_id`, '=', filter.projectId);
       if (filter.deleted !== undefined) query = query.where('deleted', '=', Number(filter.deleted));
       const rows = await query
         .orderBy(sql`rowid`)
-        .limit(200)
+        .limit(PAGE_ROWS)
         .execute();
       if (rows.length === 0) return;
       last = rows.at(-1)?.row ?? last;
-      yield rows.map(toTask);
+      yield rows.flatMap((row) => this.unlessDamaged(row));
     }
   }
 
-  async all(
-    filter: { projectId?: string; deleted?: boolean },
-    keep: (task: Task) => unknown = () => true,
-  ): Promise<Task[]> {
+  /** Whole tasks only, and not the parts of split ones. */
+  async all(filter: TaskFilter, keep: (task: Task) => unknown = () => true): Promise<Task[]> {
     const tasks: Task[] = [];
-    for await (const page of this.pages(filter)) tasks.push(...page.filter(keep));
+    for await (const page of this.pages(filter))
+      for (const stored of page) if ('task' in stored && keep(stored.task)) tasks.push(stored.task);
     return tasks;
   }
 
   async notable(): Promise<Card[]> {
-    return (await this.db.selectFrom('tasks').select('card').where('notable', '=', sql.lit(1)).execute()).map(toCard);
+    const query = this.db.selectFrom('tasks').select('card').where('notable', '=', sql.lit(1));
+    return (await query.execute()).map(parseCard);
   }
 
   /** The JSON text of a project's cards, joined by SQLite so that nothing is parsed on the way. */
@@ -112,7 +129,7 @@ export class TaskStore {
 
   async changedSince(time: number): Promise<Card[]> {
     const query = this.db.selectFrom('tasks').select('card').where('changed_at', '>', time).where('deleted', '=', 0);
-    return (await query.orderBy('changed_at', 'desc').limit(500).execute()).map(toCard);
+    return (await query.orderBy('changed_at', 'desc').limit(500).execute()).map(parseCard);
   }
 
   async issueUrls(projectId: string): Promise<Set<string | null>> {
@@ -121,12 +138,17 @@ export class TaskStore {
   }
 
   async plans(taskId: string): Promise<PlanVersion[]> {
-    const rows = await this.db
-      .selectFrom('plans')
-      .select('data')
-      .where('task_id', '=', taskId)
-      .orderBy('version')
-      .execute();
-    return rows.map(({ data }) => JSON.parse(data));
+    const query = this.db.selectFrom('plans').select('data').where('task_id', '=', taskId).orderBy('version');
+    return (await query.execute()).map(({ data }) => parseStored(planVersionSchema, data, `A plan of task ${taskId}`));
+  }
+
+  /** One damaged task must not hide all the others. Its card stays on the board, and says what is wrong when opened. */
+  private unlessDamaged(row: Row): StoredTask[] {
+    try {
+      return [toStored(row)];
+    } catch (error) {
+      this.log.write('A task was left out of a list', error);
+      return [];
+    }
   }
 }

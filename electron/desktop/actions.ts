@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { clipboard, dialog, session, shell, type OpenDialogOptions } from 'electron';
 import { parse } from 'shell-quote';
 import { z } from 'zod';
@@ -6,6 +5,7 @@ import type { DesktopRequest } from '@shared/bridge';
 import type { Call } from '@shared/contract';
 import { LIMITS } from '@shared/limits';
 import { Refusal } from '@shared/refusal';
+import { startDetached } from '../runners/detached';
 import { userEnvironment } from '../runners/environment';
 import { findExecutable } from '../runners/executable';
 import { platform } from '../runners/platforms/current';
@@ -31,10 +31,7 @@ async function openInEditor(folder: string, command: string): Promise<void> {
   const file = (name ? [name] : EDITORS).map((each) => findExecutable(each, env)).find(Boolean);
   if (!file)
     throw new Refusal(name ? `The editor "${name}" was not found.` : 'No editor was found. Name one in the settings.');
-  const program = platform.direct({ file, args: [...args, folder] });
-  spawn(program.file, program.args, { env, detached: true, stdio: 'ignore' })
-    .on('error', () => undefined)
-    .unref();
+  await startDetached(platform.direct({ file, args: [...args, folder] }), { env });
 }
 
 /** Does what the page asks of the desktop. It can name a task, but never a path or a program to open. */

@@ -4,9 +4,10 @@ import { callOver } from '@shared/call';
 import { needOf, type Card } from '@shared/card';
 import { toFailure } from '@shared/refusal';
 import { DEFAULT_PREFERENCES } from '@shared/settings';
-import { isActive } from '@shared/task';
+import { isActive } from '@shared/task-view';
 import { count } from '@shared/text';
 import type { AppEvent } from '@shared/views';
+import { AppLog } from '../support/app-log';
 import type { Home } from '../support/home';
 import { performAction } from './actions';
 import { openBackend } from './backend';
@@ -33,7 +34,9 @@ export async function runDesktop(
   if (!stop && !wantsWindow) return app.exit(0);
 
   const call = callOver(connection);
-  const quietly = (request: Promise<unknown>): void => void request.catch(() => undefined);
+  const log = new AppLog(home.at('app.log'));
+  const inBackground = (request: Promise<unknown>): void =>
+    void request.catch(log.catching('A request of the desktop failed'));
   const notable = new Map<string, Card>();
   const watched = new Set<string>();
   let preferences = DEFAULT_PREFERENCES;
@@ -46,9 +49,13 @@ export async function runDesktop(
   };
   const reveal = (card: Card): void =>
     tellWindow({ type: 'reveal', projectId: card.projectId, taskId: card.id, plan: needOf(card) === 'plan' });
-  const tray = new BoardTray({ show: () => window.show(), reveal, pauseAll: () => quietly(call('app.pauseAll', {})) });
+  const tray = new BoardTray({
+    show: () => window.show(),
+    reveal,
+    pauseAll: () => inBackground(call('app.pauseAll', {})),
+  });
 
-  function reflect(): void {
+  function showState(): void {
     const cards = [...notable.values()];
     tray.update(cards);
     const isWorking = cards.some((card) => isActive(card) && card.hold?.kind !== 'dependency');
@@ -62,18 +69,18 @@ export async function runDesktop(
     nativeTheme.themeSource = preferences.theme;
     notable.clear();
     for (const card of overview.notable) notable.set(card.id, card);
-    reflect();
+    showState();
   }
 
   function onEvent(event: AppEvent): void {
     window.send(event);
-    if (event.type === 'projects') quietly(load());
+    if (event.type === 'projects') inBackground(load());
     if (event.type !== 'card' || event.card.rootId) return;
     const { card } = event;
     if (preferences.notifications) notify(notable.get(card.id), card, () => reveal(card));
     if (isActive(card) || needOf(card)) notable.set(card.id, card);
     else notable.delete(card.id);
-    reflect();
+    showState();
   }
 
   async function quit(): Promise<void> {
@@ -105,12 +112,12 @@ export async function runDesktop(
         (error: unknown) => ({ ok: false, error: toFailure(error) }),
       ),
     pageGone() {
-      for (const runId of watched) quietly(call('log.watch', { runId, on: false }));
+      for (const runId of watched) inBackground(call('log.watch', { runId, on: false }));
       watched.clear();
     },
     focused() {
       clearTimeout(refresh);
-      refresh = setTimeout(() => quietly(call('changes.refresh', {})), REFRESH_DELAY_MS);
+      refresh = setTimeout(() => inBackground(call('changes.refresh', {})), REFRESH_DELAY_MS);
     },
   });
   app.on('before-quit', (event) => {

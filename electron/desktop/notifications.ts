@@ -1,8 +1,8 @@
 import { Notification } from 'electron';
 import type { Card } from '@shared/card';
 import { plainText } from '@shared/escapes';
-import { STOPS } from '@shared/stops';
-import { isActive } from '@shared/task';
+import { appStep, isUpkeep } from '@shared/steps';
+import { isActive, stopLabel, UNVERIFIED } from '@shared/task-view';
 import { clip, oneLine } from '@shared/text';
 
 /** A notification that is collected as garbage can no longer be clicked. */
@@ -16,17 +16,21 @@ function newsOf(before: Card | undefined, card: Card): [title: string, detail?: 
     ];
   }
   if (!before || !isActive(before) || isActive(card)) return null;
-  if (card.problem) return ['Needs you', card.problem];
+  // A base that cannot be updated yet is tried again every minute.
+  if (isUpkeep(before.step) && !card.merged) return null;
+  if (card.problem) return ['Needs you', card.problem.message];
   if (card.stop)
     return ['paused', 'steps-done', 'interrupted'].includes(card.stop.reason)
       ? null
-      : [`Stopped: ${STOPS[card.stop.reason].label}`, card.stop.message];
+      : [`Stopped: ${stopLabel(card.stop)}`, card.stop.message];
   if (card.ralphStatus === 'awaitingapproval') return ['Plan ready for review'];
   if (card.merged) return ['Task merged'];
-  const hasFinished = card.column === 'review' && before.step !== 'pull-request';
-  return hasFinished
-    ? ['Task complete', card.verified ? 'The checks passed.' : 'Unverified: there are no checks.']
-    : null;
+  const { verification } = card;
+  if (!verification || appStep(before.step)?.isSilent) return null;
+  return [
+    'Task complete',
+    verification === 'verified' ? 'The checks passed.' : `Unverified: ${UNVERIFIED[verification]}.`,
+  ];
 }
 
 /** Linux notification daemons read a body as markup. */

@@ -1,7 +1,7 @@
 import { app, Menu, Tray, type MenuItemConstructorOptions } from 'electron';
 import { needOf, type Card } from '@shared/card';
 import { headline } from '@shared/headline';
-import { isActive } from '@shared/task';
+import { isActive } from '@shared/task-view';
 import { clip, oneLine } from '@shared/text';
 import { resource } from '../support/installation';
 

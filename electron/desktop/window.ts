@@ -4,6 +4,7 @@ import { BrowserWindow, ipcMain, nativeTheme, screen, type IpcMainInvokeEvent, t
 import { CHANNELS, type WindowEvent } from '@shared/bridge';
 import type { Reply } from '@shared/refusal';
 import { AppLog } from '../support/app-log';
+import { hasCode } from '../support/errors';
 import type { Home } from '../support/home';
 import { appRoot, resource } from '../support/installation';
 import { PAGE_URL } from './security';
@@ -27,8 +28,10 @@ export class MainWindow {
   private outbox: WindowEvent[] = [];
   private isPageReady = false;
   private reloads: number[] = [];
+  private readonly log: AppLog;
 
   constructor(private readonly home: Home) {
+    this.log = new AppLog(home.at('app.log'));
     const trusting =
       (handle: (handlers: WindowHandlers, ...args: unknown[]) => Promise<Reply<unknown>>) =>
       async ({ sender, senderFrame }: IpcMainInvokeEvent, ...args: unknown[]): Promise<Reply<unknown>> => {
@@ -80,8 +83,9 @@ export class MainWindow {
     this.window.webContents.session.flushStorageData();
     try {
       writeFileSync(this.home.at('window.json'), JSON.stringify(placement));
-    } catch {
+    } catch (error) {
       // A full disk must not keep the window from closing.
+      this.log.write("The window's place could not be saved", error);
     }
   }
 
@@ -103,7 +107,8 @@ export class MainWindow {
         maximized: saved.maximized,
         ...(isOnScreen && { x: saved.x, y: saved.y }),
       };
-    } catch {
+    } catch (error) {
+      if (!hasCode(error, 'ENOENT')) this.log.write("The window's place could not be read", error);
       return { width: 1360, height: 840 };
     }
   }
@@ -134,12 +139,12 @@ export class MainWindow {
       this.forgetPage();
     });
     window.webContents.on('render-process-gone', (_event, { reason }) => {
-      new AppLog(this.home.at('app.log')).write(`The window's process has gone (${reason})`);
+      this.log.write(`The window's process has gone (${reason})`);
       this.forgetPage();
       this.reloads = [...this.reloads.filter((at) => at > Date.now() - 60_000), Date.now()];
       if (this.reloads.length <= MAX_RELOADS_A_MINUTE) setImmediate(() => this.window?.reload());
     });
-    window.loadURL(PAGE_URL).catch(() => undefined);
+    window.loadURL(PAGE_URL).catch(this.log.catching('The page did not load'));
     return window;
   }
 

@@ -1,26 +1,31 @@
+import { appStep } from '@shared/steps';
 import type { AppEvent } from '@shared/views';
+import { isFinished } from '../core/task';
 import { openDatabase } from '../db/open';
 import { ProjectStore } from '../db/project-store';
 import { RunStore } from '../db/run-store';
 import { TaskStore } from '../db/task-store';
-import { recordHooksIn } from '../git/run';
+import { LocalRunner } from '../runners/local';
 import { TreeRegistry } from '../runners/registry';
-import type { AppLog } from '../support/app-log';
-import type { Home } from '../support/home';
-import { newId } from '../support/ids';
-import { Accounts } from '../state/accounts';
-import { Lookout } from '../watchers/watchers';
-import { Projects } from '../state/projects';
-import { recover } from './recovery';
-import type { Services } from '../state/services';
-import { closeShell } from '../workspace/shell';
 import { installShims } from '../runs/shims';
-import { Supervisor } from './supervisor';
+import { Accounts } from '../state/accounts';
+import { DailySpend } from '../state/daily-spend';
+import { Projects } from '../state/projects';
+import { refreshCards } from '../state/refresh';
+import type { Services } from '../state/services';
 import { Tasks } from '../state/tasks';
+import { AppLog } from '../support/app-log';
+import { Home } from '../support/home';
+import { newId } from '../support/ids';
+import { Queues } from '../support/queues';
+import { Watchers } from '../watchers/watchers';
+import { closeShell } from '../workspace/shell';
+import { recover } from './recovery';
+import { Supervisor } from './supervisor';
 
 export interface Engine extends Services {
   supervisor: Supervisor;
-  lookout: Lookout;
+  watchers: Watchers;
   /** Returns the function that ends the subscription. */
   subscribe(listener: (event: AppEvent) => void): () => void;
   /** Pauses running work, waits until its processes are dead and its state is saved, and closes the database. */
@@ -34,56 +39,58 @@ export async function startEngine(home: Home, log: AppLog): Promise<Engine> {
   const emit = (event: AppEvent): void => listeners.forEach((listener) => listener(event));
 
   const projectStore = new ProjectStore(database.db);
+  const runs = new RunStore(database.db);
+  const accounts = await Accounts.load(projectStore);
   const projects = await Projects.load(projectStore, () => {
     emit({ type: 'projects' });
     supervisor.reschedule();
   });
-  const tasks = new Tasks(new TaskStore(database.db), projects, (task, card) => {
-    supervisor.taskChanged(task);
+  const dailySpend: DailySpend = new DailySpend(projects, runs, async (today) => {
+    emit({ type: 'today', today });
+    await refreshCards(services, ({ stop }) => stop?.reason === 'daily-budget');
+  });
+  const tasks = new Tasks(new TaskStore(database.db, log), { projects, accounts, dailySpend }, ({ task, card }) => {
+    if (task) supervisor.taskChanged(task);
+    if (task) watchers.taskChanged(task);
     emit({ type: 'card', card });
   });
+  const registry = new TreeRegistry(home.at('processes', newId()), log);
+  const runner = new LocalRunner(registry);
   const services: Services = {
-    home,
-    log,
-    projects,
-    tasks,
-    runs: new RunStore(database.db),
-    accounts: await Accounts.load(projectStore),
-    trees: new TreeRegistry(home.at('processes', newId())),
+    ...{ home, log, projects, tasks, runs, accounts, dailySpend, runner, emit },
     terminals: new Map(),
-    emit,
+    turns: new Queues(),
   };
-  const lookout = new Lookout(services);
+  const watchers = new Watchers(services);
   const supervisor = new Supervisor(services, (task, job) => {
-    // A merge moves the base under every other card; any other job may have moved only its own branch.
-    if (job.step === 'merge') void lookout.lookAtAll();
-    else if (task.stage === 'finished') void lookout.lookAt(task.id);
+    if (appStep(job.step)?.movesBase) void watchers.lookAtAll();
+    else if (isFinished(task)) void watchers.look(task.id);
   });
 
   installShims(home);
-  recordHooksIn(services.trees);
-  await recover(services, lookout);
+  await dailySpend.load();
+  await recover(services, supervisor, watchers);
   supervisor.start();
-  lookout.start();
+  watchers.start();
 
   return {
     ...services,
     supervisor,
-    lookout,
+    watchers,
     subscribe(listener) {
       listeners.add(listener);
       return () => listeners.delete(listener);
     },
     async stop() {
+      // Each part is stopped whatever happens to the others.
+      const all = (work: Promise<unknown>[]): Promise<unknown> =>
+        Promise.all(work.map((each) => each.catch(log.catching('Stopping a task failed'))));
       supervisor.stop();
-      await Promise.allSettled(tasks.active.map(({ id }) => tasks.dispatch(id, { type: 'interrupted' })));
-      await Promise.allSettled([
-        supervisor.settled(),
-        lookout.stop(),
-        ...[...services.terminals.keys()].map((id) => closeShell(services, id)),
-      ]);
+      const looking = watchers.stop();
+      await all(tasks.active.map(({ id }) => tasks.dispatch(id, { type: 'interrupted' })));
+      await all([supervisor.idle(), looking, ...[...services.terminals.keys()].map((id) => closeShell(services, id))]);
       await tasks.drained();
-      services.trees.close();
+      registry.close();
       await database.close();
     },
   };

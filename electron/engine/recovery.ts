@@ -1,14 +1,26 @@
-import type { Run } from '@shared/run';
+import { z } from 'zod';
+import { CARD_VERSION, type Card } from '@shared/card';
+import type { Run } from '@shared/model/run';
+import { appStep, isAgentStep, STEPS } from '@shared/steps';
+import { isActive } from '@shared/task-view';
 import { agentNamed } from '../agents/registry';
 import { Transcript } from '../agents/transcript';
 import { FileFollower } from '../runners/follow';
 import { reapFolder } from '../runners/registry';
-import { namesIn } from '../support/files';
-import { checkpoint } from '../workspace/checkpoint';
-import type { Lookout } from '../watchers/watchers';
-import { joinLogs, recordUsage } from '../runs/process';
+import { joinLogs, recordUsage } from '../runs/record';
+import { forEachNotable, refreshCards } from '../state/refresh';
 import { taskContext, type Services } from '../state/services';
+import { namesIn } from '../support/files';
+import { Watchers } from '../watchers/watchers';
+import { hurriedCheckpoint } from '../workspace/checkpoint';
+import { noteTraces } from '../workspace/traces';
 import { existingWorktree } from '../workspace/worktrees';
+import { Supervisor } from './supervisor';
+
+/** Long enough for a process that ignores being asked to be killed. One that outlasts this must not hold up the app. */
+const REAP_PATIENCE_MS = 3000;
+
+const CARD_VERSION_KEY = 'card-version';
 
 /** What an agent reported before the app died still counts against the caps. */
 async function bookFromLog(services: Services, run: Run): Promise<void> {
@@ -24,45 +36,59 @@ async function bookFromLog(services: Services, run: Run): Promise<void> {
   await recordUsage(services, run, transcript.usage);
 }
 
-async function closeRun(services: Services, run: Run): Promise<void> {
+/** Returns the run's checkpoint, if it is one that changes the work. */
+async function saveRun(services: Services, run: Run): Promise<string | null> {
+  await bookFromLog(services, run);
+  await joinLogs(services.home, run);
   const context = taskContext(services, await services.tasks.get(run.taskId));
   const worktree = (run.itemId !== null && existingWorktree(context, run.itemId)) || existingWorktree(context);
-  let saved: string | null = null;
-  try {
-    await bookFromLog(services, run);
-    await joinLogs(services.home, run);
-    if (worktree && run.startCommit && run.step !== 'check') {
-      const request = {
-        runId: run.id,
-        startCommit: run.startCommit,
-        message: null,
-        planPath: context.task.workingPlan?.path,
-      };
-      saved = (await checkpoint(context, worktree, request)).snapshot;
-    }
-  } catch (error) {
-    services.log.write(`The worktree of task ${run.taskId} could not be saved`, error);
-  }
-  await services.runs.save({
-    ...run,
+  if (!worktree || !run.startCommit || !isAgentStep(run.step) || STEPS[run.step].access === 'read') return null;
+  const request = { runId: run.id, startCommit: run.startCommit, planPath: context.task.plan.working?.path };
+  return (await hurriedCheckpoint(context, worktree, { ...request, message: null })).snapshot;
+}
+
+async function closeRun(services: Services, run: Run): Promise<void> {
+  const saved = await saveRun(services, run).catch(services.log.catching(`Run ${run.id} could not be saved`));
+  const ending = {
     endedAt: Date.now(),
     outcome: 'stopped',
     summary: 'Interrupted.',
-    checkpoint: saved,
-  });
+    checkpoint: saved ?? null,
+  } as const;
+  await services.runs.save({ ...run, ...ending });
+}
+
+async function interrupt(services: Services, watchers: Watchers, id: string): Promise<void> {
+  const context = taskContext(services, await services.tasks.get(id));
+  const { jobs } = context.task;
+  for (const { isolated, itemId } of jobs) {
+    const worktree = existingWorktree(context, isolated ? itemId : null);
+    if (worktree) await noteTraces(context, worktree);
+  }
+  await services.tasks.dispatch(id, { type: 'interrupted' });
+  // A merge may have gone through.
+  if (jobs.some(({ step }) => appStep(step)?.movesBase)) await watchers.look(id);
+}
+
+async function ensureCardsCurrent(services: Services): Promise<void> {
+  const { store } = services.projects;
+  if ((await store.value(CARD_VERSION_KEY, z.number())) === CARD_VERSION) return refreshCards(services, () => true);
+  await services.tasks.rebuildCards();
+  await store.saveValue(CARD_VERSION_KEY, CARD_VERSION);
 }
 
 /** Puts right what a crash left: processes are ended, worktrees are saved, and their tasks are paused. */
-export async function recover(services: Services, lookout: Lookout): Promise<void> {
-  const { home, tasks, runs, projects } = services;
-  await Promise.all((await namesIn(home.at('processes'))).map((owner) => reapFolder(home.at('processes', owner))));
-  for (const run of await runs.unfinished()) await closeRun(services, run);
+export async function recover(services: Services, supervisor: Supervisor, watchers: Watchers): Promise<void> {
+  const { home, tasks, runs, projects, dailySpend } = services;
+  const owners = await namesIn(home.at('processes'));
+  const survivors = await Promise.all(owners.map((owner) => reapFolder(home.at('processes', owner), REAP_PATIENCE_MS)));
+  for (const tree of survivors.flat()) supervisor.waitFor(tree);
 
-  for (const card of await tasks.store.notable()) {
-    const wasActive = card.step !== undefined;
-    const { stop } = wasActive ? await tasks.dispatch(card.id, { type: 'interrupted' }) : card;
-    if (card.step === 'merge') await lookout.lookAt(card.id);
-    if (stop?.reason === 'interrupted' && projects.preferences.autoResume)
-      await tasks.dispatch(card.id, { type: 'resume' });
-  }
+  await ensureCardsCurrent(services);
+  for (const run of await runs.unfinished()) await closeRun(services, run);
+  await dailySpend.refresh();
+  await forEachNotable(services, isActive, ({ id }) => interrupt(services, watchers, id));
+  if (!projects.preferences.autoResume) return;
+  const wasInterrupted = ({ stop }: Card): boolean => stop?.reason === 'interrupted';
+  await forEachNotable(services, wasInterrupted, ({ id }) => tasks.dispatch(id, { type: 'resume' }));
 }

@@ -1,21 +1,27 @@
+import type { Job } from '@shared/model/job';
+import type { Task } from '@shared/model/task';
 import { Refusal } from '@shared/refusal';
-import { agentFor } from '@shared/settings';
-import type { Job, Task } from '@shared/task';
-import { isAgentStep } from '@shared/words';
-import { endTree, Survivors } from '../runners/tree';
-import { newSecret } from '../support/ids';
-import { isSameHold } from '../core/facts';
-import { schedule, type Candidate, type Occupant } from '../core/schedule';
-import type { JobResult } from '../core/types';
-import { stopFor } from '../support/errors';
-import { runJob } from './jobs/run-job';
+import { isUpkeep } from '@shared/steps';
+import { blockedBy, isOutstanding } from '../core/dependencies';
+import type { JobFact } from '../core/events';
+import { isAgentJob } from '../core/jobs';
+import { isSameHold, schedule, type Candidate, type Occupant } from '../core/schedule';
+import { agentFor } from '../core/settings';
+import { columnOf } from '../core/status';
+import { SurvivorList } from '../runners/survivors';
+import { Survivors, type Tree } from '../runners/tree';
 import { Superseded, taskContext, type Services } from '../state/services';
+import { stopCauseOf } from '../support/errors';
+import { newSecret } from '../support/ids';
+import { runJob } from './jobs/run-job';
 
 /** Timers stand still while the machine sleeps, so a long wait is taken in short steps against the clock. */
 const LONGEST_TIMER_MS = 30_000;
 
 export interface Execution extends Occupant {
   token: string;
+  /** How many tasks its agent has proposed. */
+  proposals: number;
   abort: AbortController;
   wrapUp: AbortController;
   done: Promise<void>;
@@ -24,6 +30,7 @@ export interface Execution extends Occupant {
 /** Makes the processes match the tasks' jobs: it ends those that are no longer wanted and starts those that are. */
 export class Supervisor {
   private readonly executions = new Set<Execution>();
+  private readonly survivors = new SurvivorList(() => this.reschedule());
   private pass: Promise<void> = Promise.resolve();
   private isPassQueued = false;
   private isStopped = true;
@@ -42,6 +49,7 @@ export class Supervisor {
   /** Starts nothing more. */
   stop(): void {
     this.isStopped = true;
+    this.survivors.close();
     clearTimeout(this.timer);
   }
 
@@ -49,18 +57,23 @@ export class Supervisor {
     for (const execution of this.executions) {
       if (execution.taskId !== task.id) continue;
       const job = task.jobs.find(({ id }) => id === execution.job.id);
-      if (!job) execution.abort.abort(new Superseded(task.column));
-      else if (job.wrapUp) execution.wrapUp.abort();
+      if (!job) execution.abort.abort(new Superseded(columnOf(task)));
+      else if (isAgentJob(job) && job.wrapUp) execution.wrapUp.abort();
     }
     this.reschedule();
+  }
+
+  /** Starts no job of the tree's task for as long as any of its processes lives. */
+  waitFor(tree: Tree): void {
+    const { log } = this.services;
+    log.write(`Processes of task ${tree.taskId ?? 'unknown'} could not be ended yet`);
+    this.survivors.add(tree).catch(log.catching('Looking for surviving processes failed'));
   }
 
   reschedule(): void {
     if (this.isPassQueued) return;
     this.isPassQueued = true;
-    this.pass = this.pass
-      .then(() => this.schedule())
-      .catch((error: unknown) => this.services.log.write('Scheduling failed', error));
+    this.pass = this.pass.then(() => this.schedule()).catch(this.services.log.catching('Scheduling failed'));
   }
 
   /** The job that a run token belongs to, while that job is still wanted. */
@@ -68,51 +81,59 @@ export class Supervisor {
     return [...this.executions].find((execution) => execution.token === token && !execution.abort.signal.aborted);
   }
 
-  /** Resolves once the scheduler has had its say on all that has happened so far. */
-  scheduled(): Promise<void> {
-    return this.pass;
+  /** Resolves once the task's superseded processes are dead and the scheduler has had its say. */
+  async settled(taskId: string): Promise<void> {
+    await this.ended((each) => each.taskId === taskId && each.abort.signal.aborted);
+    await this.pass;
   }
 
-  /** Resolves once superseded processes are dead and the scheduler has had its say: for one task, or for all. */
-  async settled(taskId?: string): Promise<void> {
-    const ending = [...this.executions].filter(
-      (each) => each.abort.signal.aborted && (taskId ?? each.taskId) === each.taskId,
-    );
-    await Promise.all(ending.map(({ done }) => done));
+  /** Resolves once the scheduler has had its say, and any upkeep that follows the task's merge is over. */
+  async upkeepDone(taskId: string): Promise<void> {
+    do await this.pass;
+    while (await this.ended((each) => each.taskId === taskId && isUpkeep(each.job.step)));
+  }
+
+  /** Resolves once every job that has been started is over. */
+  async idle(): Promise<void> {
     await this.pass;
+    await this.ended(() => true);
+  }
+
+  /** Waits for the executions that pass the test, and returns whether there were any. */
+  private async ended(test: (execution: Execution) => boolean): Promise<boolean> {
+    const chosen = [...this.executions].filter(test);
+    await Promise.all(chosen.map(({ done }) => done));
+    return chosen.length > 0;
   }
 
   private async candidate(task: Task): Promise<Candidate> {
     const { tasks, accounts } = this.services;
     const settings = tasks.settingsOf(task);
-    const dependencies = await Promise.all(task.after.map((id) => tasks.get(id)));
-    // A card that was marked done without ever running has nothing to merge.
-    const awaited = dependencies.filter((other) => !other.landing && (other.column !== 'done' || other.workspace));
-    const lost = awaited.find((other) => other.deletedAt !== null || (other.column === 'done' && !other.pullRequest));
-    if (lost && task.hold?.kind === 'dependency') {
-      const message = `It waits for "${lost.title}", which was ${lost.deletedAt ? 'deleted' : 'marked done'} without being merged. Merge that, or stop waiting for it in the Spec tab, then retry.`;
-      await tasks.dispatch(task.id, { type: 'stopped', stop: { reason: 'blocked', message } });
-    }
+    const outstanding = (await Promise.all(task.brief.after.map((id) => tasks.get(id)))).filter(isOutstanding);
+    const cause = task.queue.hold?.kind === 'dependency' && blockedBy(outstanding);
+    if (cause) await tasks.dispatch(task.id, { type: 'stopped', cause });
     return {
       task,
       concurrency: settings.concurrency,
-      dependenciesMerged: awaited.length === 0,
-      heldUntil: ({ step }) =>
-        isAgentStep(step) && !task.ownLoop ? accounts.heldUntil(agentFor(settings, step).agent) : 0,
+      awaitsMerge: outstanding.length > 0,
+      hasSurvivors: this.survivors.has(task.id),
+      heldUntil: ({ step }) => accounts.heldUntil(agentFor(task, step, settings).agent),
     };
   }
 
   private async schedule(): Promise<void> {
     this.isPassQueued = false;
-    const { tasks } = this.services;
-    const candidates = this.isStopped ? [] : await Promise.all(tasks.active.map((task) => this.candidate(task)));
+    const { tasks, log } = this.services;
+    if (this.isStopped) return;
+    // A task that waits for a damaged one must not keep the others from running.
+    const asked = tasks.active.map((task) => this.candidate(task).catch(log.catching(`Task ${task.id} cannot start`)));
+    const candidates = (await Promise.all(asked)).filter((candidate) => candidate !== undefined);
     if (this.isStopped) return;
     const { launch, holds } = schedule(candidates, [...this.executions], Date.now());
     const launched = launch.map((occupant) => this.launch(occupant));
     const changed = candidates.flatMap(({ task }) => {
       const hold = holds.get(task.id);
-      const isNew = hold && !isSameHold(hold, task.hold);
-      return isNew ? [tasks.dispatch(task.id, { type: 'held', hold })] : [];
+      return hold && !isSameHold(hold, task.queue.hold) ? [tasks.dispatch(task.id, { type: 'held', hold })] : [];
     });
 
     clearTimeout(this.timer);
@@ -123,17 +144,17 @@ export class Supervisor {
   }
 
   private launch(occupant: Occupant): Promise<unknown> {
-    const launched = this.services.tasks.dispatch(occupant.taskId, { type: 'launched', jobId: occupant.job.id });
+    const { tasks, log } = this.services;
+    const launched = tasks.dispatch(occupant.taskId, { type: 'launched', jobId: occupant.job.id });
     const execution: Execution = {
       ...occupant,
       token: newSecret(),
+      proposals: 0,
       abort: new AbortController(),
       wrapUp: new AbortController(),
       done: launched
         .then((task) => this.execute(execution, task))
-        .catch((error: unknown) =>
-          this.services.log.write(`A job of task ${occupant.taskId} could not be ended`, error),
-        )
+        .catch(log.catching(`A job of task ${occupant.taskId} could not be ended`))
         .finally(() => {
           this.executions.delete(execution);
           this.reschedule();
@@ -143,24 +164,20 @@ export class Supervisor {
     return launched;
   }
 
-  private async execute({ job: { id }, token, abort, wrapUp }: Execution, task: Task): Promise<void> {
-    const job = task.jobs.find((each) => each.id === id);
+  private async execute({ job: { id: jobId }, token, abort, wrapUp }: Execution, task: Task): Promise<void> {
+    const job = task.jobs.find(({ id }) => id === jobId);
     if (!job) return;
-    let survivors: Survivors | undefined;
     const context = { ...taskContext(this.services, task), job, token, signal: abort.signal, wrapUp: wrapUp.signal };
-    const result = await runJob(context).catch((error: unknown): JobResult => {
-      if (error instanceof Survivors) survivors = error;
-      if (!(error instanceof Refusal) && !abort.signal.aborted)
-        this.services.log.write(`The ${job.step} step of task ${task.id} failed`, error);
-      return { kind: 'halted', stop: stopFor(error) };
-    });
-    this.onJobEnded(await this.services.tasks.dispatch(task.id, { type: 'job-ended', jobId: id, result }), job);
-    // The worktree stays occupied for as long as any of its processes lives.
-    while (survivors && !this.isStopped) {
-      survivors = await endTree(survivors.tree).then(
-        () => undefined,
-        () => survivors,
-      );
+    let fact: JobFact;
+    try {
+      fact = { type: 'job-ended', jobId, result: await runJob(job.step, context) };
+    } catch (error) {
+      if (error instanceof Survivors) this.waitFor(error.tree);
+      // A refusal is on the card, unless the job was superseded, and then its failure would be nowhere.
+      const isTold = abort.signal.aborted ? error === abort.signal.reason : error instanceof Refusal;
+      if (!isTold) this.services.log.write(`The ${job.step} step of task ${task.id} failed`, error);
+      fact = { type: 'job-failed', jobId, cause: stopCauseOf(error) };
     }
+    this.onJobEnded(await this.services.tasks.dispatch(task.id, fact), job);
   }
 }

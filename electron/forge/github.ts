@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '@shared/refusal';
 import { userEnvironment } from '../runners/environment';
-import { capture, findExecutable } from '../runners/executable';
+import { capture, findExecutable, type CaptureOptions, type Output } from '../runners/executable';
 
 export async function requireGh(): Promise<string> {
   const path = findExecutable('gh', await userEnvironment());
@@ -9,14 +9,16 @@ export async function requireGh(): Promise<string> {
   return path;
 }
 
-async function gh(
-  repo: string,
-  args: string[],
-  { input, timeoutMs = 180_000 }: { input?: string; timeoutMs?: number } = {},
-): Promise<string> {
-  const { code, stdout, stderr } = await capture(await requireGh(), args, { cwd: repo, input, timeoutMs });
-  if (code !== 0) throw new Refusal(`gh ${args.slice(0, 2).join(' ')} failed: ${stderr.trim()}`);
-  return stdout;
+const runGh = async (repo: string, args: string[], options: CaptureOptions): Promise<Output> =>
+  capture(await requireGh(), args, { cwd: repo, timeoutMs: 180_000, ...options });
+
+const failed = (args: string[], { stderr }: Output): Refusal =>
+  new Refusal(`gh ${args.slice(0, 2).join(' ')} failed: ${stderr.trim()}`);
+
+async function gh(repo: string, args: string[], options: CaptureOptions = {}): Promise<string> {
+  const output = await runGh(repo, args, options);
+  if (output.code !== 0) throw failed(args, output);
+  return output.stdout;
 }
 
 export interface NewPullRequest {
@@ -27,12 +29,17 @@ export interface NewPullRequest {
 }
 
 /** Opens a pull request, or finds the one that the branch has. Returns its address. */
-export async function openPullRequest(repo: string, { base, head, title, body }: NewPullRequest): Promise<string> {
+export async function openPullRequest(
+  repo: string,
+  { base, head, title, body }: NewPullRequest,
+  signal: AbortSignal,
+): Promise<string> {
   const args = ['pr', 'create', `--base=${base}`, `--head=${head}`, `--title=${title}`, '--body-file=-'];
-  const said = await gh(repo, args, { input: body }).catch((error: unknown) => {
-    if (error instanceof Refusal && /already exists/.test(error.message)) return error.message;
-    throw error;
-  });
+  const output = await runGh(repo, args, { input: body, signal });
+  // gh has no exit code of its own for this, and names the pull request in its refusal.
+  const isKnown = output.code !== 0 && /already exists/.test(output.stderr);
+  if (output.code !== 0 && !isKnown) throw failed(args, output);
+  const said = isKnown ? output.stderr : output.stdout;
   const url = said.match(/https?:\/\/\S+/g)?.at(-1);
   if (!url) throw new Refusal(`gh did not name the pull request: ${said}`);
   return url;

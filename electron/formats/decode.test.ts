@@ -45,6 +45,8 @@ describe.each([0xff, 0xe9, 0x92])('the invalid byte %i in UTF-8 garbles only its
     ['a long English plan with some Chinese', '- [ ] Add the form\n'.repeat(500), '\n- [ ] 添加登录页面和注册页面\n'],
     ['emoji', '## Task 1 ✅\n'.repeat(10), '\n## Task 2 🚀\n'],
     ['accents', '- [ ] Créer l’écran déjà prévu à côté', '\n- [ ] Vérifier le résumé\n'],
+    ['two Chinese characters', '- [ ] 登录 ', '\n- [ ] Add tests\n'],
+    ['one accent', '- [ ] Café ', '\n'],
     ['the end of the file', '# 实施计划\n- [ ] 添加登录\n- [x] 编写测试', ''],
   ])('%s', (_, before, after) => {
     const data = Buffer.concat([utf8(before), Buffer.of(byte), utf8(after)]);

@@ -11,16 +11,24 @@ export interface Encoding {
   bom: boolean;
 }
 
-/** UTF-8 and both orders of UTF-16. The others go by language, and take any mostly English file for a code page. */
-const UNICODE_RECOGNIZERS = detectCharset.DEFAULT_CS_RECOGNIZERS.slice(0, 3);
+/** Both orders of UTF-16. Most of the others go by language, and take any mostly English file for a code page. */
+const UTF_16_RECOGNIZERS = detectCharset.DEFAULT_CS_RECOGNIZERS.slice(1, 3);
 /** The confidence that the detector gives to an encoding that it merely cannot rule out. */
 const NO_EVIDENCE = 10;
 
+/**
+ * The detector cannot be asked this: for one damaged byte it wants more than ten sound characters beyond ASCII, and
+ * otherwise gives up the whole file.
+ */
+function isMostlyUtf8(data: Uint8Array): boolean {
+  const beyondAscii = new TextDecoder().decode(data).match(/\P{ASCII}/gu) ?? [];
+  return beyondAscii.filter((char) => char === '\uFFFD').length * 2 <= beyondAscii.length;
+}
+
 function charsetOf(data: Uint8Array): Encoding['charset'] {
-  // Without a line end after it, the detector takes the last byte of "Café" for the start of a UTF-8 character.
-  const [best] = detectCharset(Buffer.concat([data, Buffer.from('\n')]), UNICODE_RECOGNIZERS);
-  const isUnicode = best !== undefined && best.confidence > NO_EVIDENCE;
-  return isUnicode ? (best.charsetName.toLowerCase() as Encoding['charset']) : 'windows-1252';
+  const [utf16] = detectCharset(Buffer.from(data), UTF_16_RECOGNIZERS);
+  if (utf16 && utf16.confidence > NO_EVIDENCE) return utf16.charsetName.toLowerCase() as Encoding['charset'];
+  return isMostlyUtf8(data) ? 'utf-8' : 'windows-1252';
 }
 
 /** Reads a text file as people save it: UTF-8, UTF-16 or Windows-1252, with or without a BOM. */

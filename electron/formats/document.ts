@@ -1,8 +1,9 @@
 import { graphProblem } from '@shared/graph';
-import { isComplete, type Item } from '@shared/item';
+import { isComplete } from '@shared/item';
 import { LIMITS } from '@shared/limits';
+import type { Item } from '@shared/model/item';
+import type { Settings } from '@shared/model/settings';
 import { Refusal } from '@shared/refusal';
-import type { Settings } from '@shared/settings';
 import type { Inspection } from '@shared/views';
 import { outline } from './outline';
 import { planOf } from './plan';

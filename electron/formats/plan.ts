@@ -1,5 +1,6 @@
-import { newItem, type Item } from '@shared/item';
+import { newItem } from '@shared/item';
 import { LIMITS } from '@shared/limits';
+import type { Item } from '@shared/model/item';
 import { Refusal } from '@shared/refusal';
 import { clip } from '@shared/text';
 import { hasAncestor, outline, topBoxes, type Entry, type Heading, type Outline } from './outline';

@@ -1,5 +1,6 @@
 import { applyEdits, getNodeValue, type Edit, type Node } from 'jsonc-parser';
-import { isComplete, newItem, type Item, type ItemStatus } from '@shared/item';
+import { isComplete, newItem } from '@shared/item';
+import type { Item, ItemStatus } from '@shared/model/item';
 import { Refusal } from '@shared/refusal';
 import { bullets, clip, oneLine } from '@shared/text';
 import { SIGNOFFS, type Signoff } from '@shared/words';

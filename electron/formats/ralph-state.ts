@@ -1,5 +1,5 @@
-import type { Item } from '@shared/item';
-import type { Settings } from '@shared/settings';
+import type { Item } from '@shared/model/item';
+import type { Settings } from '@shared/model/settings';
 import { member, parseJson, propertiesOf, textOf } from './json';
 
 export const RALPH_STATE_FILE = '.ralph-state.json';

@@ -1,4 +1,5 @@
-import { isComplete, newItem, type Item } from '@shared/item';
+import { isComplete, newItem } from '@shared/item';
+import type { Item } from '@shared/model/item';
 import { clip } from '@shared/text';
 import { hasAncestor, outline, topBoxes, type Entry, type Outline } from './outline';
 

@@ -1,13 +1,12 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf } from '@shared/refusal';
 import { someOf } from '@shared/text';
 import { readIfPresent } from '../support/files';
-import { overlooking } from './hidden';
+import { optionsFor } from './hidden';
 import { identityFor } from './identity';
 import { branchRef, commitAndTree, isAncestor, resolveRef, setRef } from './refs';
-import { fieldsOf, git, literal, outputOf, runGit } from './run';
+import { fieldsOf, git, GitTimeout, literal, outputOf, runGit } from './run';
 import { resetTo, snapshot } from './snapshot';
 import type { Worktree } from './worktree';
 
@@ -37,9 +36,9 @@ export async function returnToBranch(worktree: Worktree, ref: string): Promise<s
 }
 
 /** Files of the merge under way that still hold conflict markers, whether or not they have been staged. */
-async function stillConflicted({ path }: Worktree): Promise<string[]> {
+async function stillConflicted({ path, supervision }: Worktree): Promise<string[]> {
   const changedFrom = async (side: string): Promise<string[]> =>
-    fieldsOf(await git(path, ['diff', '--name-only', '-z', side]));
+    fieldsOf(await git(path, ['diff', '--name-only', '-z', side], { supervision }));
   const theirs = new Set(await changedFrom('MERGE_HEAD'));
   const files = (await changedFrom('HEAD')).filter((file) => theirs.has(file)).map(literal);
   if (files.length === 0) return [];
@@ -54,9 +53,9 @@ export interface Committed {
 }
 
 /** Commits everything in the worktree, with the user's hooks. A refusal is reported, and leaves the work in place. */
-export async function commitAll(worktree: Worktree, message: string, signal?: AbortSignal): Promise<Committed> {
+export async function commitAll(worktree: Worktree, message: string): Promise<Committed> {
   const { path } = worktree;
-  const options = overlooking(worktree);
+  const options = optionsFor(worktree);
   const conflicted = isMerging(worktree) ? await stillConflicted(worktree) : [];
   if (conflicted.length > 0)
     return { ...(await commitAndTree(path)), error: `Conflict markers remain in: ${someOf(conflicted)}` };
@@ -70,24 +69,29 @@ export async function commitAll(worktree: Worktree, message: string, signal?: Ab
   if (tree === head.tree && !isMerging(worktree)) return { ...head, error: null };
 
   const args = ['commit', '--quiet', ...(isMerging(worktree) ? ['--no-edit'] : ['--file=-'])];
-  const result = await runGit(path, args, {
-    ...options,
-    env: await identityFor(worktree.repo),
-    input: message,
-    signal,
-    expect: 'any',
-  }).catch((error: unknown) => ({ code: -1, stdout: '', stderr: messageOf(error) }));
+  const env = await identityFor(worktree.repo);
+  const result = await runGit(path, args, { ...options, env, input: message, expect: 'any' }).catch(
+    (error: unknown) => {
+      // A hook that hangs has refused the commit as surely as one that fails.
+      if (error instanceof GitTimeout) return { code: -1, stdout: '', stderr: error.message };
+      throw error;
+    },
+  );
   if (result.code !== 0) return { commit: head.commit, tree, error: outputOf(result) || 'A commit hook failed.' };
   return { ...(await commitAndTree(path)), error: null };
 }
 
 /** Commits one file that is otherwise hidden. It is the app's own bookkeeping, so no hook can hold it up. */
-export async function commitHiddenFile({ path, repo }: Worktree, file: string, message: string): Promise<void> {
+export async function commitHiddenFile(
+  { path, repo, supervision }: Worktree,
+  file: string,
+  message: string,
+): Promise<void> {
   await git(path, ['update-index', '--no-skip-worktree', '--', file]);
   try {
-    if ((await git(path, ['diff', '--name-only', 'HEAD', '--', literal(file)])) === '') return;
+    if ((await git(path, ['diff', '--name-only', 'HEAD', '--', literal(file)], { supervision })) === '') return;
     const args = ['commit', '--quiet', '--no-verify', '--file=-', '--only', '--', literal(file)];
-    await git(path, args, { env: await identityFor(repo), input: message });
+    await git(path, args, { env: await identityFor(repo), input: message, supervision });
   } finally {
     await git(path, ['update-index', '--skip-worktree', '--', file]);
   }

@@ -1,35 +1,49 @@
 import { LIMITS } from '@shared/limits';
 import type { ChangedFile } from '@shared/views';
-import { fieldsOf, git, literal, succeeds } from './run';
+import { optionsFor } from './hidden';
+import { fieldsOf, git, literal, runGit, succeeds } from './run';
+import { uncancellable, type Worktree } from './worktree';
 
 const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 const DIFF = ['diff-tree', '-r', '--find-renames', '--no-ext-diff', '--no-color'];
 
-export async function changedFiles(cwd: string, from: string, to: string): Promise<ChangedFile[]> {
-  const fields = (await git(cwd, [...DIFF, '-z', '--raw', '--numstat', from, to])).split('\0').reverse();
-  const next = (): string => fields.pop() ?? '';
+/**
+ * With `-z --raw --numstat`, git first gives for each file `:MODE MODE HASH HASH STATUS` and its path, or both paths of
+ * a rename. Then it gives each file's counts in the same order, those of a rename followed by both paths again.
+ */
+function parseChanges(output: string): ChangedFile[] {
+  const fields = output.split('\0');
+  let position = 0;
+  const next = (): string => fields[position++] ?? '';
+
   const files: ChangedFile[] = [];
-  while (fields.at(-1)?.startsWith(':')) {
-    const status = STATUSES[next().split(' ')[4]?.[0] ?? ''] ?? 'modified';
-    files.push({ status, oldPath: status === 'renamed' ? next() : null, path: next(), lines: null });
+  while (fields[position]?.startsWith(':')) {
+    const statusLetter = next().split(' ').at(-1)?.charAt(0) ?? '';
+    const status = STATUSES[statusLetter] ?? 'modified';
+    const oldPath = status === 'renamed' ? next() : null;
+    files.push({ status, oldPath, path: next(), lines: null });
   }
-  // The counts follow in the same order. Those of a rename are followed by both names.
   for (const file of files) {
     const [added, removed] = next().split('\t');
-    if (file.oldPath !== null) fields.length -= 2;
-    file.lines = added === '-' ? null : { added: Number(added), removed: Number(removed) };
+    if (file.oldPath !== null) position += 2;
+    const isBinary = added === '-';
+    file.lines = isBinary ? null : { added: Number(added), removed: Number(removed) };
   }
   return files;
 }
 
-/** Tracked files that differ from the commit that is checked out. */
-export const modifiedFiles = async (cwd: string): Promise<string[]> =>
-  fieldsOf(await git(cwd, ['diff', '--name-only', '-z', '--ignore-submodules', 'HEAD']));
+export const changedFiles = async (cwd: string, from: string, to: string): Promise<ChangedFile[]> =>
+  parseChanges(await git(cwd, [...DIFF, '-z', '--raw', '--numstat', from, to]));
+
+/** The paths alone, with both of a rename. */
+export const changedPaths = async (cwd: string, from: string, to: string): Promise<string[]> =>
+  from === to ? [] : fieldsOf(await git(cwd, ['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to]));
 
 /** Undoes the commits `from..to` in the index and the files, wholly or not at all. Returns whether it could. */
-export async function undoRange(cwd: string, from: string, to: string): Promise<boolean> {
-  const patch = await git(cwd, ['diff-tree', '--patch', '--binary', to, from]);
-  return patch === '' || succeeds(cwd, ['apply', '--index'], { input: `${patch}\n` });
+export async function undoRange(worktree: Worktree, from: string, to: string): Promise<boolean> {
+  const patch = await git(worktree.path, ['diff-tree', '--patch', '--binary', to, from]);
+  const options = { ...optionsFor(uncancellable(worktree)), input: `${patch}\n` };
+  return patch === '' || succeeds(worktree.path, ['apply', '--index'], options);
 }
 
 /** The patch of one file, given under both its names if it was renamed. Null if it is too large to show. */
@@ -39,4 +53,9 @@ export async function patchOf(cwd: string, from: string, to: string, paths: stri
     config: [`core.bigFileThreshold=${20 * LIMITS.patchBytes}`],
   });
   return patch.length > LIMITS.patchBytes ? null : `${patch}\n`;
+}
+
+export async function fileInCommit(cwd: string, commit: string, file: string): Promise<string | null> {
+  const { code, stdout } = await runGit(cwd, ['cat-file', 'blob', `${commit}:${file}`], { expect: 'any' });
+  return code === 0 ? stdout : null;
 }

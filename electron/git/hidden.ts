@@ -1,11 +1,11 @@
-import { readFile, rm, writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Env } from '../runners/environment';
-import { put, readIfPresent } from '../support/files';
+import { put, readBytes, readIfPresent } from '../support/files';
 import { fieldsOf, git, literal, runGit, type GitOptions } from './run';
 import { scopedConfig } from './scoped-config';
-import type { Worktree } from './worktree';
+import { uncancellable, type Worktree } from './worktree';
 
 /**
  * Files that must stay out of the branch's commits, even when an agent runs `git add -A`. A repository's
@@ -13,7 +13,7 @@ import type { Worktree } from './worktree';
  */
 export interface Hidden {
   paths: string[];
-  /** Those of their files that the repository tracks. Git is told to overlook changes to these. */
+  /** Those of their files that the repository tracks. Git is told to ignore changes to these. */
   tracked: string[];
 }
 
@@ -24,13 +24,14 @@ const listFile = ({ gitDir }: Worktree): string => join(gitDir, 'ralphboard.hidd
 export const hiddenIn = (worktree: Worktree): Hidden =>
   JSON.parse(readIfPresent(listFile(worktree)) ?? '{"paths":[],"tracked":[]}');
 
-/** Options under which the app's own git commands overlook the hidden files. */
-export const overlooking = (worktree: Worktree): GitOptions => ({
+/** Options for the app's own commands on a worktree's files: they ignore the hidden ones, and are supervised. */
+export const optionsFor = (worktree: Worktree): GitOptions => ({
   config: [`core.excludesFile=${excludeFile(worktree)}`],
+  supervision: worktree.supervision,
 });
 
-/** Variables under which an agent's git commands overlook them. */
-export const overlookingEnv = (worktree: Worktree, env: Env): Env =>
+/** Variables under which an agent's git commands ignore the hidden files. */
+export const hiddenFilesEnv = (worktree: Worktree, env: Env): Env =>
   scopedConfig(worktree.gitDir, configFile(worktree), env);
 
 const setSkipped = (
@@ -64,17 +65,29 @@ export async function hide(worktree: Worktree, more: string[], env: Env): Promis
   await writeFile(listFile(worktree), JSON.stringify({ paths, tracked } satisfies Hidden));
 }
 
-/** Git will not merge or reset over changes that it overlooks, so they are lifted out for the while. */
-export async function withHiddenLifted<T>(worktree: Worktree, work: () => Promise<T>): Promise<T> {
+/** Moves the branch and the index to `commit`, and leaves the files as they are. */
+export async function resetKeepingFiles(worktree: Worktree, commit: string): Promise<void> {
+  await git(worktree.path, ['reset', '--quiet', '--no-refresh', commit]);
+  // An entry that the reset replaces loses its mark.
+  const { tracked } = hiddenIn(worktree);
+  if (tracked.length > 0) await setSkipped(worktree, tracked, '--skip-worktree');
+}
+
+/**
+ * Git will not merge or reset over changes that it has been told to ignore. So hidden files that are tracked are put
+ * back as committed while `work` runs, and restored afterwards. `work` gets options that cannot be cancelled.
+ */
+export async function withHiddenLifted<T>(worktree: Worktree, work: (options: GitOptions) => Promise<T>): Promise<T> {
+  const options = optionsFor(uncancellable(worktree));
   const { paths } = hiddenIn(worktree);
   const before = paths.length > 0 ? await trackedAmong(worktree, paths) : [];
-  const contents = await Promise.all(before.map((file) => readFile(join(worktree.path, file)).catch(() => null)));
+  const contents = await Promise.all(before.map((file) => readBytes(join(worktree.path, file))));
   if (before.length > 0) {
     await setSkipped(worktree, before, '--no-skip-worktree');
-    await git(worktree.path, ['checkout', '--quiet', '--', ...before.map(literal)], { expect: 'any' });
+    await git(worktree.path, ['checkout', '--quiet', '--', ...before.map(literal)], { ...options, expect: 'any' });
   }
   try {
-    return await work();
+    return await work(options);
   } finally {
     const tracked = paths.length > 0 ? await trackedAmong(worktree, paths) : [];
     if (tracked.length > 0) await setSkipped(worktree, tracked, '--skip-worktree');

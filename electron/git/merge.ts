@@ -5,10 +5,10 @@ import { someOf } from '@shared/text';
 import type { MergeStrategy } from '@shared/words';
 import { isMerging, unmergedFiles } from './commit';
 import { changedFiles } from './diff';
-import { overlooking, withHiddenLifted } from './hidden';
+import { withHiddenLifted } from './hidden';
 import { identityFor } from './identity';
 import { branchRef, commitAndTree, isAncestor } from './refs';
-import { fieldsOf, git, GitError, outputOf, runGit } from './run';
+import { fieldsOf, git, GitError, outputOf, runGit, type Supervision } from './run';
 import { checkoutOf, type Worktree } from './worktree';
 
 /** What merging would give, worked out without touching any checkout. */
@@ -25,7 +25,7 @@ export async function previewMerge(
   return { tree, conflicts };
 }
 
-/** Proof that `base` holds all of `work`: it descends from it, or merging it would change nothing. */
+/** Whether `base` has all the changes of `work`: it descends from it, or merging it would change nothing. */
 export async function holdsWork(repo: string, base: string, work: string): Promise<boolean> {
   if (await isAncestor(repo, work, base)) return true;
   const { tree, conflicts } = await previewMerge(repo, base, work);
@@ -34,34 +34,28 @@ export async function holdsWork(repo: string, base: string, work: string): Promi
 
 /** Merges into one of the app's worktrees. Returns the files that conflict, leaving the merge under way. */
 export function mergeInto(worktree: Worktree, ref: string, message: string): Promise<string[]> {
-  return withHiddenLifted(worktree, async () => {
+  return withHiddenLifted(worktree, async (options) => {
     if (isMerging(worktree)) return unmergedFiles(worktree.path);
     const args = ['merge', '--quiet', '--ff', '--no-verify', '--no-autostash', '-m', message, ref];
-    const result = await runGit(worktree.path, args, {
-      ...overlooking(worktree),
-      env: await identityFor(worktree.repo),
-      expect: 'any',
-    });
+    const env = await identityFor(worktree.repo);
+    const result = await runGit(worktree.path, args, { ...options, env, expect: 'any' });
     const conflicts = result.code === 0 ? [] : await unmergedFiles(worktree.path);
     if (result.code !== 0 && conflicts.length === 0) throw new GitError(args, result);
     return conflicts;
   });
 }
 
-/** In a scratch worktree that stands on the base, stages the work for the commit that would land. */
-export const stageLanding = ({ path }: Worktree, work: string, strategy: MergeStrategy): Promise<string> =>
-  git(
-    path,
-    ['merge', '--quiet', '--no-commit', ...(strategy === 'squash' ? ['--ff', '--squash'] : ['--no-ff']), work],
-    {
-      // A squash would run the post-merge hook, which belongs to the moment when the base really moves.
-      config: ['core.hooksPath=/dev/null'],
-    },
-  );
+/** In a scratch worktree that stands on the base, stages the work for the commit that would go onto the base. */
+export function stageMerge({ path, supervision }: Worktree, work: string, strategy: MergeStrategy): Promise<string> {
+  const how = strategy === 'squash' ? ['--ff', '--squash'] : ['--no-ff'];
+  // A squash would run the post-merge hook, which belongs to the moment when the base really moves.
+  const config = ['core.hooksPath=/dev/null'];
+  return git(path, ['merge', '--quiet', '--no-commit', ...how, work], { config, supervision });
+}
 
 /** Makes that commit as the user: with their identity, hooks and signing. */
-export async function commitLanding({ path }: Worktree, message: string, signal: AbortSignal): Promise<void> {
-  const result = await runGit(path, ['commit', '--quiet', '--file=-'], { input: message, expect: 'any', signal });
+export async function commitMerge({ path, supervision }: Worktree, message: string): Promise<void> {
+  const result = await runGit(path, ['commit', '--quiet', '--file=-'], { input: message, expect: 'any', supervision });
   if (result.code !== 0)
     throw new Refusal(`The merge commit was refused, and the base is unchanged.\n${outputOf(result)}`);
 }
@@ -69,16 +63,23 @@ export async function commitLanding({ path }: Worktree, message: string, signal:
 const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
 /** Refuses if moving the base to `to` would touch anything that the user has not committed in their checkout. */
-export async function requireNoOverlap(repo: string, base: string, to: string): Promise<void> {
+export async function requireNoOverlap(
+  repo: string,
+  base: string,
+  to: string,
+  supervision: Supervision,
+): Promise<void> {
   const checkout = await checkoutOf(repo, base);
   if (!checkout) return;
-  const status = await git(checkout, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']);
-  const dirty = new Set(fieldsOf(status).map((entry) => entry.slice(3)));
-  const overlap = (await changedFiles(repo, branchRef(base), to)).flatMap(({ path, oldPath, status: change }) => {
+  const args = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'];
+  const dirty = new Set(fieldsOf(await git(checkout, args, { supervision })).map((entry) => entry.slice(3)));
+  const overlap: string[] = [];
+  for (const { path, oldPath, status } of await changedFiles(repo, branchRef(base), to)) {
     // A new file would also overwrite one that is merely ignored.
-    const isInTheWay = (change === 'added' || change === 'renamed') && isFile(join(checkout, path));
-    return [path, oldPath ?? []].flat().filter((name) => dirty.has(name) || (name === path && isInTheWay));
-  });
+    const isInTheWay = (status === 'added' || status === 'renamed') && isFile(join(checkout, path));
+    if (isInTheWay || dirty.has(path)) overlap.push(path);
+    if (oldPath !== null && dirty.has(oldPath)) overlap.push(oldPath);
+  }
   if (overlap.length > 0) {
     throw new Refusal(
       `Uncommitted changes in ${checkout} overlap with this work: ${someOf(overlap, 20)}. Commit or move them, then merge again.`,
@@ -86,16 +87,16 @@ export async function requireNoOverlap(repo: string, base: string, to: string): 
   }
 }
 
-/** Moves the base forward to `ref`, and with it the checkout that has it, if any. Git refuses anything else. */
+/**
+ * Moves the base forward to `ref`, and with it the checkout that has it, if any. Git refuses anything else.
+ * It cannot be cancelled, since that could leave the user's checkout half updated.
+ */
 export async function fastForward(repo: string, base: string, ref: string): Promise<void> {
   const checkout = await checkoutOf(repo, base);
-  const result = checkout
-    ? await runGit(checkout, ['merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', ref], {
-        expect: 'any',
-      })
-    : await runGit(repo, ['fetch', '--no-tags', '--no-write-fetch-head', '.', `${ref}:${branchRef(base)}`], {
-        expect: 'any',
-      });
+  const args = checkout
+    ? ['merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', ref]
+    : ['fetch', '--no-tags', '--no-write-fetch-head', '.', `${ref}:${branchRef(base)}`];
+  const result = await runGit(checkout ?? repo, args, { expect: 'any' });
   if (!(await isAncestor(repo, ref, branchRef(base))))
     throw new Refusal(`${base} could not be updated. ${outputOf(result)}`);
 }

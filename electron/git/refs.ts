@@ -24,3 +24,15 @@ export const isAncestor = (cwd: string, older: string, newer: string): Promise<b
   succeeds(cwd, ['merge-base', '--is-ancestor', older, newer]);
 
 export const mergeBase = (cwd: string, a: string, b: string): Promise<string> => git(cwd, ['merge-base', a, b]);
+
+export const deleteRef = (cwd: string, ref: string): Promise<string> => git(cwd, ['update-ref', '-d', ref]);
+
+/** How many commits `to` has that `from` lacks. */
+export const countCommits = async (cwd: string, from: string, to: string): Promise<number> =>
+  Number(await git(cwd, ['rev-list', '--count', `${from}..${to}`]));
+
+/** The commit of each local branch, by its name. */
+export async function branchTips(cwd: string): Promise<Map<string, string>> {
+  const lines = linesOf(await git(cwd, ['for-each-ref', '--format=%(refname:lstrip=2) %(objectname)', 'refs/heads']));
+  return new Map(lines.map((line) => line.split(' ') as [string, string]));
+}

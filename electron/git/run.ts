@@ -1,17 +1,23 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { simpleGit } from 'simple-git';
+import { GitPluginError, simpleGit } from 'simple-git';
+import { formatDuration } from '@shared/duration';
+import { Refusal } from '@shared/refusal';
+import { MINUTE } from '@shared/settings';
 import { clipStart } from '@shared/text';
 import { userEnvironment, type Env } from '../runners/environment';
-import { launchQuickly } from '../runners/launcher';
-import type { TreeRegistry } from '../runners/registry';
-import { endTree, TREE_VARIABLE } from '../runners/tree';
-import { newSecret } from '../support/ids';
+import type { Runner } from '../runners/types';
 
-/** Short, local commands that are run often. All others go through simple-git, which can time them out. */
-const PLUMBING =
-  /^(?:add|commit-tree|config|ls-files|merge-base|rev-list|rev-parse|update-index|update-ref|write-tree)$/;
 const LOCK_RETRIES = 20;
-const SILENCE_LIMIT_MS = 15 * 60_000;
+const SILENCE_LIMIT_MS = 15 * MINUTE;
+
+/** For a command that may run the repository's hooks or filters, which have to end when it is ended. */
+export interface Supervision {
+  runner: Runner;
+  taskId: string;
+  signal?: AbortSignal | undefined;
+  /** For each command. Any command is also ended after a long silence. */
+  timeLimitMs?: number | undefined;
+}
 
 export interface GitOptions {
   /** Exit codes besides 0 that the caller will deal with. `any` for all of them. */
@@ -19,7 +25,7 @@ export interface GitOptions {
   config?: string[];
   env?: Env;
   input?: string;
-  signal?: AbortSignal;
+  supervision?: Supervision | undefined;
 }
 
 export interface GitResult {
@@ -28,46 +34,29 @@ export interface GitResult {
   stderr: string;
 }
 
+/** Git exited with a code that the caller did not expect. */
 export class GitError extends Error {
+  /** As Node would tag it. Git passes on the system's error only in words. */
+  readonly code: 'ENOSPC' | undefined;
+
   constructor(args: string[], { stdout, stderr }: GitResult) {
     super(`git ${args[0]} failed: ${clipStart((stderr || stdout).trim(), 2000)}`);
+    const isDiskFull = /^(?:fatal|error): .*(?:No space left on device|Disk quota exceeded)$/m.test(stderr);
+    this.code = isDiskFull ? 'ENOSPC' : undefined;
   }
 }
 
-let registry: TreeRegistry | undefined;
-
-/** Puts the hooks that git runs for a job on record, so that they end with the job, and with the app. */
-export function recordHooksIn(trees: TreeRegistry): void {
-  registry = trees;
-}
-
-async function stoppable(cwd: string, args: string[], options: GitOptions, signal: AbortSignal): Promise<GitResult> {
-  const tree = { id: newSecret() };
-  const end = (): Promise<void> => endTree(tree);
-  const onAbort = (): void => void end().catch(() => undefined);
-  registry?.record(tree);
-  signal.addEventListener('abort', onAbort);
-  try {
-    return await once(cwd, args, { ...options, env: { ...options.env, [TREE_VARIABLE]: tree.id } });
-  } catch (error) {
-    await end();
-    throw error;
-  } finally {
-    signal.removeEventListener('abort', onAbort);
-    registry?.forget(tree);
+export class GitTimeout extends Refusal {
+  constructor(args: string[], limitMs: number) {
+    super(`git ${args[0]} was ended after ${formatDuration(limitMs)}. A hook or a filter may have been hanging.`);
   }
 }
 
-async function once(cwd: string, args: string[], options: GitOptions): Promise<GitResult> {
-  const usual = { ...(await userEnvironment()), GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LANGUAGE: 'en' };
-  const isPlumbing = PLUMBING.test(args[0] ?? '') && options.input === undefined && !options.signal;
-  const configured = [...(options.config ?? []).flatMap((entry) => ['-c', entry]), ...args];
-  const quick = isPlumbing && launchQuickly(cwd, { file: 'git', args: configured }, usual, options.env ?? {});
-  if (quick) return quick;
-
-  const env = { ...usual, ...options.env };
+async function spawnGit(cwd: string, args: string[], options: GitOptions, signal?: AbortSignal): Promise<GitResult> {
+  const fixed = { GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LANGUAGE: 'en' };
+  const env = { ...(await userEnvironment()), ...fixed, ...options.env };
   let result: GitResult = { code: 0, stdout: '', stderr: '' };
-  await simpleGit({
+  const client = simpleGit({
     baseDir: cwd,
     config: options.config ?? [],
     allowConfig: options.config?.map((entry) => entry.slice(0, entry.indexOf('='))),
@@ -75,7 +64,7 @@ async function once(cwd: string, args: string[], options: GitOptions): Promise<G
     allowEnvironment: Object.keys(env),
     // Refusing abbreviated options is done through a variable that the user's hooks would inherit.
     unsafe: { allowAbbreviatedOptions: true },
-    abort: options.signal,
+    abort: signal,
     timeout: { block: SILENCE_LIMIT_MS },
     // A hook's background child may hold the pipes open, but a busy machine must not cut output short.
     completion: { onClose: true, onExit: 5000 },
@@ -86,9 +75,12 @@ async function once(cwd: string, args: string[], options: GitOptions): Promise<G
         stdout: Buffer.concat(stdOut).toString(),
         stderr: Buffer.concat(stdErr).toString(),
       };
-      return error instanceof Error && 'plugin' in error ? error : undefined;
+      // Exit codes are judged by the caller. Only simple-git's own refusals, aborts and time limits are thrown.
+      if (!(error instanceof GitPluginError)) return undefined;
+      return error.plugin === 'timeout' ? new GitTimeout(args, SILENCE_LIMIT_MS) : error;
     },
-  })
+  });
+  await client
     .env(env)
     // simple-git waits 50 ms after any command that printed nothing. An empty chunk counts as printing.
     .outputHandler((_command, stdout) => stdout.once('end', () => stdout.emit('data', Buffer.alloc(0))))
@@ -96,10 +88,25 @@ async function once(cwd: string, args: string[], options: GitOptions): Promise<G
   return result;
 }
 
-/** Runs git. An exit code that the caller does not expect throws, with git's own words. */
+async function runOnce(cwd: string, args: string[], options: GitOptions): Promise<GitResult> {
+  if (!options.supervision) return spawnGit(cwd, args, options);
+  const { runner, taskId, signal: cancel, timeLimitMs } = options.supervision;
+  const deadline = new AbortController();
+  const timer = timeLimitMs && setTimeout(() => deadline.abort(new GitTimeout(args, timeLimitMs)), timeLimitMs);
+  const signal = cancel ? AbortSignal.any([cancel, deadline.signal]) : deadline.signal;
+  try {
+    return await runner.track(taskId, signal, (marker) =>
+      spawnGit(cwd, args, { ...options, env: { ...options.env, ...marker } }, signal),
+    );
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** The one way in which git is run. An exit code that the caller does not expect throws, with git's own words. */
 export async function runGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
   for (let attempt = 1; ; attempt++) {
-    const result = await (options.signal ? stoppable(cwd, args, options, options.signal) : once(cwd, args, options));
+    const result = await runOnce(cwd, args, options);
     const isLocked = result.code !== 0 && /\.lock': File exists/.test(result.stderr);
     if (isLocked && attempt < LOCK_RETRIES) await delay(attempt * 20);
     else if (result.code === 0 || options.expect === 'any' || options.expect?.includes(result.code)) return result;

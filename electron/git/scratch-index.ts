@@ -1,7 +1,7 @@
 import { copyFile, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { newId } from '../support/ids';
-import { overlooking } from './hidden';
+import { optionsFor } from './hidden';
 import type { GitOptions } from './run';
 import type { Worktree } from './worktree';
 
@@ -14,7 +14,7 @@ export async function withScratchIndex<T>(worktree: Worktree, work: (options: Gi
     const { mtime } = await stat(index);
     await copyFile(index, copy);
     await utimes(copy, mtime, new Date(mtime.getTime() - 1));
-    return await work({ ...overlooking(worktree), env: { GIT_INDEX_FILE: copy } });
+    return await work({ ...optionsFor(worktree), env: { GIT_INDEX_FILE: copy } });
   } finally {
     await rm(copy, { force: true });
   }

@@ -1,9 +1,9 @@
-import { hiddenIn } from './hidden';
+import { hiddenIn, resetKeepingFiles } from './hidden';
 import { identityFor } from './identity';
 import { branchRef, setRef } from './refs';
 import { git, linesOf, literal } from './run';
 import { withScratchIndex } from './scratch-index';
-import type { Worktree } from './worktree';
+import { uncancellable, type Worktree } from './worktree';
 
 async function copyCommit({ path, repo }: Worktree, commit: string, tree: string, parents: string[]): Promise<string> {
   const [name = '', email = '', date = '', message = ''] = (
@@ -33,30 +33,27 @@ export async function committedHidden(worktree: Worktree, range: Range): Promise
 }
 
 /**
- * The last line of defence for hidden files: if a run committed one by force, its commits are made again without it.
+ * If a run committed a hidden file by force, its commits are made again without it.
  * The originals are kept under `ref`.
  */
 export async function scrubHidden(worktree: Worktree, range: Range, ref: string): Promise<void> {
   const { path } = worktree;
-  const { paths, tracked } = hiddenIn(worktree);
-  const specs = paths.map(literal);
+  const specs = hiddenIn(worktree).paths.map(literal);
   await setRef(path, ref, 'HEAD');
   const copies = new Map<string, string>();
   let tip = 'HEAD';
-  for (const line of linesOf(
-    await git(path, ['rev-list', '--reverse', '--topo-order', '--parents', ...commitsIn(range)]),
-  )) {
+  const oldestFirst = await git(path, ['rev-list', '--reverse', '--topo-order', '--parents', ...commitsIn(range)]);
+  for (const line of linesOf(oldestFirst)) {
     const [commit = '', ...originals] = line.split(' ');
     const parents = originals.map((parent) => copies.get(parent) ?? parent);
-    const tree = await withScratchIndex(worktree, async (options) => {
+    const tree = await withScratchIndex(uncancellable(worktree), async (options) => {
       await git(path, ['read-tree', commit], options);
-      await git(path, ['reset', '--quiet', parents.at(-1) ?? range.since, '--', ...specs], options);
+      await git(path, ['reset', '--quiet', '--no-refresh', parents.at(-1) ?? range.since, '--', ...specs], options);
       return git(path, ['write-tree'], options);
     });
     const isEmpty = parents.length === 1 && tree === (await git(path, ['rev-parse', `${parents[0]}^{tree}`]));
     tip = (isEmpty && parents[0]) || (await copyCommit(worktree, commit, tree, parents));
     copies.set(commit, tip);
   }
-  await git(path, ['reset', '--quiet', tip]);
-  if (tracked.length > 0) await git(path, ['update-index', '--skip-worktree', '--', ...tracked], { expect: 'any' });
+  await resetKeepingFiles(worktree, tip);
 }

@@ -8,15 +8,16 @@ import type { Worktree } from './worktree';
 
 const hasSubmodules = ({ path }: Worktree): boolean => existsSync(join(path, '.gitmodules'));
 
-export async function initSubmodules(worktree: Worktree, signal?: AbortSignal): Promise<void> {
+export async function initSubmodules(worktree: Worktree): Promise<void> {
   if (!hasSubmodules(worktree)) return;
+  const { supervision } = worktree;
   // Local addresses are allowed only for submodules that the user has initialised, and so accepted, already.
   await runGit(worktree.path, ['submodule', 'update'], {
     config: ['protocol.file.allow=always'],
     expect: 'any',
-    signal,
+    supervision,
   });
-  await git(worktree.path, ['submodule', 'update', '--init', '--recursive'], { signal });
+  await git(worktree.path, ['submodule', 'update', '--init', '--recursive'], { supervision });
 }
 
 async function submodulesOf(worktree: Worktree): Promise<(Worktree & { name: string })[]> {
@@ -32,6 +33,7 @@ async function submodulesOf(worktree: Worktree): Promise<(Worktree & { name: str
         repo: path,
         path,
         branch: null,
+        supervision: worktree.supervision,
         gitDir: await git(path, ['rev-parse', '--absolute-git-dir']),
       };
     }),

@@ -4,7 +4,7 @@ import { LIMITS } from '@shared/limits';
 import type { Reply } from '@shared/refusal';
 import { bytes } from '@shared/text';
 import type { AppEvent } from '@shared/views';
-import { hasCode } from '../support/error-code';
+import { hasCode } from '../support/errors';
 import { LineSplitter } from '../support/line-splitter';
 import { hasPrivateFolder, type ClientMessage, type OwnerMessage } from './protocol';
 

@@ -1,9 +1,10 @@
-import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Refusal } from '@shared/refusal';
+import { runScript, startDetached } from '../runners/detached';
 import type { Home } from '../support/home';
 import { appRoot, entryPoint, isPackaged } from '../support/installation';
 import { connectRemotely, type RemoteConnection } from './client';
@@ -21,15 +22,14 @@ function electronBinary(): string {
   const { findElectron } = createRequire(__filename)(join(scripts, 'lib', 'find-electron.cjs')) as {
     findElectron(): string | null;
   };
-  if (!findElectron())
-    spawnSync(process.execPath, [join(scripts, 'install-electron.mjs')], { stdio: ['ignore', 2, 2] });
+  if (!findElectron()) runScript(join(scripts, 'install-electron.mjs'));
   const binary = findElectron();
   if (!binary) throw new Refusal('Electron is not installed, and Ralphboard cannot run without it.');
   return binary;
 }
 
 /** Starts the app, or the headless host, so that it outlives this command. */
-export function launch(home: Home, what: 'window' | 'tray' | 'host'): ChildProcess {
+export function launch(home: Home, what: 'window' | 'tray' | 'host'): Promise<ChildProcess> {
   mkdirSync(home.root, { recursive: true, mode: 0o700 });
   const { ELECTRON_RUN_AS_NODE, ...inherited } = process.env;
   const env = {
@@ -44,22 +44,16 @@ export function launch(home: Home, what: 'window' | 'tray' | 'host'): ChildProce
     ...(isPackaged ? [] : [appRoot]),
     ...(what === 'tray' ? ['--tray'] : []),
   ];
-  const child = spawn(electronBinary(), what === 'host' ? [entryPoint('host')] : appArgs, {
-    cwd: home.root,
-    env,
-    detached: true,
-    stdio: 'ignore',
-  });
-  child.on('error', () => undefined).unref();
-  return child;
+  const program = { file: electronBinary(), args: what === 'host' ? [entryPoint('host')] : appArgs };
+  return startDetached(program, { cwd: home.root, env });
 }
 
-const hasEnded = (child: ChildProcess): boolean => child.exitCode !== null || child.signalCode !== null || !child.pid;
+const hasEnded = (child: ChildProcess): boolean => child.exitCode !== null || child.signalCode !== null;
 
 /** Starts an owner and connects to it, or to whichever other one wins the data folder meanwhile. */
 export async function startOwner(home: Home, wanted: 'window' | 'tray' | 'host'): Promise<RemoteConnection> {
   let what = wanted;
-  let child = launch(home, what);
+  let child = await launch(home, what);
   for (const deadline = Date.now() + START_TIMEOUT_MS; Date.now() < deadline; await delay(POLL_MS)) {
     const connection = await connectRemotely(home.socket);
     if (connection) return connection;
@@ -72,7 +66,7 @@ export async function startOwner(home: Home, wanted: 'window' | 'tray' | 'host')
       what = 'host';
     }
     await delay(10 * POLL_MS);
-    child = launch(home, what);
+    child = await launch(home, what);
   }
   throw new Refusal(`Ralphboard did not start in time. Its log is ${home.at('app.log')}.`);
 }

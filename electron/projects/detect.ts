@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
+import type { Settings } from '@shared/model/settings';
 import { Refusal } from '@shared/refusal';
-import type { Settings } from '@shared/settings';
 import type { Detection } from '@shared/views';
 import { hasDependencies, packageScripts } from '../formats/package-json';
 import { detectBase, findRepository, localBranches } from '../git/repository';

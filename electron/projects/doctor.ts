@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { statfs } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Project } from '@shared/settings';
+import type { Project } from '@shared/model/settings';
 import { bytes, count } from '@shared/text';
 import type { AgentStatus, Diagnosis } from '@shared/views';
 import { agentStatus, agentStatuses } from '../agents/registry';

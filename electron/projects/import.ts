@@ -1,11 +1,13 @@
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, extname, join, posix, relative, sep } from 'node:path';
-import { messageOf, Refusal } from '@shared/refusal';
-import type { Project, Settings } from '@shared/settings';
-import { newTask, type Task } from '@shared/task';
-import { clip, slug } from '@shared/text';
 import { LIMITS } from '@shared/limits';
+import type { Project, Settings } from '@shared/model/settings';
+import type { Task } from '@shared/model/task';
+import { messageOf, Refusal } from '@shared/refusal';
+import { clip, slug } from '@shared/text';
 import type { ImportPreview } from '@shared/views';
+import { newTask } from '../core/new-task';
+import { update } from '../core/task';
 import { applyRalphState, RALPH_STATE_FILE, specFoldersIn } from '../formats/ralph-state';
 import { fieldsOf, git } from '../git/run';
 import { isInside, namesIn, readText } from '../support/files';
@@ -41,26 +43,18 @@ export async function toImportedTask(project: Project, file: Import, settings: P
   const stem = basename(name, extname(name));
   const fallbackTitle = /^tasks$/i.test(stem) ? basename(dirname(real)) : stem;
   const prdName = /^prd$/i.test(stem) ? slug(file.title ?? '') || stem : stem;
+  const hasOwnTitle = file.title && !/^(?:tasks|implementation plan)$/i.test(file.title);
+  const title = clip((hasOwnTitle && file.title) || fallbackTitle, LIMITS.titleChars);
+  const path = isInside(project.path, real) ? relative(project.path, real).replaceAll(sep, '/') : name;
+  const imported = { source: { path, name: prdName, format: file.format, text: file.text }, items: file.items };
   const task = newTask({
     id: newId(),
     projectId: project.id,
     createdAt: Date.now(),
-    title: clip(
-      file.title && !/^(?:tasks|implementation plan)$/i.test(file.title) ? file.title : fallbackTitle,
-      LIMITS.titleChars,
-    ),
-    spec: file.description,
-    workflow: file.kind === 'prd' ? 'prd' : 'tasks',
-    source: {
-      path: isInside(project.path, real) ? relative(project.path, real).replaceAll(sep, '/') : name,
-      name: prdName,
-      format: file.format,
-      text: file.text,
-    },
-    items: file.items,
-    overrides: { ...file.settings, ...settings },
+    brief: { title, spec: file.description, settings: { ...file.settings, ...settings } },
+    flow: file.kind === 'prd' ? { name: 'prd', ...imported, signedOff: null } : { name: 'tasks', ...imported },
   });
-  return { ...task, counters: { ...task.counters, spent: file.iterationsSpent } };
+  return update(task, { spending: { iterations: file.iterationsSpent } });
 }
 
 /** PRDs and task lists in the repository, and in its spec folders even where git ignores those. */

@@ -1,11 +1,12 @@
 import { cp, realpath } from 'node:fs/promises';
-import { DEFAULT_SETTINGS, type Project } from '@shared/settings';
-import { newTask } from '@shared/task';
+import type { Project } from '@shared/model/settings';
+import { DEFAULT_SETTINGS } from '@shared/settings';
+import { newTask } from '../core/new-task';
 import { APP_IDENTITY } from '../git/identity';
 import { git } from '../git/run';
+import type { Services } from '../state/services';
 import { newId } from '../support/ids';
 import { resource } from '../support/installation';
-import type { Services } from '../state/services';
 
 const SPEC = `Make \`greet\` friendlier.
 
@@ -42,7 +43,12 @@ export async function addSample({ home, projects, tasks }: Services): Promise<Pr
     sample: true,
   });
   await tasks.add([
-    newTask({ id: newId(), projectId: id, title: 'Make the greeting friendlier', spec: SPEC, createdAt: Date.now() }),
+    newTask({
+      id: newId(),
+      projectId: id,
+      brief: { title: 'Make the greeting friendlier', spec: SPEC },
+      createdAt: Date.now(),
+    }),
   ]);
   return project;
 }

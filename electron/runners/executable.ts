@@ -26,6 +26,13 @@ export interface Output {
   stderr: string;
 }
 
+export interface CaptureOptions {
+  cwd?: string;
+  input?: string;
+  signal?: AbortSignal;
+  timeoutMs?: number;
+}
+
 function toOutput(error: ExecFileException | null, stdout: string, stderr: string): Output {
   if (!error) return { code: 0, stdout, stderr };
   if (typeof error.code === 'number') return { code: error.code, stdout, stderr };
@@ -36,12 +43,12 @@ function toOutput(error: ExecFileException | null, stdout: string, stderr: strin
 export async function capture(
   file: string,
   args: string[],
-  { cwd, input, timeoutMs = 60_000 }: { cwd?: string; input?: string; timeoutMs?: number } = {},
+  { cwd, input, signal, timeoutMs = 60_000 }: CaptureOptions = {},
 ): Promise<Output> {
   const env = await userEnvironment();
   const program = platform.direct({ file, args });
   return new Promise((resolve) => {
-    const options = { cwd, env, timeout: timeoutMs, maxBuffer: 256_000_000, windowsHide: true };
+    const options = { cwd, env, signal, timeout: timeoutMs, maxBuffer: 256_000_000, windowsHide: true };
     const child = execFile(program.file, program.args, options, (...result) => resolve(toOutput(...result)));
     // Writing fails if the program exits without reading its input. Its exit code and stderr then say why.
     child.stdin?.on('error', () => undefined).end(input);

@@ -18,7 +18,7 @@ export class FileFollower {
   private constructor(file: FileHandle, lines: LineSplitter, onGrowth: () => void) {
     this.done = this.follow(file, lines, onGrowth).finally(() => file.close());
     // `finish` hands a failure to the caller. Until it is called, the failure must not count as unhandled.
-    this.done.catch(() => undefined);
+    void Promise.allSettled([this.done]);
   }
 
   /** Reads what remains, once the writer is dead. */

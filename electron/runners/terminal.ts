@@ -3,37 +3,20 @@ import { finished } from 'node:stream/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { IPty } from 'node-pty';
 import { newSecret } from '../support/ids';
-import type { Env } from './environment';
 import { ExitMark } from './exit-mark';
 import { platform } from './platforms/current';
-import type { Program, Redirects } from './platforms/types';
 import type { TreeRegistry } from './registry';
 import { endTree, signalProgram, TREE_VARIABLE, type Tree } from './tree';
+import type { ProcessEnd, ProcessRequest, RunningProcess } from './types';
 
 const TAIL_BYTES = 256_000;
 const INTERRUPT_GRACE_MS = 2000;
 
-export interface TerminalOptions extends Redirects {
-  program: Program;
-  cwd: string;
-  env: Env;
-  /** The file that gets everything printed to the terminal. */
-  log: string;
-  registry: TreeRegistry;
-  onOutput(): void;
-}
-
-export interface TerminalEnd {
-  exitCode: number;
-  /** The end of what the program printed to the terminal. */
-  tail: string;
-}
-
-/** One program in a pty. When `ended` resolves, all its output is on disk and none of its descendants is alive. */
-export class Terminal {
-  readonly ended: Promise<TerminalEnd>;
+/** One program in a pty. */
+export class Terminal implements RunningProcess {
+  readonly ended: Promise<ProcessEnd>;
   private readonly exited = Promise.withResolvers<number>();
-  private readonly tree: Tree = { id: newSecret() };
+  private readonly tree: Tree;
   private readonly identified: Promise<void>;
   private readonly pty: IPty;
   private readonly log: WriteStream;
@@ -42,18 +25,15 @@ export class Terminal {
   private hasExited = false;
   private ending: Promise<void> | undefined;
 
-  static async start(options: TerminalOptions): Promise<Terminal> {
-    const { spawn } = await import('node-pty');
-    return new Terminal(options, spawn);
-  }
-
-  private constructor(
-    private readonly options: TerminalOptions,
+  constructor(
+    private readonly options: ProcessRequest,
+    private readonly registry: TreeRegistry,
     spawn: typeof import('node-pty').spawn,
   ) {
+    this.tree = { id: newSecret(), taskId: options.taskId };
     const mark = `@@${newSecret()}:`;
     const { file, args } = platform.wrap(options.program, options, mark);
-    options.registry.record(this.tree);
+    registry.record(this.tree);
     const env = { ...options.env, [TREE_VARIABLE]: this.tree.id };
     this.pty = spawn(file, args, {
       name: 'xterm-256color',
@@ -90,7 +70,6 @@ export class Terminal {
     if (!this.hasExited) this.pty.resize(cols, rows);
   }
 
-  /** Ends the program. With `interruptFirst` it gets a moment to report before the rest of its tree is ended. */
   async stop(interruptFirst = false): Promise<void> {
     this.pty.resume();
     if (interruptFirst && !this.hasExited) {
@@ -103,12 +82,9 @@ export class Terminal {
 
   private async identify(): Promise<void> {
     const birth = await platform.birthOf(this.pty.pid);
-    if (birth) this.tree.root = { pid: this.pty.pid, birth };
-    try {
-      this.options.registry.record(this.tree);
-    } catch {
-      // The marker, which is on record already, is enough to find the tree.
-    }
+    if (!birth) return;
+    this.tree.root = { pid: this.pty.pid, birth };
+    this.registry.recordRoot({ ...this.tree, root: this.tree.root });
   }
 
   private append(output: Buffer): void {
@@ -116,7 +92,11 @@ export class Terminal {
     if (this.log.writable && !this.log.write(output, this.options.onOutput)) this.pty.pause();
     this.tail.push(output);
     this.tailBytes += output.length;
-    while (this.tailBytes - (this.tail[0]?.length ?? 0) > TAIL_BYTES) this.tailBytes -= this.tail.shift()?.length ?? 0;
+    const oldestLength = (): number => this.tail[0]?.length ?? 0;
+    while (this.tailBytes - oldestLength() > TAIL_BYTES) {
+      this.tailBytes -= oldestLength();
+      this.tail.shift();
+    }
   }
 
   private exit(code: number): void {
@@ -125,14 +105,14 @@ export class Terminal {
   }
 
   private endAll(): Promise<void> {
-    return (this.ending ??= this.identified.then(() => endTree(this.tree, this.hasExited)));
+    return (this.ending ??= this.identified.then(() => endTree(this.tree, { isWaiting: this.hasExited })));
   }
 
-  private async finish(): Promise<TerminalEnd> {
+  private async finish(): Promise<ProcessEnd> {
     const exitCode = await this.exited.promise;
     await this.endAll();
     this.pty.resume();
-    this.options.registry.forget(this.tree);
+    this.registry.forget(this.tree);
     await finished(this.log.end());
     return { exitCode, tail: Buffer.concat(this.tail).toString() };
   }

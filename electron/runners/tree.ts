@@ -8,6 +8,7 @@ const KILL_PATIENCE_MS = 30_000;
 /** What proves that a process belongs to a run: the run's marker in its environment, or descent from its root. */
 export interface Tree {
   id: string;
+  taskId?: string | undefined;
   root?: { pid: number; birth: string };
 }
 
@@ -46,7 +47,7 @@ export async function signalProgram(tree: Tree, signal: NodeJS.Signals): Promise
  * Ends every process of the tree, politely at first, and returns once none is left.
  * A root that `isWaiting` has run its program and will start nothing more.
  */
-export async function endTree(tree: Tree, isWaiting = false): Promise<void> {
+export async function endTree(tree: Tree, { isWaiting = false, patienceMs = KILL_PATIENCE_MS } = {}): Promise<void> {
   const { root } = tree;
   if (isWaiting && root && platform.isChildless(root.pid) && (await platform.birthOf(root.pid)) === root.birth) {
     return platform.signal(root.pid, 'SIGKILL');
@@ -54,12 +55,14 @@ export async function endTree(tree: Tree, isWaiting = false): Promise<void> {
   const known = new Set(root ? [identity(root)] : []);
   const warned = new Set<string>();
   const began = performance.now();
-  for (let pause = 5; ; pause = Math.min(100, pause * 2)) {
+  // What has outlived being killed is looked for less often.
+  const pauseLimit = (): number => (performance.now() - began > 2 * TERM_GRACE_MS ? 1000 : 100);
+  for (let pause = 5; ; pause = Math.min(pauseLimit(), pause * 2)) {
     const table = await platform.processes(`${TREE_VARIABLE}=${tree.id}`);
     const members = membersOf(table, known).filter(({ pid }) => pid !== process.pid);
     if (members.length === 0) return;
     const waited = performance.now() - began;
-    if (waited > KILL_PATIENCE_MS) throw new Survivors(tree, members);
+    if (waited > patienceMs) throw new Survivors(tree, members);
 
     // The root goes last, so that what is orphaned meanwhile can still be traced to it.
     const others = members.filter(({ pid }) => pid !== root?.pid);
@@ -72,4 +75,12 @@ export async function endTree(tree: Tree, isWaiting = false): Promise<void> {
     }
     await delay(pause);
   }
+}
+
+/** The same, but it returns whether the tree has gone. */
+export function tryToEndTree(tree: Tree, patienceMs?: number): Promise<boolean> {
+  return endTree(tree, { patienceMs }).then(
+    () => true,
+    (error: unknown) => (error instanceof Survivors ? false : Promise.reject(error)),
+  );
 }

@@ -1,26 +1,32 @@
-import { MINUTE, type Settings } from '@shared/settings';
-import type { AgentName } from '@shared/words';
-import { agentStatus } from '../agents/registry';
-import type { ProjectStore } from '../db/project-store';
+import { z } from 'zod';
+import { AGENT_NAMES, type AgentName } from '@shared/agents';
+import type { Settings } from '@shared/model/settings';
+import { MINUTE } from '@shared/settings';
+import { agentNamed, agentStatus } from '../agents/registry';
+import { ProjectStore } from '../db/project-store';
 
 const UNKNOWN_RESET_MS = 15 * MINUTE;
 const LOGIN_CACHE_MS = 10 * MINUTE;
 /** A reset that lies in the past must not turn into a tight loop. */
 const SHORTEST_HOLD_MS = 2000;
 
-type Holds = Partial<Record<AgentName, number>>;
+const holdsSchema = z.partialRecord(z.enum(AGENT_NAMES), z.number());
+const subscriptionsSchema = z.array(z.enum(AGENT_NAMES));
 
 /** What is known of the user's account with each agent: its kind of login, and any usage limit that holds it. */
 export class Accounts {
-  private readonly logins = new Map<AgentName, { at: number; isSubscription: Promise<boolean> }>();
+  private readonly logins = new Map<AgentName, { at: number; checked: Promise<void> }>();
 
   static async load(store: ProjectStore): Promise<Accounts> {
-    return new Accounts(store, await store.value<Holds>('holds', {}));
+    const holds = await store.value('holds', holdsSchema);
+    return new Accounts(store, holds ?? {}, (await store.value('subscriptions', subscriptionsSchema)) ?? []);
   }
 
   private constructor(
     private readonly store: ProjectStore,
-    private readonly holds: Holds,
+    private readonly holds: z.infer<typeof holdsSchema>,
+    /** The agents that were last seen to be logged in with a subscription. */
+    public subscriptions: AgentName[],
   ) {}
 
   heldUntil(agent: AgentName): number {
@@ -29,8 +35,8 @@ export class Accounts {
 
   async hold(agent: AgentName, resetsAt: number | undefined): Promise<void> {
     const now = Date.now();
-    this.holds[agent] =
-      resetsAt && resetsAt > now - MINUTE ? Math.max(resetsAt, now + SHORTEST_HOLD_MS) : now + UNKNOWN_RESET_MS;
+    const isCredible = resetsAt !== undefined && resetsAt > now - MINUTE;
+    this.holds[agent] = isCredible ? Math.max(resetsAt, now + SHORTEST_HOLD_MS) : now + UNKNOWN_RESET_MS;
     await this.store.saveValue('holds', this.holds);
   }
 
@@ -39,11 +45,21 @@ export class Accounts {
     await this.store.saveValue('holds', this.holds);
   }
 
-  isSubscription(agent: AgentName, settings: Settings): Promise<boolean> {
+  /** Brings `subscriptions` up to date for this agent, if the default budget would depend on that. */
+  async checkLogin(agent: AgentName, settings: Settings): Promise<void> {
+    if (!agentNamed(agent).reportsCost || settings.budget !== null) return;
     const known = this.logins.get(agent);
-    if (known && Date.now() - known.at < LOGIN_CACHE_MS) return known.isSubscription;
-    const isSubscription = agentStatus(agent, settings).then(({ login }) => login === 'subscription');
-    this.logins.set(agent, { at: Date.now(), isSubscription });
-    return isSubscription;
+    if (known && Date.now() - known.at < LOGIN_CACHE_MS) return known.checked;
+    const checked = this.askForLogin(agent, settings);
+    this.logins.set(agent, { at: Date.now(), checked });
+    return checked;
+  }
+
+  private async askForLogin(agent: AgentName, settings: Settings): Promise<void> {
+    const isSubscription = (await agentStatus(agent, settings)).login === 'subscription';
+    if (isSubscription === this.subscriptions.includes(agent)) return;
+    const others = this.subscriptions.filter((other) => other !== agent);
+    this.subscriptions = isSubscription ? [...others, agent] : others;
+    await this.store.saveValue('subscriptions', this.subscriptions);
   }
 }

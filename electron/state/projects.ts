@@ -1,11 +1,13 @@
+import { preferencesSchema, type Preferences, type Project } from '@shared/model/settings';
 import { Refusal } from '@shared/refusal';
-import { DEFAULT_PREFERENCES, type Preferences, type Project } from '@shared/settings';
+import { DEFAULT_PREFERENCES } from '@shared/settings';
 import type { ProjectStore } from '../db/project-store';
 
 /** The projects and preferences, held in memory because every decision reads them. */
 export class Projects {
   static async load(store: ProjectStore, onChange: () => void): Promise<Projects> {
-    return new Projects(store, await store.all(), await store.value('preferences', DEFAULT_PREFERENCES), onChange);
+    const preferences = { ...DEFAULT_PREFERENCES, ...(await store.value('preferences', preferencesSchema.partial())) };
+    return new Projects(store, await store.all(), preferences, onChange);
   }
 
   private constructor(

@@ -1,17 +1,21 @@
-import type { Project, Settings } from '@shared/settings';
-import type { Job, Task } from '@shared/task';
+import type { JobOf } from '@shared/model/job';
+import type { Project, Settings } from '@shared/model/settings';
+import type { Task } from '@shared/model/task';
+import type { Step } from '@shared/steps';
 import type { AppEvent } from '@shared/views';
 import type { Column } from '@shared/words';
-import type { RunStore } from '../db/run-store';
-import type { TreeRegistry } from '../runners/registry';
-import type { Terminal } from '../runners/terminal';
-import type { AppLog } from '../support/app-log';
-import type { Home } from '../support/home';
-import type { Accounts } from './accounts';
-import type { Projects } from './projects';
-import type { Tasks } from './tasks';
+import { RunStore } from '../db/run-store';
+import type { Supervision } from '../git/run';
+import type { Runner, RunningProcess } from '../runners/types';
+import { AppLog } from '../support/app-log';
+import { Home } from '../support/home';
+import { Queues } from '../support/queues';
+import { Accounts } from './accounts';
+import { DailySpend } from './daily-spend';
+import { Projects } from './projects';
+import { Tasks } from './tasks';
 
-/** The parts of a running engine that its jobs share. */
+/** The parts of a running engine that its jobs share. They are made once, at start-up. */
 export interface Services {
   home: Home;
   log: AppLog;
@@ -19,17 +23,21 @@ export interface Services {
   tasks: Tasks;
   runs: RunStore;
   accounts: Accounts;
-  trees: TreeRegistry;
-  /** Live terminals, by the id of their run. */
-  terminals: Map<string, Terminal>;
+  dailySpend: DailySpend;
+  runner: Runner;
+  /** Live processes that a person can watch and type into, by the id of their run. */
+  terminals: Map<string, RunningProcess>;
+  /** For work that has to take turns. A key names what is shared, such as `checks PROJECT`. */
+  turns: Queues;
   emit(event: AppEvent): void;
 }
 
-/** What is needed to work on a task's files, inside a job or outside one. */
+/** What is needed to work on a task's files, inside a job or outside one. The task is as it was at the beginning. */
 export interface TaskContext extends Services {
-  task: Task;
-  project: Project;
-  settings: Settings;
+  readonly task: Task;
+  readonly project: Project;
+  readonly settings: Settings;
+  readonly signal?: AbortSignal | undefined;
 }
 
 /** Why a job was ended: where the card went. */
@@ -39,14 +47,14 @@ export class Superseded extends Error {
   }
 }
 
-export interface JobContext extends TaskContext {
-  job: Job;
+export interface JobContext<S extends Step = Step> extends TaskContext {
+  readonly job: JobOf<S>;
   /** Aborted, with a `Superseded`, when the task no longer wants the job. */
-  signal: AbortSignal;
+  readonly signal: AbortSignal;
   /** Aborted when the process should end now and what it has written should count. */
-  wrapUp: AbortSignal;
+  readonly wrapUp: AbortSignal;
   /** Identifies the job's processes to the `ralphboard` command. */
-  token: string;
+  readonly token: string;
 }
 
 export const taskContext = (services: Services, task: Task): TaskContext => ({
@@ -54,4 +62,10 @@ export const taskContext = (services: Services, task: Task): TaskContext => ({
   task,
   project: services.projects.get(task.projectId),
   settings: services.tasks.settingsOf(task),
+});
+
+export const supervisionOf = ({ runner, task, signal }: TaskContext): Supervision => ({
+  runner,
+  taskId: task.id,
+  signal,
 });

@@ -1,50 +1,104 @@
 import { existsSync } from 'node:fs';
 import { toCard, type Card } from '@shared/card';
+import type { Settings } from '@shared/model/settings';
+import type { Task } from '@shared/model/task';
 import { messageOf, Refusal } from '@shared/refusal';
-import type { Settings } from '@shared/settings';
-import { settingsOf, type Task } from '@shared/task';
-import type { TaskChange, TaskStore } from '../db/task-store';
-import { dayOf, fingerprint } from '../support/ids';
-import { Queues } from '../support/queues';
-import { decide, type TaskEvent } from '../core/decide';
-import { mirrorsOf } from '../core/mirrors';
-import { workflowOf } from '../core/workflows/registry';
-import type { Context } from '../core/types';
-import { stopFor } from '../support/errors';
+import type { TaskView } from '@shared/task-view';
 import { loopScript } from '../agents/loop-folder';
-import type { Projects } from './projects';
+import { decide } from '../core/decide';
+import type { TaskEvent } from '../core/events';
+import { settingsOf } from '../core/settings';
+import { hasJobs } from '../core/status';
+import { refuse } from '../core/task';
+import type { Context } from '../core/types';
+import { viewOf } from '../core/view';
+import { TaskStore, type TaskChange, type TaskFilter } from '../db/task-store';
+import { stopCauseOf } from '../support/errors';
+import { Queues } from '../support/queues';
+import { Accounts } from './accounts';
+import { DailySpend } from './daily-spend';
+import { Projects } from './projects';
+import { changedRows, partsIn, rowsOf } from './rows';
 
-const mirrorId = (rootId: string, itemId: string): string => fingerprint(`${rootId}/${itemId}`).slice(0, 12);
-
-const mirrors = (root: Task): Task[] => mirrorsOf(root, (itemId) => mirrorId(root.id, itemId));
+/** What a decision or a view may know beyond the task, read from the rest of the app. */
+export interface Surroundings {
+  projects: Projects;
+  accounts: Accounts;
+  dailySpend: DailySpend;
+}
 
 /** The one owner of tasks' state. Each event waits its turn, is decided, is committed, and only then is announced. */
 export class Tasks {
   /** Tasks that have jobs, and any whose latest state could not be written. */
-  private readonly held = new Map<string, Task>();
+  private readonly inMemory = new Map<string, Task>();
   /** For each of the latter, the state that the database still has. */
   private readonly unsaved = new Map<string, Task>();
   private readonly queues = new Queues();
 
   constructor(
     readonly store: TaskStore,
-    private readonly projects: Projects,
-    private readonly onChange: (task: Task, card: Card) => void,
+    private readonly surroundings: Surroundings,
+    private readonly onChange: (change: TaskChange) => void,
   ) {}
 
   get active(): Task[] {
-    return [...this.held.values()].filter(({ jobs }) => jobs.length > 0);
+    return [...this.inMemory.values()].filter(hasJobs);
   }
 
+  /** The task that holds the state: for a part of a split card, that is the card itself. */
   async get(id: string): Promise<Task> {
-    const task = this.held.get(id) ?? (await this.store.get(id));
-    if (!task) throw new Refusal(`There is no task "${id}".`);
-    return task;
+    const known = this.inMemory.get(id);
+    if (known) return known;
+    const stored = await this.store.get(id);
+    if (!stored) throw new Refusal(`There is no task "${id}".`);
+    return 'task' in stored ? stored.task : this.get(stored.rootId);
   }
 
-  /** A task that was read from the database, or its later state if that could not be written. */
-  latest(stored: Task): Task {
-    return this.held.get(stored.id) ?? stored;
+  contextFor(task: Task): Context {
+    const { projects, accounts, dailySpend } = this.surroundings;
+    const project = projects.get(task.projectId);
+    return {
+      now: Date.now(),
+      projectSettings: project.settings,
+      // Few decisions ask, and a list of ten thousand tasks should not look ten thousand times.
+      get hasLoopScript() {
+        return existsSync(loopScript(project));
+      },
+      dailyLimit: dailySpend.limit,
+      subscriptions: accounts.subscriptions,
+    };
+  }
+
+  settingsOf(task: Task): Settings {
+    return settingsOf(task, { projectSettings: this.surroundings.projects.get(task.projectId).settings });
+  }
+
+  viewOf(task: Task): TaskView {
+    return viewOf(task, this.contextFor(task));
+  }
+
+  /** The view of a task, or of a part of one together with that part's item. */
+  async find(id: string): Promise<{ view: TaskView; itemId: string | null }> {
+    const task = await this.get(id);
+    const view = this.viewOf(task);
+    if (task.id === id) return { view, itemId: null };
+    return (
+      partsIn(view, this.contextFor(task)).find((part) => part.view.id === id) ?? refuse(`There is no task "${id}".`)
+    );
+  }
+
+  /** The views of all tasks and parts, a page at a time. */
+  async *views(filter: TaskFilter): AsyncGenerator<TaskView[]> {
+    for await (const page of this.store.pages(filter)) {
+      const views: TaskView[] = [];
+      for (const stored of page)
+        views.push(
+          'task' in stored
+            ? this.viewOf(this.inMemory.get(stored.id) ?? stored.task)
+            : (await this.find(stored.id)).view,
+        );
+      yield views;
+    }
   }
 
   async notable(): Promise<Card[]> {
@@ -56,14 +110,8 @@ export class Tasks {
     return this.unsaved.size === 0 ? json : JSON.stringify(this.corrected(JSON.parse(json)));
   }
 
-  settingsOf(task: Task): Settings {
-    return settingsOf(task, this.projects.get(task.projectId).settings);
-  }
-
   async add(tasks: Task[]): Promise<void> {
-    const changes = tasks.map((task) => this.change(task));
-    await this.store.save(changes);
-    for (const { task, card } of changes) this.onChange(task, card);
+    await this.publish(tasks.flatMap((task) => rowsOf(task, this.contextFor(task))));
   }
 
   dispatch(id: string, event: TaskEvent): Promise<Task> {
@@ -71,60 +119,67 @@ export class Tasks {
       const before = await this.get(id);
       const context = this.contextFor(before);
       const decided = decide(before, event, context);
-      if (decided === before) {
-        if (before.jobs.length > 0) this.held.set(id, before);
-        return before;
-      }
-      const stored = this.unsaved.get(id) ?? before;
-      let changes = this.changesOf(stored, decided);
-      let task = decided;
-      try {
-        await this.store.save(changes);
-        this.unsaved.delete(id);
-      } catch (error) {
-        if (before.jobs.length === 0) throw new Refusal(`The change could not be saved: ${messageOf(error)}`);
-        // Nothing may start that is not on record, but ending what runs must never depend on a write.
-        task = decide(decided, { type: 'stopped', stop: stopFor(error) }, context);
-        changes = this.changesOf(stored, task);
-        this.unsaved.set(id, stored);
-      }
-      if (task.jobs.length > 0 || this.unsaved.has(id)) this.held.set(id, task);
-      else this.held.delete(id);
-      for (const change of changes) this.onChange(change.task, change.card);
-      return task;
+      if (decided !== before) return this.commit(before, decided, context);
+      this.remember(before);
+      return before;
     });
+  }
+
+  /** Makes a stored card again, because something that it follows from has changed while its task has not. */
+  refreshCard(stored: Card): Promise<void> {
+    return this.queues.run(stored.id, async () => {
+      const task = await this.get(stored.id);
+      const rows = rowsOf(task, this.contextFor(task));
+      if (JSON.stringify(rows[0]?.card) !== JSON.stringify(stored)) await this.publish(rows);
+    });
+  }
+
+  /** Makes every stored card again. It is for start-up, when nothing else is writing. */
+  async rebuildCards(): Promise<void> {
+    for await (const page of this.store.pages({})) {
+      const tasks = page.flatMap((stored) => ('task' in stored ? [stored.task] : []));
+      await this.store.save(tasks.flatMap((task) => rowsOf(task, this.contextFor(task))));
+    }
   }
 
   drained(): Promise<void> {
     return this.queues.drained();
   }
 
+  private async commit(before: Task, decided: Task, context: Context): Promise<Task> {
+    const stored = this.unsaved.get(before.id) ?? before;
+    let task = decided;
+    let changes = changedRows(stored, task, context);
+    try {
+      await this.store.save(changes);
+      this.unsaved.delete(task.id);
+    } catch (error) {
+      if (!hasJobs(before)) throw new Refusal(`The change could not be saved: ${messageOf(error)}`);
+      // Nothing may start that is not on record, but ending what runs must never depend on a write.
+      task = decide(decided, { type: 'stopped', cause: stopCauseOf(error) }, context);
+      changes = changedRows(stored, task, context);
+      this.unsaved.set(task.id, stored);
+    }
+    this.remember(task);
+    changes.forEach(this.onChange);
+    return task;
+  }
+
+  private async publish(changes: TaskChange[]): Promise<void> {
+    await this.store.save(changes);
+    changes.forEach(this.onChange);
+  }
+
+  private remember(task: Task): void {
+    if (hasJobs(task) || this.unsaved.has(task.id)) this.inMemory.set(task.id, task);
+    else this.inMemory.delete(task.id);
+  }
+
+  /** Stored cards, but for those whose tasks have a later state that could not be written. */
   private corrected(stored: Card[]): Card[] {
     return stored.map((card) => {
-      const task = this.unsaved.has(card.id) && this.held.get(card.id);
-      return task ? this.change(task).card : card;
+      const task = this.unsaved.has(card.id) && this.inMemory.get(card.id);
+      return task ? toCard(this.viewOf(task)) : card;
     });
-  }
-
-  private contextFor(task: Task): Context {
-    const now = Date.now();
-    const project = this.projects.get(task.projectId);
-    const hasOwnLoop = existsSync(loopScript(project));
-    return { now, today: dayOf(now), projectSettings: project.settings, settings: this.settingsOf(task), hasOwnLoop };
-  }
-
-  private change(task: Task, hasNewPlan = false): TaskChange {
-    const position =
-      task.mirror || task.stage === 'idle' ? null : workflowOf(task).position?.(task, this.settingsOf(task));
-    return { task, card: toCard(task, position?.worker ?? null), hasNewPlan };
-  }
-
-  private changesOf(before: Task, task: Task): TaskChange[] {
-    const old = new Set(mirrors(before).map((mirror) => JSON.stringify(mirror)));
-    const changed = mirrors(task).filter((mirror) => !old.has(JSON.stringify(mirror)));
-    return [
-      this.change(task, task.plan?.version !== before.plan?.version),
-      ...changed.map((mirror) => this.change(mirror)),
-    ];
   }
 }

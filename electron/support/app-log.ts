@@ -26,6 +26,11 @@ export function redact(text: string, env: Record<string, string | undefined>): s
 export class AppLog {
   constructor(readonly path: string) {}
 
+  /** A handler for `catch`, for a failure that nobody waits for or that must not stop what follows. */
+  catching(message: string): (error: unknown) => undefined {
+    return (error) => void this.write(message, error);
+  }
+
   write(message: string, error?: unknown): void {
     const detail = error instanceof Error ? `: ${error.stack}` : error === undefined ? '' : `: ${String(error)}`;
     try {

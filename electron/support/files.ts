@@ -1,14 +1,13 @@
 import { readFileSync } from 'node:fs';
-import { lstat, mkdir, open, readdir, rm, stat, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, open, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { LIMITS } from '@shared/limits';
 import { Refusal } from '@shared/refusal';
 import { decode, type Encoding } from '../formats/decode';
+import { expecting, hasCode } from './errors';
 
-export const errorCode = (error: unknown): string =>
-  error instanceof Error && 'code' in error ? String(error.code) : '';
-
-const isAbsent = (error: unknown): boolean => ['ENOENT', 'ENOTDIR', 'EISDIR'].includes(errorCode(error));
+const ABSENT = ['ENOENT', 'ENOTDIR', 'EISDIR'];
+const isAbsent = (error: unknown): boolean => hasCode(error, ...ABSENT);
 
 /** For small files of the app's own. Null if there is no such file. */
 export function readIfPresent(path: string): string | null {
@@ -30,11 +29,7 @@ export async function readRange(path: string, from: number, length: number): Pro
   }
 }
 
-export const sizeOf = (path: string): Promise<number> =>
-  lstat(path).then(
-    ({ size }) => size,
-    () => 0,
-  );
+export const sizeOf = (path: string): Promise<number> => lstat(path).then(({ size }) => size, expecting(ABSENT, 0));
 
 /** For files that a user or an agent wrote: in any encoding, and never more than the limit. Null if there is none. */
 export async function readDocumentFile(path: string): Promise<{ text: string; encoding: Encoding } | null> {
@@ -44,7 +39,7 @@ export async function readDocumentFile(path: string): Promise<{ text: string; en
     return decode(await readRange(path, 0, Math.min(found.size, LIMITS.documentBytes + 1)), path);
   } catch (error) {
     if (isAbsent(error)) return null;
-    throw errorCode(error) === 'EACCES' ? new Refusal(`${path} cannot be read: permission denied.`) : error;
+    throw hasCode(error, 'EACCES') ? new Refusal(`${path} cannot be read: permission denied.`) : error;
   }
 }
 
@@ -66,10 +61,15 @@ export function isInside(folder: string, path: string): boolean {
   return route !== '' && route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
 }
 
-export const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
+/** Empty for a folder that is not there, or may not be read. */
+export const namesIn = (folder: string): Promise<string[]> =>
+  readdir(folder).catch(expecting([...ABSENT, 'EACCES'], []));
+
+/** Null if there is no such file. */
+export const readBytes = (path: string): Promise<Buffer | null> => readFile(path).catch(expecting(ABSENT, null));
 
 export async function diskUsage(path: string): Promise<number> {
-  const found = await lstat(path).catch(() => null);
+  const found = await lstat(path).catch(expecting([...ABSENT, 'EACCES'], null));
   if (!found?.isDirectory()) return found?.size ?? 0;
   let total = 0;
   for (const name of await namesIn(path)) total += await diskUsage(join(path, name));

@@ -2,22 +2,14 @@
 export class Queues {
   private readonly tails = new Map<string, Promise<unknown>>();
 
-  run<T>(key: string, work: () => Promise<T>): Promise<T> {
-    const result = (this.tails.get(key) ?? Promise.resolve()).then(work);
-    const tail = result
-      .catch(() => undefined)
-      .then(() => this.tails.get(key) === tail && this.tails.delete(key)) as Promise<unknown>;
-    this.tails.set(key, tail);
-    return result;
-  }
-
-  /** The same, but an abort ends the wait for a turn at once. Work that has begun is always waited for. */
-  runUnlessAborted<T>(key: string, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+  /** An abort ends the wait for a turn at once. Work that has begun is always waited for. */
+  run<T>(key: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    if (!signal) return this.enqueue(key, work);
     return new Promise((resolve, reject) => {
       const giveUp = (): void => reject(signal.reason);
       signal.throwIfAborted();
       signal.addEventListener('abort', giveUp);
-      this.run(key, () => {
+      this.enqueue(key, () => {
         signal.removeEventListener('abort', giveUp);
         signal.throwIfAborted();
         return work();
@@ -27,5 +19,15 @@ export class Queues {
 
   async drained(): Promise<void> {
     while (this.tails.size > 0) await Promise.all(this.tails.values());
+  }
+
+  private enqueue<T>(key: string, work: () => Promise<T>): Promise<T> {
+    const result = (this.tails.get(key) ?? Promise.resolve()).then(work);
+    // A failure goes to whoever asked for that work, and does not hold up the next in line.
+    const tail: Promise<unknown> = Promise.allSettled([result]).then(() => {
+      if (this.tails.get(key) === tail) this.tails.delete(key);
+    });
+    this.tails.set(key, tail);
+    return result;
   }
 }

@@ -1,133 +1,178 @@
 import { existsSync } from 'node:fs';
+import type { Task } from '@shared/model/task';
 import { MINUTE } from '@shared/settings';
-import { requireWorkspace, type Task } from '@shared/task';
-import { pullRequestState } from '../forge/github';
-import { fastForward, previewMerge } from '../git/merge';
-import { branchRef, isAncestor, mergeBase, ownRef, resolveRef } from '../git/refs';
-import { fetchBranch } from '../git/remote';
-import { remoteFor } from '../git/repository';
-import { git, linesOf } from '../git/run';
-import { Queues } from '../support/queues';
-import { cleanUp, isLanded } from '../workspace/remove';
+import { isWatched } from '../core/facts/sightings';
+import { isFinished, requireWorkspace } from '../core/task';
+import { checksProofOf } from '../core/verification';
+import { branchTips } from '../git/refs';
 import { taskContext, type Services, type TaskContext } from '../state/services';
+import { Queues } from '../support/queues';
+import { existingWorktree } from '../workspace/worktrees';
+import { seeBase, seeHead } from './branch';
+import { FileWatcher } from './files';
+import { seePullRequest } from './pull-request';
 
-const INTERVAL_MS = MINUTE;
+/** The window draws first, and then git is asked. */
+const FIRST_LOOK_MS = 1500;
 
-type Tips = Map<string, string>;
-
-async function tipsOf(repo: string): Promise<Tips> {
-  const lines = linesOf(await git(repo, ['for-each-ref', '--format=%(refname) %(objectname)', 'refs/heads']));
-  return new Map(lines.map((line) => line.split(' ') as [string, string]));
+/** A look at many tasks, which reads each repository's branches once. */
+interface Round {
+  startedAt: number;
+  tips: Map<string, Promise<Map<string, string>>>;
 }
 
-/** Watches for what happens outside the app to work that waits: conflicts, merges by hand, and pull requests. */
-export class Lookout {
-  /** For each task, the tips of its branch and base when it was last examined. */
-  private readonly examined = new Map<string, string>();
-  private readonly turns = new Queues();
-  private timer: NodeJS.Timeout | undefined;
+interface LookOptions {
+  /** Also ask about a pull request. */
+  online?: boolean;
+  round?: Round;
+}
+
+const newRound = (): Round => ({ startedAt: Date.now(), tips: new Map() });
+
+/** Whether an edit in the worktree would change what the card says. */
+const dependsOnFiles = (task: Task): boolean =>
+  isWatched(task) &&
+  task.phase.name === 'finished' &&
+  !!task.workspace?.worktree &&
+  !!checksProofOf(task)?.outcomes.length;
+
+/**
+ * Decides when to look at what happens outside the app to work that waits: edits, conflicts, merges by hand and pull
+ * requests. What is seen goes to the task as a fact. Looking changes no file and no ref, and never fails.
+ */
+export class Watchers {
+  /** For each task, what its work was last compared with its base for. */
+  private readonly compared = new Map<string, string>();
+  /** Tasks for which a look at the head waits its turn. */
+  private readonly pendingHeads = new Map<string, Promise<void>>();
+  /** Those, and the ones that are under way. */
+  private readonly headLooks = new Set<Promise<void>>();
+  private readonly looks = new Queues();
+  private readonly files: FileWatcher;
+  private readonly timers: NodeJS.Timeout[] = [];
+  private firstLook: Promise<void> | undefined;
   private isStopped = false;
 
-  constructor(private readonly services: Services) {}
+  constructor(private readonly services: Services) {
+    this.files = new FileWatcher(services.log, (id) => void this.lookAtHead(id));
+  }
 
   start(): void {
-    this.timer = setInterval(() => void this.lookAtAll(), INTERVAL_MS);
+    const { dailySpend, log } = this.services;
+    const everyMinute = (): void => {
+      dailySpend.refresh().catch(log.catching("Today's spending could not be read"));
+      void this.lookAtAll({ online: true });
+    };
+    this.timers.push(
+      setTimeout(() => void this.headsSeen(), FIRST_LOOK_MS),
+      setInterval(everyMinute, MINUTE),
+    );
   }
 
   stop(): Promise<void> {
     this.isStopped = true;
-    clearInterval(this.timer);
-    return this.turns.drained();
+    this.timers.forEach(clearTimeout);
+    this.files.close();
+    return this.looks.drained();
+  }
+
+  taskChanged(task: Task): void {
+    if (!dependsOnFiles(task)) this.files.remove(task.id);
+    else if (!this.files.has(task.id)) void this.lookAtHead(task.id);
+  }
+
+  /** Resolves once the cards in Review know of all edits so far, also of those made while the app was not running. */
+  async headsSeen(): Promise<void> {
+    this.firstLook ??= this.forEachWaiting((id, round) => this.lookAtHead(id, round));
+    await this.firstLook;
+    this.files.flush();
+    await Promise.all(this.headLooks);
+  }
+
+  /** However often it is asked while a look is under way, one more follows. */
+  lookAtHead(id: string, round?: Round): Promise<void> {
+    const waiting = this.pendingHeads.get(id);
+    if (waiting) return waiting;
+    void this.looks.run(id, async () => this.pendingHeads.delete(id));
+    const look = this.looking(id, round, (context, tips) => this.reportHead(context, tips));
+    this.pendingHeads.set(id, look);
+    this.headLooks.add(look);
+    return look.finally(() => this.headLooks.delete(look));
+  }
+
+  lookAtAll({ online = false } = {}): Promise<void> {
+    return this.forEachWaiting((id, round) => this.look(id, { online, round }));
+  }
+
+  look(id: string, { online = false, round }: LookOptions = {}): Promise<void> {
+    return this.looking(id, round, async (context, tips) => {
+      const { task } = context;
+      const { branch, head } = requireWorkspace(task);
+      const tip = tips.get(branch);
+      const isHeadKnown = round && this.files.covers(id) && tip === head?.commit;
+      if (!isHeadKnown) await this.reportHead(context, tips);
+      await this.reportBase(context, tips);
+      // A closed one may be reopened, but that is asked only for someone who wants to know.
+      const { pullRequest } = task.delivery;
+      if (online && pullRequest && (pullRequest.state !== 'closed' || !round))
+        await this.services.tasks.dispatch(id, await seePullRequest(context, pullRequest, tip));
+    });
   }
 
   /** Every task that waits in Review or on a pull request, and every task that another waits for. */
-  async lookAtAll(): Promise<void> {
+  private async forEachWaiting(look: (id: string, round: Round) => Promise<void>): Promise<void> {
+    const { tasks, log } = this.services;
     if (this.isStopped) return;
-    const { tasks } = this.services;
-    const waiting = (await tasks.store.notable()).filter(
-      (card) => card.column === 'review' || card.pullRequest || card.conflicts,
-    );
-    const [since, tips] = [Date.now(), new Map<string, Promise<Tips>>()];
-    for (const id of new Set([...waiting.map((card) => card.id), ...tasks.active.flatMap(({ after }) => after)])) {
-      await this.lookAt(id, { online: true, since, tips });
+    const cards = (await tasks.notable().catch(log.catching('The waiting tasks could not be listed'))) ?? [];
+    const waiting = cards.filter((card) => card.column === 'review' || card.pullRequest || card.conflicts);
+    const round = newRound();
+    for (const id of new Set([
+      ...waiting.map((card) => card.id),
+      ...tasks.active.flatMap(({ brief }) => brief.after),
+    ])) {
+      await look(id, round);
       await new Promise(setImmediate);
     }
   }
 
-  /** It never fails: a repository that is away is reported by the next job that needs it. */
-  lookAt(id: string, { online = false, since = 0, tips = new Map<string, Promise<Tips>>() } = {}): Promise<void> {
-    return this.turns.run(id, async () => {
+  private looking(
+    id: string,
+    round: Round | undefined,
+    look: (context: TaskContext, tips: Map<string, string>) => Promise<void>,
+  ): Promise<void> {
+    const { tasks, log } = this.services;
+    const work = async (): Promise<void> => {
       if (this.isStopped) return;
-      try {
-        const context = taskContext(this.services, await this.services.tasks.get(id));
-        const { task, project } = context;
-        if (!task.workspace || task.landing || task.deletedAt || task.jobs.length > 0 || !existsSync(project.path))
-          return;
-        if (
-          online &&
-          task.pullRequest &&
-          task.pullRequest.state !== 'closed' &&
-          (await this.followPullRequest(context))
-        )
-          return;
-        // A task that has changed since the tips were read may have moved its branch too.
-        if (!tips.has(project.id) || task.changedAt >= since) tips.set(project.id, tipsOf(project.path));
-        await this.examine(context, (await tips.get(project.id)) ?? new Map());
-      } catch (error) {
-        this.services.log.write(`Task ${id} could not be examined`, error);
-      }
-    });
+      const context = taskContext(this.services, await tasks.get(id));
+      const { task, project } = context;
+      // A repository that is away is reported by the next job that needs it.
+      if (!isWatched(task) || !existsSync(project.path)) return;
+      // A task that has changed since the round began may have moved its branch too.
+      const shared = round && task.changedAt < round.startedAt ? round.tips : newRound().tips;
+      const tips = shared.get(project.id) ?? branchTips(project.path);
+      shared.set(project.id, tips);
+      await look(context, await tips);
+    };
+    return this.looks.run(id, work).catch(log.catching(`Task ${id} could not be looked at`));
   }
 
-  private async examine(context: TaskContext, tips: Tips): Promise<void> {
-    const { task, project, tasks } = context;
-    const { base, branch } = requireWorkspace(task);
-    const baseTip = tips.get(branchRef(base));
-    const landedWork = task.problem ? await resolveRef(project.path, ownRef(task.id, 'landed-work')) : null;
-    const work = tips.get(branchRef(branch)) ?? landedWork;
-    const state = `${baseTip} ${work} ${task.stage}`;
-    if (!baseTip || !work || this.examined.get(task.id) === state) return;
-    this.examined.set(task.id, state);
-
-    if (task.verified && task.evidence?.commit !== work)
-      await tasks.dispatch(task.id, { type: 'observed', fields: { verified: false } });
-    const hasWork = work === landedWork || (task.stage === 'finished' && task.evidence !== null);
-    if (hasWork && (await isLanded(context, work))) return this.land(context, work);
-    const { conflicts } = await previewMerge(project.path, baseTip, work);
-    if (conflicts.join() !== task.conflicts.join())
-      await tasks.dispatch(task.id, { type: 'observed', fields: { conflicts } });
+  private async reportHead(context: TaskContext, tips: Map<string, string>): Promise<void> {
+    const { task, tasks } = context;
+    const tip = tips.get(requireWorkspace(task).branch);
+    if (!tip || !isFinished(task)) return;
+    // The watch begins first, so that no edit falls between the look and the watch.
+    const worktree = dependsOnFiles(task) && existingWorktree(context);
+    if (worktree) await this.files.add(task.id, worktree);
+    await tasks.dispatch(task.id, await seeHead(context, tip));
   }
 
-  private async land(context: TaskContext, work: string): Promise<void> {
-    const { task, project, runs, tasks } = context;
-    const forkPoint = await mergeBase(project.path, branchRef(requireWorkspace(task).base), work);
-    // After a true merge the fork point is the work itself, so the first run's commit has to stand in.
-    const from = forkPoint === work ? ((await runs.ofTasks([task.id]))[0]?.startCommit ?? work) : forkPoint;
-    context.task = await tasks.dispatch(task.id, { type: 'landed', landing: { from, to: work } });
-    if (context.task.landing) await cleanUp(context, work);
-  }
-
-  /** Returns whether the pull request has been merged. The local base then follows, if it can without disturbing anything. */
-  private async followPullRequest(context: TaskContext): Promise<boolean> {
-    const { task, project, tasks } = context;
-    const { url, head, state: known } = task.pullRequest as NonNullable<Task['pullRequest']>;
-    const state = known === 'merged' ? known : await pullRequestState(project.path, url);
-    if (state !== known)
-      await tasks.dispatch(task.id, { type: 'observed', fields: { pullRequest: { url, head, state } } });
-    if (state !== 'merged') return false;
-    const { base, branch } = requireWorkspace(task);
-    const work = await resolveRef(project.path, branchRef(branch));
-    if (work !== null && work !== head) {
-      const problem = 'The pull request was merged without the latest commits. Merge them, or open another.';
-      if (state !== known) await tasks.dispatch(task.id, { type: 'observed', fields: { problem } });
-      return false;
-    }
-    if (task.column !== 'done') await tasks.dispatch(task.id, { type: 'landed', landing: null });
-    const upstream = ownRef(task.id, 'upstream');
-    if (!(await resolveRef(project.path, upstream)))
-      await fetchBranch(project.path, (await remoteFor(project.path, base)) ?? 'origin', base, upstream);
-    await fastForward(project.path, base, upstream).catch(() => undefined);
-    if (await isAncestor(project.path, upstream, branchRef(base))) await this.land(context, head);
-    return true;
+  private async reportBase(context: TaskContext, tips: Map<string, string>): Promise<void> {
+    const { task, tasks } = context;
+    const { base, branch, head } = requireWorkspace(await tasks.get(task.id));
+    const key = JSON.stringify([base, tips.get(base), tips.get(branch), head, task.phase.name, task.queue.lastJobId]);
+    if (!tips.has(base) || this.compared.get(task.id) === key) return;
+    const sighting = await seeBase(context, tips.get(branch));
+    if (sighting) await tasks.dispatch(task.id, sighting);
+    this.compared.set(task.id, key);
   }
 }

@@ -1,14 +1,19 @@
 import { existsSync } from 'node:fs';
-import { requireWorkspace } from '@shared/task';
+import { join } from 'node:path';
 import { clearIndexLock, commitAll, returnToBranch } from '../git/commit';
 import { commitAndTree, ownRef } from '../git/refs';
 import { committedHidden, scrubHidden } from '../git/scrub';
 import { snapshot } from '../git/snapshot';
-import type { Worktree } from '../git/worktree';
-import { silenceOtherLoops } from './control-files';
-import { Halt } from '../support/errors';
+import { uncancellable, type Worktree } from '../git/worktree';
 import type { TaskContext } from '../state/services';
+import { Halt } from '../support/errors';
+import { silenceOtherLoops } from './control-files';
 import { requireRepository } from './worktrees';
+
+/** After a cancel, how long each git command that reads the files may take. A cancel must not wait for a slow filter. */
+const HURRIED_MS = 1000;
+
+export const hurried = (worktree: Worktree): Worktree => uncancellable(worktree, HURRIED_MS);
 
 export interface CheckpointRequest {
   runId: string;
@@ -16,7 +21,6 @@ export interface CheckpointRequest {
   /** Commits the changes to the branch with this message. Null leaves them uncommitted, and runs no hook. */
   message: string | null;
   planPath: string | undefined;
-  signal?: AbortSignal;
 }
 
 export interface Checkpoint {
@@ -28,10 +32,41 @@ export interface Checkpoint {
 
 export function requireIntact(context: TaskContext, worktree: Worktree): void {
   requireRepository(context);
-  if (!existsSync(`${worktree.path}/.git`) || !existsSync(worktree.gitDir)) {
-    throw new Halt('worktree-missing', 'The worktree was deleted. Resume makes it again from the last checkpoint.');
-  }
+  if (existsSync(join(worktree.path, '.git')) && existsSync(worktree.gitDir)) return;
+  const message = 'The worktree was deleted. Resume makes it again from the last checkpoint.';
+  throw new Halt({ reason: 'worktree-missing', message });
 }
+
+async function save(context: TaskContext, worktree: Worktree, request: CheckpointRequest): Promise<Checkpoint> {
+  const { runId, startCommit, message, planPath } = request;
+  const ref = (kind: string): string => ownRef(context.task.id, `${kind}/${runId}`);
+  requireIntact(context, worktree);
+  await Promise.all([clearIndexLock(worktree), silenceOtherLoops(worktree)]);
+  const strayed = await returnToBranch(worktree, ref('strayed'));
+
+  const { error, ...head } =
+    message === null ? { ...(await commitAndTree(worktree.path)), error: null } : await commitAll(worktree, message);
+  const commitError = error ?? strayed;
+  const staged = message !== null && error === null;
+  const keep = (): Promise<string> => snapshot(worktree, ref('checkpoints'), { withFile: planPath, staged });
+
+  // A run seldom commits a hidden file, so the snapshot is made while that is looked into, and again if it did.
+  const range = { since: startCommit, base: context.settings.base };
+  const [needsScrub, saved] = await Promise.all([
+    head.commit !== startCommit && committedHidden(worktree, range),
+    keep(),
+  ]);
+  if (!needsScrub) return { ...head, snapshot: saved, commitError };
+  await scrubHidden(worktree, range, ref('unscrubbed'));
+  return { ...(await commitAndTree(worktree.path)), snapshot: await keep(), commitError };
+}
+
+/** For a run that was cancelled or interrupted. It commits nothing, and if it times out the files stay where they are. */
+export const hurriedCheckpoint = (
+  context: TaskContext,
+  worktree: Worktree,
+  request: CheckpointRequest,
+): Promise<Checkpoint> => save(context, hurried(worktree), { ...request, message: null });
 
 /** Saves what a run left behind, once its processes are dead. The snapshot is made even if the commit is refused. */
 export async function checkpoint(
@@ -39,24 +74,11 @@ export async function checkpoint(
   worktree: Worktree,
   request: CheckpointRequest,
 ): Promise<Checkpoint> {
-  const ref = (kind: string): string => ownRef(context.task.id, `${kind}/${request.runId}`);
-  requireIntact(context, worktree);
-  await Promise.all([clearIndexLock(worktree), silenceOtherLoops(worktree)]);
-  const strayed = await returnToBranch(worktree, ref('strayed'));
-
-  let state =
-    request.message === null
-      ? { ...(await commitAndTree(worktree.path)), error: null }
-      : await commitAll(worktree, request.message, request.signal);
-  const range = { since: request.startCommit, base: requireWorkspace(context.task).base };
-  const staged = request.message !== null && state.error === null;
-  const save = (): Promise<string> => snapshot(worktree, ref('checkpoints'), { withFile: request.planPath, staged });
-  const scrubbing = state.commit !== request.startCommit && committedHidden(worktree, range);
-  const [needsScrub, asItStands] = await Promise.all([scrubbing, save()]);
-  if (needsScrub) {
-    await scrubHidden(worktree, range, ref('unscrubbed'));
-    state = { ...(await commitAndTree(worktree.path)), error: state.error };
+  try {
+    context.signal?.throwIfAborted();
+    return await save(context, worktree, request);
+  } catch (error) {
+    if (!context.signal?.aborted) throw error;
+    return hurriedCheckpoint(context, worktree, request);
   }
-  const saved = needsScrub ? await save() : asItStands;
-  return { snapshot: saved, commit: state.commit, tree: state.tree, commitError: state.error ?? strayed };
 }

@@ -1,34 +1,36 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join, posix } from 'node:path';
-import type { Item } from '@shared/item';
-import type { Task } from '@shared/task';
+import type { PlanFile } from '@shared/model/plan';
+import type { Task } from '@shared/model/task';
+import { ifRefused } from '@shared/refusal';
 import { CONTROL_FOLDER, PLAN_FILE } from '@shared/words';
+import { ownItems, sourceOf } from '../core/task';
 import { encode } from '../formats/decode';
 import { writeProgress } from '../formats/document';
 import { readPlan } from '../formats/plan';
 import { deactivate, PLUGIN_LOOP_FILE } from '../formats/plugin-loop';
 import { RALPH_STATE_FILE } from '../formats/ralph-state';
 import { commitHiddenFile } from '../git/commit';
+import { fileInCommit } from '../git/diff';
 import { hiddenIn, hide } from '../git/hidden';
-import { fileInCommit } from '../git/snapshot';
 import type { Worktree } from '../git/worktree';
 import { userEnvironment } from '../runners/environment';
-import { put, readDocumentFile, readText } from '../support/files';
-import type { FoundPlan } from '../core/types';
 import type { TaskContext } from '../state/services';
+import { put, readDocumentFile, readText } from '../support/files';
 
 /** A loop.sh may keep its plan beside itself, under either name of its folder. */
 export const PLAN_PLACES = [PLAN_FILE, `${CONTROL_FOLDER}/${PLAN_FILE}`, `.ralph/${PLAN_FILE}`];
 
 export async function hideControlFiles({ task, settings }: TaskContext, worktree: Worktree): Promise<void> {
+  const source = sourceOf(task);
   const paths = [
     CONTROL_FOLDER,
     ...PLAN_PLACES,
     PLUGIN_LOOP_FILE,
     `${PLUGIN_LOOP_FILE}.off`,
     ...settings.copyFiles,
-    ...(task.source ? [task.source.path, posix.join(task.source.path, '..', RALPH_STATE_FILE)] : []),
+    ...(source ? [source.path, posix.join(source.path, '..', RALPH_STATE_FILE)] : []),
   ];
   await hide(worktree, paths, await userEnvironment());
 }
@@ -42,59 +44,64 @@ export async function silenceOtherLoops(worktree: Worktree): Promise<void> {
   if (state) await rm(join(worktree.path, state), { force: true });
   const file = join(worktree.path, PLUGIN_LOOP_FILE);
   if (!existsSync(file)) return;
-  const text = await readText(file).catch(() => null);
+  const text = await readText(file).catch(ifRefused(null));
   if (text !== null) await put(`${file}.off`, deactivate(text));
   await rm(file, { force: true, recursive: true });
 }
 
-/** Writes the imported file from its master copy, with the progress of `items`. */
-async function writeSource({ source }: Task, items: Item[], worktree: Worktree): Promise<void> {
+/** Writes the imported file from its master copy, with the progress of the task's items. */
+async function writeSource(task: Task, worktree: Worktree): Promise<void> {
+  const source = sourceOf(task);
   if (!source) return;
   const path = join(worktree.path, source.path);
-  const present = await readDocumentFile(path).catch(() => null);
-  const text = writeProgress(source.text, source.path, items);
+  const present = await readDocumentFile(path).catch(ifRefused(null));
+  const text = writeProgress(source.text, source.path, ownItems(task));
   if (present?.text !== text) await put(path, present ? encode(text, present.encoding) : text);
 }
 
 /** The same, and commits it if the repository tracks the file. */
-export async function recordProgress(task: Task, items: Item[], worktree: Worktree, message: string): Promise<void> {
-  await writeSource(task, items, worktree);
-  if (task.source && hiddenIn(worktree).tracked.includes(task.source.path))
-    await commitHiddenFile(worktree, task.source.path, message);
+export async function recordProgress(task: Task, worktree: Worktree, message: string): Promise<void> {
+  await writeSource(task, worktree);
+  const path = sourceOf(task)?.path;
+  if (path && hiddenIn(worktree).tracked.includes(path)) await commitHiddenFile(worktree, path, message);
 }
 
 /** Puts the spec and the plan in place from their master copies, which no agent can tidy away. */
 export async function writeControlFiles(task: Task, worktree: Worktree, isPlanning: boolean): Promise<void> {
   const at = (file: string): string => join(worktree.path, file);
   await Promise.all([
-    put(at(`${CONTROL_FOLDER}/spec`), task.spec),
+    put(at(`${CONTROL_FOLDER}/spec`), task.brief.spec),
     silenceOtherLoops(worktree),
-    writeSource(task, task.items, worktree),
+    writeSource(task, worktree),
   ]);
-  const plan = task.workingPlan;
+  const plan = task.plan.working;
   // With every older plan gone, any that is there afterwards was written by this run.
   const stale = isPlanning ? PLAN_PLACES : PLAN_PLACES.filter((place) => plan?.overwrite && place !== plan.path);
   await Promise.all(stale.map((place) => rm(at(place), { force: true, recursive: true })));
   if (plan && !isPlanning && (plan.overwrite || !existsSync(at(plan.path)))) await put(at(plan.path), plan.markdown);
 }
 
-export const toFoundPlan = (markdown: string, path: string): FoundPlan => ({
+export const toPlanFile = (markdown: string, path: string): PlanFile => ({
   markdown,
   path,
-  items: readPlan(markdown).items,
+  items: readPlan(markdown).items.map(({ id, title, status }) => ({ id, title, status })),
 });
 
 /** The plan in the worktree, unless it is empty or is just the one that came with the repository. */
-export async function findPlan(task: Task, worktree: Worktree, isPlanning: boolean): Promise<FoundPlan | null> {
-  const known = isPlanning ? null : task.workingPlan;
+export async function findPlan(task: Task, worktree: Worktree, isPlanning: boolean): Promise<PlanFile | null> {
+  const known = isPlanning ? null : task.plan.working;
   for (const path of known ? [known.path] : PLAN_PLACES) {
     const markdown = await readText(join(worktree.path, path));
     if (!markdown?.trim()) continue;
     const isTracked = !known && hiddenIn(worktree).tracked.includes(path);
     // A planner may rightly arrive at the same plan as last time, even if the repository has it too.
-    if (isTracked && markdown !== task.plan?.markdown && markdown === (await fileInCommit(worktree.path, 'HEAD', path)))
+    if (
+      isTracked &&
+      markdown !== task.plan.latest?.markdown &&
+      markdown === (await fileInCommit(worktree.path, 'HEAD', path))
+    )
       continue;
-    return toFoundPlan(markdown, path);
+    return toPlanFile(markdown, path);
   }
   return null;
 }

@@ -19,7 +19,7 @@ import {
 import type { ReactNode } from 'react';
 import type { UiCommand } from '@shared/bridge';
 import { COMMANDS } from '@shared/commands';
-import { dollars } from '@shared/text';
+import { dollarsOf } from '@shared/text';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
 import { showProject, useBoard, useProject } from '../state/board';
@@ -86,9 +86,8 @@ export function TopBar(): ReactNode {
   const projects = useBoard((state) => state.projects);
   const needs = useBoard((state) => state.needsYou.length);
   const spentToday = useBoard((state) => state.spentToday);
-  const cap = useBoard((state) => state.preferences.dailyBudget);
+  const cap = useBoard((state) => state.dailyCap);
   if (!project) return null;
-  const spending = cap > 0 ? `${dollars(spentToday)} of ${dollars(cap)}` : dollars(spentToday);
   const switchTo = projects.map(({ id, name }) => ({
     label: name,
     icon: id === project.id ? Check : undefined,
@@ -113,7 +112,7 @@ export function TopBar(): ReactNode {
       </h1>
       <SearchBox />
       <span className="text-muted ml-auto px-1 text-xs whitespace-nowrap tabular-nums">
-        {(spentToday > 0 || cap > 0) && `${spending} today`}
+        {(spentToday > 0 || cap > 0) && `${dollarsOf(spentToday, cap)} today`}
       </span>
       <Button look="quiet" icon={Inbox} title={keysOf('needs-you')} onClick={() => runCommand('needs-you')}>
         Needs you{' '}

@@ -21,8 +21,7 @@ function onEvents(events: WindowEvent[]): void {
     else if (event.type === 'projects') void loadOverview();
     else if (event.type === 'command') runCommand(event.command);
     else if (event.type === 'reveal') void reveal(event);
-    else if (event.type === 'runs' && event.spentToday !== undefined)
-      useBoard.setState({ spentToday: event.spentToday });
+    else if (event.type === 'today') useBoard.setState(event.today);
   }
 }
 

@@ -1,7 +1,7 @@
 import { CornerDownRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
-import { STOPS } from '@shared/stops';
+import { stopLabel } from '@shared/task-view';
 import { count } from '@shared/text';
 import { Status } from '../card/Status';
 import { Tags } from '../card/Tags';
@@ -48,8 +48,8 @@ export function CardFace({ card, title }: { card: Card; title: ReactNode }): Rea
   const awaited = useBoard(({ cards }) => card.after?.map((id) => cards.get(id)).find(isOutstanding)?.title);
   const { stop, problem, progress } = card;
   const next = nextStepFor(card);
-  const reason = stop && card.ralphStatus === 'failed' ? STOPS[stop.reason].label : null;
-  const message = problem ?? stop?.message ?? progress ?? (awaited && `After: ${awaited}`);
+  const reason = stop && card.ralphStatus === 'failed' ? stopLabel(stop) : null;
+  const message = problem?.message ?? stop?.message ?? progress ?? (awaited && `After: ${awaited}`);
   const awaitsApproval = card.ralphStatus === 'awaitingapproval' && card.activity === 'idle';
 
   return (

@@ -1,5 +1,5 @@
 import { needOf, type Card } from '@shared/card';
-import { isActive } from '@shared/task';
+import { isActive } from '@shared/task-view';
 import type { Filter } from '../state/view';
 
 const FILTERS: Record<Filter, (card: Card) => boolean> = {

@@ -1,21 +1,22 @@
 import { GitMergeConflict, GitPullRequest, ShieldCheck, ShieldQuestionMark, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
-import { capitalised, count, dollars } from '@shared/text';
+import { UNVERIFIED } from '@shared/task-view';
+import { capitalised, count, dollarsOf } from '@shared/text';
 import { WORKFLOW_KINDS } from '@shared/words';
 import { Tag } from '../ui/States';
 
 export function Tags({ card }: { card: Card }): ReactNode {
-  const { workflow, worker, estimate, priority, costUsd, verified, conflicts, warnings, pullRequest, rootId, column } =
-    card;
+  const { workflow, worker, estimate, priority, costUsd, raisedBudget, rootId } = card;
+  const { verification, conflicts, warnings, pullRequest, column } = card;
   const kind = worker ? capitalised(worker) : !rootId && workflow !== 'ralph' && WORKFLOW_KINDS[workflow].label;
-  const isInReview = card.ralphStatus === 'completed' && column === 'review' && !rootId;
+  const verified = verification === 'verified';
   return (
     <div className="flex flex-wrap gap-1 empty:hidden">
-      {isInReview && (
+      {verification && (
         <Tag
           className={verified ? 'text-green' : 'text-orange'}
-          title={verified ? 'The checks passed on this commit' : 'No checks have passed on this work'}
+          title={verified ? 'The checks passed on this commit' : capitalised(UNVERIFIED[verification])}
         >
           {verified ? <ShieldCheck aria-hidden /> : <ShieldQuestionMark aria-hidden />}{' '}
           {verified ? 'Verified' : 'Unverified'}
@@ -26,7 +27,7 @@ export function Tags({ card }: { card: Card }): ReactNode {
           <GitMergeConflict aria-hidden /> {count(conflicts, 'conflict')}
         </Tag>
       )}
-      {warnings && isInReview && (
+      {warnings && verification && (
         <Tag className="text-orange">
           <TriangleAlert aria-hidden /> {count(warnings, 'warning')}
         </Tag>
@@ -36,7 +37,7 @@ export function Tags({ card }: { card: Card }): ReactNode {
           <GitPullRequest aria-hidden /> PR {pullRequest.state}
         </Tag>
       )}
-      {[kind, estimate, priority, costUsd !== undefined && dollars(costUsd)].map(
+      {[kind, estimate, priority, costUsd !== undefined && dollarsOf(costUsd, raisedBudget)].map(
         (text) => text && <Tag key={text}>{text}</Tag>,
       )}
     </div>

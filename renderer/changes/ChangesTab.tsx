@@ -1,6 +1,6 @@
 import { ArrowLeft, FileDiff } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
-import type { Run } from '@shared/run';
+import type { Run } from '@shared/model/run';
 import { count } from '@shared/text';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
@@ -50,7 +50,7 @@ export function ChangesTab({ task, runs }: TabProps): ReactNode {
   const { note = '', comments = [] } = draft ?? {};
   const written = writtenComments(comments);
   const feedback = feedbackOf({ note, comments });
-  const canRequest = !task.landing && (task.consent || task.column === 'review');
+  const canRequest = task.canRequestChanges;
   const send = (): Promise<boolean> =>
     run(() => call('changes.request', { id, feedback }).then(() => setDraft(null)), 'Sent back to the loop');
 

@@ -1,7 +1,7 @@
 import { CircleCheck, CircleX, GitPullRequest, ShieldQuestionMark, TriangleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isComplete } from '@shared/item';
-import type { Task } from '@shared/task';
+import { UNVERIFIED, type TaskView } from '@shared/task-view';
 import { count, dollars, someOf } from '@shared/text';
 import { openLink } from '../state/attempt';
 
@@ -20,15 +20,22 @@ const Line = ({
   </li>
 );
 
+/** Why the lines of passed checks, if there are any, do not make the work verified. */
+function doubtAbout({ verification, evidence, ralphStatus }: TaskView): string | null {
+  if (verification === 'verified') return null;
+  if (verification !== 'unfinished') return `Unverified: ${UNVERIFIED[verification]}.`;
+  if (!evidence?.checks.length) return 'No checks have run on this work.';
+  return ralphStatus === 'completed' ? 'Unverified: those results are not about the finished work.' : null;
+}
+
 /** What the app itself has seen of the work, as opposed to what the agent says of it. */
-export function Evidence({
-  task: { evidence, items, usage, counters, pullRequest, conflicts, stage, verified },
-}: {
-  task: Task;
-}): ReactNode {
+export function Evidence({ task }: { task: TaskView }): ReactNode {
+  const { evidence, items, usage, pullRequest } = task;
+  const conflicts = task.workspace?.conflicts ?? [];
+  const doubt = doubtAbout(task);
   const facts = [
     items.length > 0 && `${items.filter(isComplete).length} of ${count(items.length, 'item')} done`,
-    count(counters.iteration, 'iteration'),
+    count(task.iteration, 'iteration'),
     `cost ${dollars(usage.costUsd)}`,
   ];
   return (
@@ -40,16 +47,9 @@ export function Evidence({
           {failsOnBase && ', and fails on the base too'}
         </Line>
       ))}
-      {stage === 'finished' && !verified && evidence?.checks[0]?.passed && (
+      {doubt && (
         <Line icon={ShieldQuestionMark} colour="text-orange">
-          Unverified: the work has changed since then.
-        </Line>
-      )}
-      {!evidence?.checks.length && (
-        <Line icon={ShieldQuestionMark} colour="text-orange">
-          {evidence && stage === 'finished'
-            ? 'Unverified: the project has no checks.'
-            : 'No checks have run on this work.'}
+          {doubt}
         </Line>
       )}
       {[

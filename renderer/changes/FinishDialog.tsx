@@ -1,6 +1,7 @@
+import { ShieldCheck } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { mergeMessage } from '@shared/reports';
-import { isActive, type Task } from '@shared/task';
+import { isActive, isOutdated, isVerified, type TaskView } from '@shared/task-view';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
 import { useProject } from '../state/board';
@@ -25,14 +26,14 @@ const WAYS = {
 } as const;
 type Way = keyof typeof WAYS;
 
-function Finish({ task }: { task: Task }): ReactNode {
+function Finish({ task }: { task: TaskView }): ReactNode {
   const strategy = useProject()?.settings.mergeStrategy ?? 'squash';
-  const [way, setWay] = useState<Way>(task.workspace ? (task.overrides.mergeStrategy ?? strategy) : 'mark');
+  const [way, setWay] = useState<Way>(task.workspace ? (task.ownSettings.mergeStrategy ?? strategy) : 'mark');
   const [message, setMessage] = useState(() => mergeMessage(task));
   const [confirmed, setConfirmed] = useState(false);
   const [isBusy, run] = useAttempt();
   const merges = way === 'squash' || way === 'merge';
-  const canFinish = !isBusy && (!merges || (message.trim() !== '' && (task.verified || confirmed)));
+  const canFinish = !isBusy && (!merges || (message.trim() !== '' && (isVerified(task) || confirmed)));
   const { id } = task;
   const [review] = useReviewDraft(id);
 
@@ -62,6 +63,16 @@ function Finish({ task }: { task: Task }): ReactNode {
       {task.workspace && (
         <Notice>
           <Evidence task={task} />
+          {task.column === 'review' && isOutdated(task.verification) && (
+            <Button
+              small
+              icon={ShieldCheck}
+              className="self-start"
+              onClick={() => void run(() => call('changes.verify', { id }))}
+            >
+              Run the checks
+            </Button>
+          )}
         </Notice>
       )}
       {(review?.note || review?.comments.some(({ text }) => text)) && (
@@ -93,7 +104,7 @@ function Finish({ task }: { task: Task }): ReactNode {
           />
         </Labelled>
       )}
-      {merges && !task.verified && (
+      {merges && !isVerified(task) && (
         <Choice label="Merge it although it is unverified" checked={confirmed} onChange={setConfirmed} />
       )}
     </Dialog>

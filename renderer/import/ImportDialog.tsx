@@ -1,7 +1,7 @@
 import { CircleDot, FileInput, FileText } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
-import type { Project } from '@shared/settings';
+import type { Project } from '@shared/model/settings';
 import { capitalised, count } from '@shared/text';
 import type { ImportPreview } from '@shared/views';
 import { SIGNOFFS } from '@shared/words';

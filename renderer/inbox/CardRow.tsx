@@ -12,8 +12,8 @@ export function CardRow({ card, children }: { card: Card; children?: ReactNode }
   );
   const detail = [
     project,
-    card.problem ?? card.stop?.message,
-    card.ralphStatus === 'completed' && (card.verified ? 'Verified' : 'Unverified'),
+    (card.problem ?? card.stop)?.message,
+    card.verification && (card.verification === 'verified' ? 'Verified' : 'Unverified'),
     card.conflicts && count(card.conflicts, 'conflict'),
     card.costUsd !== undefined && dollars(card.costUsd),
   ];

@@ -1,7 +1,8 @@
 import { ScrollText } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { formatElapsed } from '@shared/duration';
-import type { Run } from '@shared/run';
+import type { Run } from '@shared/model/run';
+import { isAgentStep, isCheckRun } from '@shared/steps';
 import { capitalised, clip, count, dollars } from '@shared/text';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
@@ -13,10 +14,14 @@ import { Await, Empty } from '../ui/States';
 import type { View } from './feed';
 import { LogView } from './LogView';
 
-function nameOf({ step, iteration, itemId, command, outcome, summary }: Run): string {
-  let what = `${capitalised(step)} ${iteration}`;
-  if (step === 'check') what = `${summary ?? 'Check'}: ${clip(command ?? '', 40)}`;
-  if (step === 'setup') what = `Set-up: ${clip(command ?? '', 40)}`;
+const COMMAND_KINDS = { setup: 'Set-up', check: 'Check' };
+
+function nameOf(run: Run): string {
+  const { step, iteration, itemId, command, outcome, summary } = run;
+  // A check's summary says what it ran on, when that is not the task's own work.
+  const what = isAgentStep(step)
+    ? `${capitalised(step)} ${iteration}`
+    : `${(isCheckRun(run) && summary) || COMMAND_KINDS[step]}: ${clip(command ?? '', 40)}`;
   return [what, itemId && `item ${itemId}`, outcome !== 'succeeded' && outcome].filter(Boolean).join(' · ');
 }
 

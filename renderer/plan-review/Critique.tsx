@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import type { Review } from '@shared/task';
+import type { PlanCritique } from '@shared/model/flow';
 import { Markdown } from '../ui/Markdown';
 import { Notice } from '../ui/States';
 
-export const Critique = ({ review }: { review: Review }): ReactNode => (
+export const Critique = ({ review }: { review: PlanCritique }): ReactNode => (
   <Notice tone={review.approved ? 'info' : 'warning'}>
     <h3 className="font-semibold">
       {review.approved

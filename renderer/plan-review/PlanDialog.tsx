@@ -1,6 +1,6 @@
 import { Hammer, Pencil, RefreshCw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { PlanVersion } from '@shared/views';
+import type { PlanVersion } from '@shared/model/plan';
 import { Status } from '../card/Status';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
+import type { AgentName } from '@shared/agents';
 import type { AgentStatus, Detection } from '@shared/views';
-import type { AgentName } from '@shared/words';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
 import { loadOverview, showProject } from '../state/board';

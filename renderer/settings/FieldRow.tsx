@@ -1,13 +1,13 @@
 import { useState, type ReactElement, type ReactNode } from 'react';
+import { AGENT_KINDS, AGENT_NAMES } from '@shared/agents';
+import type { Settings } from '@shared/model/settings';
 import { messageOf } from '@shared/refusal';
 import { formatField, isMultiline, parseField, type Field } from '@shared/setting-fields';
-import type { Settings } from '@shared/settings';
 import { capitalised } from '@shared/text';
-import { AGENT_LABELS } from '@shared/words';
 import { Labelled, Select } from '../ui/Form';
 import { StepAgents } from './StepAgents';
 
-const NAMES: Record<string, string> = AGENT_LABELS;
+const NAMES: Record<string, string> = Object.fromEntries(AGENT_NAMES.map((name) => [name, AGENT_KINDS[name].label]));
 
 interface FieldRowProps {
   field: Field;

@@ -1,6 +1,6 @@
 import { MessageSquareText } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { AGENT_STEPS, type AgentStep } from '@shared/words';
+import { AGENT_STEPS, type AgentStep } from '@shared/steps';
 import { useCard } from '../state/board';
 import { useRequest } from '../state/use-request';
 import { Labelled, Select } from '../ui/Form';

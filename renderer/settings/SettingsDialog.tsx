@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import type { Project } from '@shared/model/settings';
 import { PREFERENCE_FIELDS, SETTING_GROUPS } from '@shared/setting-fields';
-import type { Project } from '@shared/settings';
 import { call, locateProject } from '../state/api';
 import { attempt } from '../state/attempt';
 import { useBoard } from '../state/board';

@@ -1,8 +1,9 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Settings } from '@shared/settings';
+import { AGENT_KINDS, AGENTS, type AgentName } from '@shared/agents';
+import type { Settings } from '@shared/model/settings';
+import { AGENT_STEPS, type AgentStep } from '@shared/steps';
 import { capitalised } from '@shared/text';
-import { AGENT_LABELS, AGENT_STEPS, AGENTS, type AgentName, type AgentStep } from '@shared/words';
 import { IconButton } from '../ui/Button';
 import { Select } from '../ui/Form';
 
@@ -28,7 +29,7 @@ export function StepAgents({ id, label, value, onChange }: StepAgentsProps): Rea
         <Select<AgentName>
           aria-label={`Agent for ${step}`}
           value={chosen.agent}
-          options={AGENTS.map((name) => [name, AGENT_LABELS[name]] as const)}
+          options={AGENTS.map((name) => [name, AGENT_KINDS[name].label] as const)}
           onChange={(agent) => onChange({ ...value, [step]: { ...chosen, agent } })}
         />
         <input

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Params } from '@shared/contract';
+import type { Project, Settings } from '@shared/model/settings';
 import { SETTING_GROUPS, type Field } from '@shared/setting-fields';
-import type { Project, Settings } from '@shared/settings';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
 import { useTaskRequest } from '../state/use-request';
@@ -16,7 +16,7 @@ export function TaskSettingsDialog({ id, project }: { id: string; project: Proje
   if (!task) return <FailedDialog title="Task settings" request={detail} />;
 
   function row(field: Field<keyof Settings>): ReactNode {
-    const { [field.key]: own, ...others } = task?.overrides ?? {};
+    const { [field.key]: own, ...others } = task?.ownSettings ?? {};
     const reset = (): Promise<unknown> =>
       call('task.edit', { id, settings: others as Params<'task.edit'>['settings'], replaceSettings: true });
     const extra = own !== undefined && (

@@ -35,6 +35,24 @@ export async function attempt(
   }
 }
 
+/**
+ * Makes a request, and if it is refused for want of a yes, asks for that and makes it again.
+ * Resolves with whether it was carried out.
+ */
+export async function confirming(
+  request: (confirmed?: true) => Promise<unknown>,
+  promptFor: (reason: string) => { title: string; message: string; action: string },
+): Promise<boolean> {
+  try {
+    await request();
+  } catch (error) {
+    if (!questionOf(error)) throw error;
+    if ((await ask({ kind: 'confirm', danger: true, ...promptFor(messageOf(error)) })) === null) return false;
+    await request(true);
+  }
+  return true;
+}
+
 /** `attempt`, with a flag for disabling buttons while it is under way. */
 export function useAttempt(): [isBusy: boolean, run: typeof attempt] {
   const [isBusy, setBusy] = useState(false);

@@ -1,17 +1,18 @@
 import { create } from 'zustand';
 import { needOf, type Card } from '@shared/card';
-import { messageOf } from '@shared/refusal';
-import { DEFAULT_PREFERENCES, type Preferences, type Project } from '@shared/settings';
+import type { Preferences, Project } from '@shared/model/settings';
+import { ifRefused, messageOf } from '@shared/refusal';
+import { DEFAULT_PREFERENCES } from '@shared/settings';
+import type { Today } from '@shared/views';
 import { COLUMNS, type Column } from '@shared/words';
 import { call } from './api';
 import { readStored, writeStored } from './stored';
 
-interface BoardState {
+interface BoardState extends Today {
   isLoaded: boolean;
   error: string | null;
   projects: Project[];
   preferences: Preferences;
-  spentToday: number;
   projectId: string | null;
   /** Changed in place, since copying ten thousand cards for each event would be slow. Each card itself is immutable. */
   cards: Map<string, Card>;
@@ -33,6 +34,7 @@ export const useBoard = create<BoardState>(() => ({
   projects: [],
   preferences: DEFAULT_PREFERENCES,
   spentToday: 0,
+  dailyCap: 0,
   projectId: readStored('project', null),
   cards: new Map(),
   columns: sortedColumns(new Map()),
@@ -56,9 +58,9 @@ export async function showProject(projectId: string | null, known?: Card[] | nul
 export async function loadOverview(): Promise<void> {
   try {
     // At launch the cards of the last open project are fetched along with the overview, to save a round trip.
-    // A failure is ignored: either that project is gone, or `showProject` asks again and reports it.
+    // A refusal is ignored: either that project is gone, or `showProject` asks again and reports it.
     const last = useBoard.getState();
-    const prefetch = last.isLoaded ? null : cardsOf(last.projectId).catch(() => null);
+    const prefetch = last.isLoaded ? null : cardsOf(last.projectId).catch(ifRefused(null));
     const [{ notable, ...overview }, prefetched] = await Promise.all([call('app.overview', {}), prefetch]);
     useBoard.setState({ ...overview, needsYou: notable.filter(needOf), error: null });
 

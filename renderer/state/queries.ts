@@ -50,13 +50,15 @@ function invalidateAfter(events: WindowEvent[]): void {
       projectIds.add(event.card.projectId);
     }
   }
-  if (taskIds.size === 0) return;
+  // What is shown of any task may follow from its project's settings.
+  const hasNewSettings = events.some(({ type }) => type === 'projects');
+  if (taskIds.size === 0 && !hasNewSettings) return;
 
   function isAffected({ taskId, projectId }: Scope): boolean {
     if (taskId === undefined) return projectId !== undefined && projectIds.has(projectId);
     // The runs of a part of a split card belong to its root.
     const rootId = useBoard.getState().cards.get(taskId)?.rootId ?? taskId;
-    return taskIds.has(taskId) || taskIds.has(rootId);
+    return hasNewSettings || taskIds.has(taskId) || taskIds.has(rootId);
   }
   invalidate({ predicate: ({ queryKey }) => isAffected(queryKey[0] as Scope) });
 }

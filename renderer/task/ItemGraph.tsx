@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Item } from '@shared/item';
+import type { Item } from '@shared/model/item';
 import { ItemIcon } from './ItemIcon';
 
 const [WIDTH, HEIGHT, GAP_X, GAP_Y] = [168, 32, 12, 28];

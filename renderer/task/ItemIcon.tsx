@@ -1,6 +1,6 @@
 import { Circle, CircleCheck, CircleDot, CircleSlash, Eye, RotateCcw, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ItemStatus } from '@shared/item';
+import type { ItemStatus } from '@shared/model/item';
 
 export const ITEM_STATES: Record<ItemStatus, { icon: LucideIcon; colour: string; label: string }> = {
   pending: { icon: Circle, colour: 'text-muted', label: 'Pending' },

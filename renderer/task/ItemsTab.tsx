@@ -1,7 +1,8 @@
 import { ChevronRight, RotateCcw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { isComplete, isDocument, type Item } from '@shared/item';
-import { ownsItems, type Task } from '@shared/task';
+import { isComplete, isDocument } from '@shared/item';
+import type { Item } from '@shared/model/item';
+import type { TaskView } from '@shared/task-view';
 import { dollars } from '@shared/text';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
@@ -12,7 +13,7 @@ import { Choice } from '../ui/Form';
 import { Markdown } from '../ui/Markdown';
 import { Await, Tag } from '../ui/States';
 import { ItemGraph } from './ItemGraph';
-import { ItemIcon, ITEM_STATES } from './ItemIcon';
+import { ITEM_STATES, ItemIcon } from './ItemIcon';
 import { PipelineSteps } from './PipelineSteps';
 import { Folded } from './PlanTab';
 
@@ -29,7 +30,7 @@ function Deliverable({ id, item }: { id: string; item: Item }): ReactNode {
   );
 }
 
-function ItemDetails({ task: { id, workflow, landing }, item }: { task: Task; item: Item }): ReactNode {
+function ItemDetails({ task: { id, workflow, isMerged }, item }: { task: TaskView; item: Item }): ReactNode {
   const itemId = item.id;
   const hasRun = ['complete', 'blocked', 'needs_human_review'].includes(item.status);
   async function redo(): Promise<void> {
@@ -61,7 +62,7 @@ function ItemDetails({ task: { id, workflow, landing }, item }: { task: Task; it
             Accept
           </Button>
         )}
-        {hasRun && !landing && (
+        {hasRun && !isMerged && (
           <Button icon={RotateCcw} onClick={() => void redo()}>
             Redo…
           </Button>
@@ -86,7 +87,7 @@ function ItemRow({
   isOpen,
   onToggle,
 }: {
-  task: Task;
+  task: TaskView;
   item: Item;
   isOpen: boolean;
   onToggle(): void;
@@ -120,13 +121,13 @@ function ItemRow({
   );
 }
 
-export function ItemsTab({ task, position }: TabProps): ReactNode {
+export function ItemsTab({ task }: TabProps): ReactNode {
+  const { position, ownItems: items } = task;
   const [view, setView] = useState<'list' | 'graph'>('list');
   // Until the user opens or closes one, the item that needs them is the one that is open.
   const [chosenId, setOpenId] = useState<string | null>(null);
-  const having = (wanted: Item['status']): Item | undefined => task.items.find(({ status }) => status === wanted);
+  const having = (wanted: Item['status']): Item | undefined => items.find(({ status }) => status === wanted);
   const openId = chosenId ?? (having('needs_human_review') ?? having('blocked'))?.id;
-  const items = ownsItems(task) ? task.items : [];
 
   const tree = (parentId: string | null): ReactNode => (
     <ul className={parentId === null ? '' : 'ml-5 border-l pl-1'}>
@@ -161,7 +162,7 @@ export function ItemsTab({ task, position }: TabProps): ReactNode {
         <>
           <div className="flex items-center justify-between gap-4">
             <p className="label truncate">
-              {items.filter(isComplete).length} of {items.length} done{task.source && ` · ${task.source.path}`}
+              {items.filter(isComplete).length} of {items.length} done{task.sourcePath && ` · ${task.sourcePath}`}
             </p>
             <Segments label="Items view" value={view} options={{ list: 'List', graph: 'Graph' }} onChange={setView} />
           </div>

@@ -1,11 +1,12 @@
 import { Check, FileDiff, History, Undo2, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { formatElapsed } from '@shared/duration';
-import type { Run } from '@shared/run';
-import { count, dollars } from '@shared/text';
-import { isIteration } from '@shared/words';
+import type { Run } from '@shared/model/run';
+import { isCheckRun, isIteration } from '@shared/steps';
+import { taskBudget } from '@shared/task-view';
+import { count, dollars, dollarsOf } from '@shared/text';
 import { call } from '../state/api';
-import { attempt } from '../state/attempt';
+import { attempt, confirming } from '../state/attempt';
 import { ask, type TabProps } from '../state/view';
 import { Button } from '../ui/Button';
 import { lazily } from '../ui/lazily';
@@ -30,6 +31,14 @@ async function rewind(id: string, iteration: number): Promise<void> {
     return;
   await attempt(() => call('task.rewind', { id, iteration }));
 }
+
+const undo = (id: string): Promise<boolean> =>
+  attempt(() =>
+    confirming(
+      (confirmed) => call('task.rewind', { id, iteration: 'undo', confirmed }),
+      (message) => ({ title: 'Take work off the branch?', message, action: 'Undo' }),
+    ),
+  );
 
 function Iteration({
   run,
@@ -85,13 +94,11 @@ function Iteration({
   );
 }
 
-export function IterationsTab({ task, runs, iterationLimit }: TabProps): ReactNode {
+export function IterationsTab({ task, runs }: TabProps): ReactNode {
   const [diffOf, setDiffOf] = useState<Run | null>(null);
   const iterations = runs.filter(({ step }) => isIteration(step));
   const checks = Map.groupBy(
-    runs.filter(
-      ({ step, summary, outcome }) => step === 'check' && !summary && (outcome === 'succeeded' || outcome === 'failed'),
-    ),
+    runs.filter((run) => isCheckRun(run) && !run.summary && (run.outcome === 'succeeded' || run.outcome === 'failed')),
     ({ iteration }) => iteration,
   );
   if (diffOf) return <RunChanges run={diffOf} onBack={() => setDiffOf(null)} />;
@@ -105,9 +112,9 @@ export function IterationsTab({ task, runs, iterationLimit }: TabProps): ReactNo
 
   const { tokens, costUsd } = task.usage;
   const figures = {
-    Iterations: `${task.counters.spent} of ${iterationLimit}`,
+    Iterations: `${task.limits.iterations.used} of ${task.limits.iterations.cap}`,
     Tokens: tokens > 0 ? tokens.toLocaleString('en') : 'not reported',
-    Cost: dollars(costUsd),
+    Cost: dollarsOf(costUsd, taskBudget(task)),
   };
   return (
     <>
@@ -121,12 +128,9 @@ export function IterationsTab({ task, runs, iterationLimit }: TabProps): ReactNo
               </div>
             ))}
           </dl>
-          {task.beforeRewind && !task.landing && (
-            <Button
-              icon={Undo2}
-              onClick={() => void attempt(() => call('task.rewind', { id: task.id, iteration: 'undo' }))}
-            >
-              Undo rewind
+          {task.undoes && (
+            <Button icon={Undo2} onClick={() => void undo(task.id)}>
+              {task.undoes === 'rewind' ? 'Undo rewind' : 'Take back the undo'}
             </Button>
           )}
         </div>
@@ -140,7 +144,7 @@ export function IterationsTab({ task, runs, iterationLimit }: TabProps): ReactNo
           <Iteration
             run={run}
             checks={(run.outcome !== 'limited' && checks.get(run.iteration)) || []}
-            canRewind={!task.landing}
+            canRewind={!task.isMerged}
             onDiff={() => setDiffOf(run)}
           />
         )}

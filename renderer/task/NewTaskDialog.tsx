@@ -1,7 +1,7 @@
 import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LIMITS } from '@shared/limits';
-import type { Project } from '@shared/settings';
+import type { Project } from '@shared/model/settings';
 import { call } from '../state/api';
 import { attempt, useAttempt } from '../state/attempt';
 import { useStored } from '../state/stored';

@@ -23,12 +23,11 @@ export const Folded = ({
 );
 
 export function PlanTab({ task }: TabProps): ReactNode {
-  const { plan, workingPlan, findings, approvedVersion, critique } = task;
-  const markdown = workingPlan?.markdown ?? plan?.markdown;
+  const { planVersion, planText: markdown, findings, approvedVersion, critique } = task;
   if (!markdown && !findings) {
-    const isComing = task.stage === 'plan' || task.mirror;
+    const isComing = task.ralphStatus === 'planning' || task.rootId;
     return (
-      <Empty icon={FileText} title={task.mirror ? 'No findings yet' : 'No plan yet'}>
+      <Empty icon={FileText} title={task.rootId ? 'No findings yet' : 'No plan yet'}>
         {isComing
           ? 'It appears here as soon as the agent has finished.'
           : 'Drop the card on Planning to have one made.'}
@@ -42,11 +41,11 @@ export function PlanTab({ task }: TabProps): ReactNode {
           {findings}
         </Folded>
       )}
-      {critique && critique.planVersion === plan?.version && <Critique review={critique} />}
-      {plan && (
+      {critique && critique.planVersion === planVersion && <Critique review={critique} />}
+      {planVersion !== null && (
         <p className="label">
-          Version {plan.version}
-          {approvedVersion === plan.version ? ', approved, as the builder has left it' : ', not approved'}
+          Version {planVersion}
+          {approvedVersion === planVersion ? ', approved, as the builder has left it' : ', not approved'}
         </p>
       )}
       {markdown && <Markdown>{markdown}</Markdown>}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { Run } from '@shared/run';
+import type { Run } from '@shared/model/run';
+import { isIteration } from '@shared/steps';
 import { dollars } from '@shared/text';
-import { isIteration } from '@shared/words';
 
 function Line({
   label,

@@ -15,7 +15,7 @@ export function SpecTab({ task }: TabProps): ReactNode {
   const [isBusy, run] = useAttempt();
   const { id, issue } = task;
   const { title, spec } = draft ?? task;
-  if (task.mirror)
+  if (task.rootId)
     return (
       <div className="p-4">
         <Markdown>{spec}</Markdown>
@@ -39,7 +39,7 @@ export function SpecTab({ task }: TabProps): ReactNode {
       <TaskProperties
         id={id}
         value={task}
-        canChangeWorkflow={task.stage === 'idle' && !task.source}
+        canChangeWorkflow={task.column === 'backlog' && task.ownItems.length === 0}
         onChange={(change) => void attempt(() => call('task.edit', { id, ...change }))}
       />
       <div className="flex items-center gap-2 border-t pt-3">

@@ -2,6 +2,7 @@ import { ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
 import { STOPS } from '@shared/stops';
+import { isOutdated, stopLabel, UNVERIFIED } from '@shared/task-view';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
 import { Button } from '../ui/Button';
@@ -24,23 +25,25 @@ function buttonsFor(card: Card): Action[] {
   return [first ?? [], resume && resume.label !== first?.label ? resume : []].flat();
 }
 
+/** Why a card that has neither stopped nor failed has a button. */
+function remarkOn({ planDrafted, conflicts, verification }: Card): string | null {
+  if (planDrafted) return 'loop.sh has written a plan, and is still running.';
+  if (conflicts) return 'This work conflicts with its base branch.';
+  return isOutdated(verification) ? `This work is unverified: ${UNVERIFIED[verification]}.` : null;
+}
+
 /** Why the task has stopped, and what to do next. */
 export function StopNotice({ card }: { card: Card }): ReactNode {
-  const { stop, problem, conflicts, planDrafted } = card;
+  const { stop, problem, planDrafted } = card;
   const buttons = card.activity === 'running' && !planDrafted ? [] : buttonsFor(card);
   if (!stop && !problem && buttons.length === 0) return null;
   const rest = stop ? STOPS[stop.reason].rest : problem ? 'failed' : 'gate';
-  const fallback = planDrafted
-    ? 'loop.sh has written a plan, and is still running.'
-    : conflicts && 'This work conflicts with its base branch.';
 
   return (
     <Notice tone={rest === 'failed' ? 'danger' : rest === 'gate' ? 'warning' : 'info'}>
       <div tabIndex={0} role="status" className="max-h-36 overflow-y-auto whitespace-pre-wrap">
-        {stop && card.ralphStatus === 'failed' && (
-          <strong className="font-semibold">{STOPS[stop.reason].label}. </strong>
-        )}
-        {[stop?.message, problem].filter(Boolean).join('\n') || fallback}
+        {stop && card.ralphStatus === 'failed' && <strong className="font-semibold">{stopLabel(stop)}. </strong>}
+        {[stop?.message, problem?.message].filter(Boolean).join('\n') || remarkOn(card)}
         {stop?.denials?.map(({ action, rule }) => (
           <div key={action} className="mt-1 flex justify-between gap-4 font-mono text-xs">
             <span className="line-clamp-2">{action}</span>

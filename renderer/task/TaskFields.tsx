@@ -1,12 +1,12 @@
 import { X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Task } from '@shared/task';
+import type { TaskView } from '@shared/task-view';
 import { ESTIMATES, PRIORITIES, runsFile, WORKFLOW_KINDS, WORKFLOWS } from '@shared/words';
 import { useBoard } from '../state/board';
 import { Labelled, Select } from '../ui/Form';
 import { Tag } from '../ui/States';
 
-export type Properties = Pick<Task, 'workflow' | 'estimate' | 'priority' | 'after'>;
+export type Properties = Pick<TaskView, 'workflow' | 'estimate' | 'priority' | 'after'>;
 
 const MAX_OFFERED = 300;
 

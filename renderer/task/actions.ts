@@ -20,12 +20,12 @@ import {
 } from 'lucide-react';
 import { toast } from 'sonner';
 import type { Card } from '@shared/card';
-import { questionOf } from '@shared/refusal';
-import { isActive } from '@shared/task';
-import { clip } from '@shared/text';
+import type { TaskJson } from '@shared/task-json';
+import { isActive, isOutdated } from '@shared/task-view';
+import { clip, count, dollars } from '@shared/text';
 import { WORKFLOW_KINDS } from '@shared/words';
 import { call, desktop, locateProject } from '../state/api';
-import { attempt } from '../state/attempt';
+import { attempt, confirming } from '../state/attempt';
 import { ask, openDialog, select, useView } from '../state/view';
 import type { Action } from '../ui/Menu';
 
@@ -44,18 +44,10 @@ export function restoreTask(id = lastDeletedId): void {
 
 export function deleteTask({ id, title }: Card): Promise<boolean> {
   return attempt(async () => {
-    try {
-      await call('task.delete', { id });
-    } catch (error) {
-      if (questionOf(error)?.kind !== 'unmerged') throw error;
-      const message =
-        'It has work that is not merged. Anything running is stopped. The trash keeps its branch and uncommitted files.';
-      if (
-        (await ask({ kind: 'confirm', title: `Delete “${title}”?`, message, action: 'Delete', danger: true })) === null
-      )
-        return;
-      await call('task.delete', { id, confirmed: true });
-    }
+    const message =
+      'It has work that is not merged. Anything running is stopped. The trash keeps its branch and uncommitted files.';
+    const request = (confirmed?: true): Promise<unknown> => call('task.delete', { id, confirmed });
+    if (!(await confirming(request, () => ({ title: `Delete “${title}”?`, message, action: 'Delete' })))) return;
     lastDeletedId = id;
     document.querySelector('main')?.focus();
     toast(`Deleted “${clip(title, 40)}”`, {
@@ -68,10 +60,32 @@ export function deleteTask({ id, title }: Card): Promise<boolean> {
 const doing = (card: Card, work: () => Promise<unknown>, success?: string) => (): Promise<boolean> =>
   attempt(work, success, card.projectId);
 
+/** The new total of a limit that Retry has just raised. The daily cap's is in the top bar. */
+function raisedTotal({ stop }: Card, { limits }: TaskJson): string | null {
+  if (stop?.isLifted) return null;
+  if (stop?.reason === 'max-iterations') return `It may take ${count(limits.iterations.cap, 'iteration')} in all`;
+  return stop?.reason === 'budget' && limits.budget ? `It may spend ${dollars(limits.budget.cap)} in all` : null;
+}
+
+function resumeLabel({ ralphStatus, hold, canContinue }: Card): string {
+  if (ralphStatus === 'failed') return 'Retry';
+  if (canContinue) return 'Continue';
+  return hold ? 'Try now' : 'Resume';
+}
+
 const resume = (card: Card): Action => ({
-  label: card.ralphStatus === 'failed' ? 'Retry' : card.hold ? 'Try now' : 'Resume',
+  label: resumeLabel(card),
   icon: card.ralphStatus === 'failed' ? RotateCcw : Play,
-  run: doing(card, () => call('task.resume', { id: card.id })),
+  run: doing(card, async () => {
+    const total = raisedTotal(card, await call('task.resume', { id: card.id }));
+    if (total) toast.success(total);
+  }),
+});
+
+const verify = (card: Card): Action => ({
+  label: 'Run the checks',
+  icon: ShieldCheck,
+  run: doing(card, () => call('changes.verify', { id: card.id })),
 });
 
 const start = (card: Card, label: string): Action => ({
@@ -113,10 +127,11 @@ export function nextStepFor(card: Card): Action | null {
     };
   }
   if (isActive(card)) return null;
-  if (!stop)
-    return (card.conflicts || card.problem?.startsWith('Combined with')) && card.column === 'review'
-      ? resolve(card)
-      : null;
+  if (!stop) {
+    const needsResolving = card.conflicts || card.problem?.kind === 'fails-combined';
+    if (needsResolving && card.column === 'review') return resolve(card);
+    return isOutdated(card.verification) ? verify(card) : null;
+  }
   if (stop.reason === 'blocked' && card.conflicts) return resolve(card);
   if (stop.reason === 'repository-missing')
     return { label: 'Locate…', icon: FolderSearch, run: doing(card, () => locate(card)) };
@@ -163,10 +178,9 @@ export function flowActions(card: Card): Action[] {
       cancel,
     ];
   }
-  if (ralphStatus === 'failed') {
-    const plans = WORKFLOW_KINDS[card.workflow].basis === 'plan';
-    return [resume(card), ...(plans ? [start(card, 'Plan again')] : []), note, cancel];
-  }
+  const startOver = WORKFLOW_KINDS[card.workflow].basis === 'plan' ? [start(card, 'Plan again')] : [];
+  if (card.canContinue) return [resume(card), ...startOver];
+  if (ralphStatus === 'failed') return [resume(card), ...startOver, note, cancel];
   if (stop) return [resume(card), note, cancel];
   if (ralphStatus === 'awaitingapproval') {
     return [
@@ -181,9 +195,8 @@ export function flowActions(card: Card): Action[] {
   }
   if (ralphStatus !== 'completed') return [start(card, 'Start Ralph')];
   if (card.merged) return viewPlan;
-  const verify = { label: 'Run the checks', icon: ShieldCheck, run: doing(card, () => call('changes.verify', { id })) };
   const finish = { label: 'Finish…', icon: GitMerge, run: () => openDialog({ kind: 'finish', id }) };
-  return [finish, ...viewPlan, ...(card.column === 'review' && !card.verified ? [verify] : [])];
+  return [finish, ...viewPlan, ...(card.verification && card.verification !== 'verified' ? [verify(card)] : [])];
 }
 
 /** Everything that can be done with a card, in groups. */

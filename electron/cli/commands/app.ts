@@ -3,8 +3,9 @@ import type { Command } from 'commander';
 import { callOver } from '@shared/call';
 import { Refusal } from '@shared/refusal';
 import { EXIT } from '@shared/task-json';
-import { dollars } from '@shared/text';
+import { dollarsOf } from '@shared/text';
 import { connectRemotely } from '../../host/client';
+import { hasCode } from '../../support/errors';
 import { table } from '../describe';
 import { perform } from '../options';
 import type { Cli } from '../session';
@@ -12,8 +13,10 @@ import type { Cli } from '../session';
 function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);
-  } catch {
-    return false;
+  } catch (error) {
+    // With EPERM, the pid has gone to another user's process.
+    if (hasCode(error, 'ESRCH', 'EPERM')) return false;
+    throw error;
   }
 }
 
@@ -24,18 +27,18 @@ export async function openWindow(cli: Cli): Promise<void> {
       'There is no display to open a window on. Every command works without one: see `ralphboard --help`.',
     );
   const running = await connectRemotely(cli.home.socket);
-  if (running) launch(cli.home, 'window');
+  if (running) await launch(cli.home, 'window');
   (running ?? (await startOwner(cli.home, 'window'))).close();
 }
 
 export function addAppCommands(program: Command): void {
   perform(program.command('status').description('show the process that owns the data folder'), async (cli) => {
-    cli.print(await cli.call('app.status', {}), ({ version, mode, pid, home, running, queued, waiting, spentToday }) =>
+    cli.print(await cli.call('app.status', {}), ({ version, mode, pid, home, running, queued, waiting, ...today }) =>
       table([
         ['Ralphboard', `${version}, ${mode}, pid ${pid}`],
         ['Data folder', home],
         ['Tasks', `${running} running, ${queued} queued, ${waiting} waiting`],
-        ['Spent today', dollars(spentToday)],
+        ['Spent today', dollarsOf(today.spentToday, today.dailyCap)],
       ]),
     );
   });

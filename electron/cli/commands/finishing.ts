@@ -6,7 +6,7 @@ import { choice, perform, taskCommand } from '../options';
 import { tell, type Cli } from '../session';
 
 /** Waits for a merge, pull request or rewind to end, and exits with 1 if it failed. */
-export async function finishErrand(cli: Cli, begun: TaskJson): Promise<number> {
+export async function awaitOperation(cli: Cli, begun: TaskJson): Promise<number> {
   const task = (await cli.until(begun.id)) ?? begun;
   const wasCancelled = task.column === 'backlog' && begun.column !== 'backlog';
   if (task.problem || wasCancelled) tell(task.problem ?? 'The task was cancelled meanwhile.');
@@ -25,11 +25,11 @@ export function addFinishingCommands(program: Command): void {
     const begun = await cli.asking(id, (answered) =>
       cli.call('changes.merge', { id, strategy, message, confirmed: answered.length > 0 }),
     );
-    return finishErrand(cli, begun);
+    return awaitOperation(cli, begun);
   });
 
   perform(program.command('pr <id>').description('push the branch and open a pull request'), async (cli, [id]) =>
-    finishErrand(cli, await cli.call('changes.pullRequest', { id })),
+    awaitOperation(cli, await cli.call('changes.pullRequest', { id })),
   );
 
   perform(program.command('verify <id>').description('run the checks again on a card in Review'), async (cli, [id]) => {

@@ -1,13 +1,16 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
 import { defuse, plainText } from '@shared/escapes';
-import type { Run } from '@shared/run';
-import { isActive } from '@shared/task';
+import type { Run } from '@shared/model/run';
+import { isCheckRun } from '@shared/steps';
+import { isActive } from '@shared/task-view';
 import { perform } from '../options';
 import type { Cli } from '../session';
 
-const heading = ({ step, iteration, itemId, command }: Run): string =>
-  `== ${[step, step !== 'check' && iteration, itemId && `item ${itemId}`, command].filter(Boolean).join(' ')}\n`;
+const heading = (run: Run): string => {
+  const words = [run.step, !isCheckRun(run) && run.iteration, run.itemId && `item ${run.itemId}`, run.command];
+  return `== ${words.filter(Boolean).join(' ')}\n`;
+};
 
 /** Passes each run's log to `write` a page at a time. With `follow`, it goes on until the task is at rest. */
 async function stream(
@@ -19,11 +22,11 @@ async function stream(
   const offsets = new Map<string, number>();
   const finished = new Set<string>();
   const connection = await cli.connect();
-  let wake = (): void => undefined;
-  if (follow) connection.onEvent(() => wake());
+  let notify = (): void => undefined;
+  if (follow) connection.onEvent(() => notify());
 
   for (;;) {
-    const woken = new Promise<void>((resolve) => (wake = resolve));
+    const changed = new Promise<void>((resolve) => (notify = resolve));
     const task = await cli.call('task.show', { id });
     for (const run of task.runs.filter((each) => !finished.has(each.id))) {
       if (follow && run.endedAt === null && !offsets.has(run.id))
@@ -41,7 +44,7 @@ async function stream(
       if (run.endedAt !== null) finished.add(run.id);
     }
     if (!follow || !isActive(task)) return;
-    await Promise.race([woken, connection.closed]);
+    await Promise.race([changed, connection.closed]);
   }
 }
 

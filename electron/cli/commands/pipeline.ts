@@ -1,12 +1,12 @@
 import { Option, type Command } from 'commander';
 import type { Card } from '@shared/card';
 import type { Params } from '@shared/contract';
+import type { Position } from '@shared/position';
 import { Refusal } from '@shared/refusal';
 import { parseField, SETTING_FIELDS, type Field } from '@shared/setting-fields';
-import { isActive } from '@shared/task';
 import { EXIT, restingExitCode, type TaskJson } from '@shared/task-json';
+import { isActive } from '@shared/task-view';
 import { bullets, oneLine } from '@shared/text';
-import type { Position } from '@shared/views';
 import { perform, readFields, withFields } from '../options';
 import { tell, type Cli } from '../session';
 import type { SettingsPatch } from './projects';
@@ -80,30 +80,36 @@ const canAdvance = (task: Pick<TaskJson, 'activity'> & { hold?: TaskJson['hold']
 async function follow(cli: Cli, request: Start): Promise<TaskJson[]> {
   const connection = await cli.connect();
   const said = new Map<string, string>();
-  let wake = (): void => undefined;
+  let notify = (): void => undefined;
   const ids: string[] = [];
   const report = ({ id, title, worker, step, activity }: Card): void => {
     const line = `${worker}: ${step} · ${oneLine(title)}`;
-    if (!worker || !step || activity !== 'running' || said.get(id) === line || (ids.length > 0 && !ids.includes(id)))
-      return;
+    const isFollowed = ids.length === 0 || ids.includes(id);
+    if (!isFollowed || !worker || !step || activity !== 'running' || said.get(id) === line) return;
     said.set(id, line);
     tell(line);
   };
   connection.onEvent((event) => {
     if (event.type !== 'card') return;
     report(event.card);
-    if (!canAdvance(event.card)) wake();
+    if (!canAdvance(event.card)) notify();
   });
 
   for (const { id } of await cli.call('pipeline.start', request)) ids.push(id);
   // At rest twice over, because a merge that has just ended sets the cards that waited for it going.
   for (let calm = 0; ;) {
-    const woken = new Promise<void>((resolve) => (wake = resolve));
+    const changed = new Promise<void>((resolve) => (notify = resolve));
     const tasks = await Promise.all(ids.map((id) => cli.call('task.show', { id })));
     calm = tasks.some(canAdvance) ? 0 : calm + 1;
     if (calm === 2) return tasks;
-    if (calm === 0) await Promise.race([woken, connection.closed]);
+    if (calm === 0) await Promise.race([changed, connection.closed]);
   }
+}
+
+function exitCodeOf(task: TaskJson): number {
+  if (task.problem && !task.merged) return EXIT.failed;
+  // Stopping because only some steps were asked for is no failure.
+  return task.stop?.reason === 'steps-done' ? EXIT.done : restingExitCode(task);
 }
 
 const describePosition = ({ phase, worker, reason, blocking }: Position): string =>
@@ -129,14 +135,7 @@ export function addPipelineCommands(program: Command): void {
         .join('\n  ');
     cli.print(placed, (all) => all.map(describe).join('\n') || 'Nothing is left to do.');
 
-    // Stopping because only some steps were asked for is no failure.
-    const codes = tasks.map((task) =>
-      task.problem && !task.merged
-        ? EXIT.failed
-        : task.stop?.reason === 'steps-done'
-          ? EXIT.done
-          : restingExitCode(task),
-    );
+    const codes = tasks.map(exitCodeOf);
     return [EXIT.failed, EXIT.gate].find((code) => codes.includes(code));
   });
 

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { formatField, PREFERENCE_FIELDS, SETTING_FIELDS } from '@shared/setting-fields';
-import type { Preferences } from '@shared/settings';
 import type { Params } from '@shared/contract';
+import type { Preferences } from '@shared/model/settings';
+import { formatField, PREFERENCE_FIELDS, SETTING_FIELDS } from '@shared/setting-fields';
 import { describeProject, table } from '../describe';
 import { perform, readFields, withFields } from '../options';
 import { tell } from '../session';

@@ -1,12 +1,13 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import type { Params } from '@shared/contract';
 import { Refusal } from '@shared/refusal';
+import { AGENT_STEPS, type AgentStep } from '@shared/steps';
 import { EXIT, restingExitCode } from '@shared/task-json';
-import { AGENT_STEPS, SIGNOFFS, type AgentStep } from '@shared/words';
+import { SIGNOFFS } from '@shared/words';
 import { describeTask } from '../describe';
 import { choice, duration, perform, taskCommand } from '../options';
 import { tell } from '../session';
-import { finishErrand } from './finishing';
+import { awaitOperation } from './finishing';
 
 function wholeNumber(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Expected a whole number, 1 or more.');
@@ -16,7 +17,9 @@ function wholeNumber(text: string): number {
 export function addRunningCommands(program: Command): void {
   const command = (usage: string, description: string): Command => program.command(usage).description(description);
 
-  taskCommand(command('start <id>', "start the task's workflow"), (cli, [id]) => cli.call('task.start', { id }));
+  taskCommand(command('start <id>', "start the task's workflow from its beginning"), (cli, [id]) =>
+    cli.call('task.start', { id }),
+  );
 
   perform(command('plan <id>', 'print the plan'), async (cli, [id]) => {
     const { versions, working, approvedVersion } = await cli.call('plan.show', { id });
@@ -43,7 +46,7 @@ export function addRunningCommands(program: Command): void {
   );
   taskCommand(command('pause <id>', 'pause after this iteration'), (cli, [id]) => cli.call('task.pause', { id }));
 
-  const resume = command('resume <id>', 'carry on with the step that stopped')
+  const resume = command('resume <id>', 'carry on with the step that stopped, or with a task that was cancelled')
     .option('--answer <text>', "the answer to the agent's question")
     .option('--allow', 'allow what the agent was denied')
     .addOption(choice('--signoff <phase>', 'for a PRD, the next phase to stop after', SIGNOFFS));
@@ -59,10 +62,14 @@ export function addRunningCommands(program: Command): void {
     .argument('<iteration>', 'its number, or "undo" to undo the last rewind', (text) =>
       text === 'undo' ? text : wholeNumber(text),
     )
-    .addOption(new Option('--yes').hideHelp());
-  perform(rewind, async (cli, [id, iteration]) =>
-    finishErrand(cli, await cli.call('task.rewind', { id, iteration: iteration as 'undo' | number })),
-  );
+    .option('--yes', 'undo even if that takes newer work off the branch');
+  perform(rewind, async (cli, [id, to]) => {
+    const iteration = to as 'undo' | number;
+    const begun = await cli.asking(id, (answered) =>
+      cli.call('task.rewind', { id, iteration, confirmed: answered.length > 0 }),
+    );
+    return awaitOperation(cli, begun);
+  });
 
   const wait = command('wait <id>', 'wait until the task is idle or paused').option(
     '--timeout <duration>',

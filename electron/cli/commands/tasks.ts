@@ -8,7 +8,7 @@ import { COLUMNS, ESTIMATES, PRIORITIES, WORKFLOWS, type Column } from '@shared/
 import { describeTask, describeTasks } from '../describe';
 import { choice, collect, perform, readFields, withFields } from '../options';
 import { tell } from '../session';
-import { finishErrand } from './finishing';
+import { awaitOperation } from './finishing';
 import type { SettingsPatch } from './projects';
 
 type TaskFields = Omit<Params<'task.edit'>, 'id'>;
@@ -99,7 +99,7 @@ export function addTaskCommands(program: Command): void {
       cli.call('task.move', { id, column: column as Column, answer: answerTo(answered, finish) }),
     );
     if (cli.runToken) tell('Noted. The move is judged when this run ends.');
-    else if (column === 'done' && finish && finish !== 'mark') return finishErrand(cli, moved);
+    else if (column === 'done' && finish && finish !== 'mark') return awaitOperation(cli, moved);
     cli.print(moved, describeTask);
   });
 

@@ -1,19 +1,62 @@
 import { newItem } from '@shared/item';
 import { DEFAULT_SETTINGS } from '@shared/settings';
-import { newTask } from '@shared/task';
-
-export const task = (fields = {}) =>
-  newTask({ id: 't', projectId: 'p', title: 'A task', spec: 'A spec', createdAt: 0, ...fields });
+import { decide } from '../decide';
+import { newFlow, newTask } from '../new-task';
+import { update } from '../task';
 
 export const item = (id, fields = {}) => newItem({ id, title: `Item ${id}`, ...fields });
 
-export function context(overrides = {}, now = 0) {
-  const settings = { ...DEFAULT_SETTINGS, ...overrides };
-  return { now, today: '2026-01-01', projectSettings: settings, settings, hasOwnLoop: false };
+export function flow(name, fields = {}) {
+  const source = { path: 'f', name: 'f', format: 'f', text: '' };
+  if (name === 'tasks') return { name, source, items: [item('a')], ...fields };
+  return { ...(name === 'prd' ? { name, source, items: [item('a')], signedOff: null } : newFlow(name)), ...fields };
 }
 
+/** A new task, with these changes. */
+export const task = (changes = {}) =>
+  update(newTask({ id: 't', projectId: 'p', createdAt: 0, brief: { title: 'A task', spec: 'A spec' } }), changes);
+
+export const context = (settings = {}, fields = {}) => ({
+  now: 0,
+  projectSettings: { ...DEFAULT_SETTINGS, ...settings },
+  hasLoopScript: false,
+  dailyLimit: null,
+  subscriptions: [],
+  ...fields,
+});
+
+export const workspace = (fields = {}) => ({
+  branch: 'b',
+  base: 'main',
+  worktree: 'w',
+  head: { commit: 'c', hasEdits: false },
+  conflicts: [],
+  ...fields,
+});
+
+export const proof = (commands = ['test'], fields = {}) => ({
+  kind: 'checks',
+  commit: 'c',
+  inputs: { commands, base: 'main' },
+  outcomes: commands.map((command) => ({ command, passed: true, output: '', failsOnBase: false })),
+  warnings: [],
+  ...fields,
+});
+
+/** A task in Review on which the check `test` has passed. */
+export const finished = (changes = {}) =>
+  update(
+    task({
+      phase: { name: 'finished' },
+      plan: { approval: { version: null } },
+      workspace: workspace(),
+      proofs: [proof()],
+    }),
+    changes,
+  );
+
 export const agentResult = (fields = {}, tree = 'base') => ({
-  kind: 'agent',
+  agent: 'claude',
   failure: null,
   claimed: false,
   denials: [],
@@ -26,3 +69,10 @@ export const agentResult = (fields = {}, tree = 'base') => ({
   work: { startCommit: 'a', startTree: 'base', commit: 'a', tree, commitError: null },
   ...fields,
 });
+
+/** The task after these events. An event about a job is about its first. */
+export const after = (from, known, ...events) =>
+  events.reduce(
+    (sofar, event) => decide(sofar, event.jobId ? { ...event, jobId: sofar.jobs[0].id } : event, known),
+    from,
+  );

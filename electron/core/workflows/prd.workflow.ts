@@ -1,113 +1,136 @@
-import { isComplete, isDocument, type Item } from '@shared/item';
-import type { Settings } from '@shared/settings';
-import type { Task } from '@shared/task';
+import { isComplete, isDocument } from '@shared/item';
+import type { Item, ItemStatus } from '@shared/model/item';
+import type { StopCause } from '@shared/model/phase';
+import type { Task } from '@shared/model/task';
+import type { WorkflowStep } from '@shared/steps';
 import { clip, someOf } from '@shared/text';
-import type { Signoff, Step } from '@shared/words';
-import { check, describeGaps, gapsInChecks } from '../stages/check';
-import { isInFlight, isOpen, itemStage, type ItemRules } from '../stages/items';
-import { halt, withItem } from '../state';
-import type { StageRule, Workflow } from '../types';
+import { SIGNOFFS, type Signoff } from '@shared/words';
+import { withOperation } from '../jobs';
+import { checkEnded, checkPhase, describeGaps, gapsInChecks } from '../phases/check';
+import { forItem, isInFlight, isOpen, itemPhase, type ItemRules } from '../phases/items';
+import { settingsOf } from '../settings';
+import { ownItems, withItem } from '../task';
+import { stopWith } from '../transitions';
+import type { Context, PhaseRule, Workflow } from '../types';
 
 const MAX_REVIEW_CYCLES = 3;
 
-const maker = (item: Item): Step => (isDocument(item) ? 'architect' : 'implement');
-const nextStep = (item: Item): Step => item.step ?? (item.approach === null ? 'architect' : maker(item));
+/** The steps that each signoff holds back. */
+const HELD_BACK: Record<Signoff, WorkflowStep[]> = {
+  architecture: ['implement', 'check', 'review', 'merge-item', 'set-aside'],
+  implementation: ['review'],
+  full: [],
+};
+
+/** The signoff that is set, unless a person has given it already. */
+function pendingSignoff(task: Task, context: Context): Signoff {
+  const { signoff } = settingsOf(task, context);
+  const given = 'signedOff' in task.flow ? task.flow.signedOff : null;
+  return given && SIGNOFFS.indexOf(given) >= SIGNOFFS.indexOf(signoff) ? 'full' : signoff;
+}
+
+const maker = (item: Item): WorkflowStep => (isDocument(item) ? 'architect' : 'implement');
+const nextStep = (item: Item): WorkflowStep => item.step ?? (item.approach === null ? 'architect' : maker(item));
 
 /** The item has come as far as the signoff lets it. */
-const isParked = (item: Item, signoff: Signoff): boolean =>
-  signoff === 'architecture' ? nextStep(item) !== 'architect' : signoff === 'implementation' && item.step === 'review';
+const isParked = (item: Item, signoff: Signoff): boolean => isOpen(item) && HELD_BACK[signoff].includes(nextStep(item));
 
-function readyItems({ items }: Task, signoff: Signoff): Item[] {
-  const satisfied = new Set(
-    items.filter((item) => isComplete(item) || (isOpen(item) && isParked(item, signoff))).map(({ id }) => id),
-  );
+function readyItems(items: Item[], signoff: Signoff): Item[] {
+  const satisfied = new Set(items.filter((item) => isComplete(item) || isParked(item, signoff)).map(({ id }) => id));
   return items
     .filter((item) => isOpen(item) && !isInFlight(item) && !isParked(item, signoff))
     .filter(({ dependsOn }) => dependsOn.every((id) => satisfied.has(id)))
     .sort((a, b) => a.priority - b.priority);
 }
 
-function goOn(task: Task, item: Item, change: Partial<Item>, { signoff }: Settings): Task {
-  const parks = !item.isolated && isParked({ ...item, ...change }, signoff);
+function goOn(task: Task, item: Item, change: Partial<Item>, context: Context): Task {
+  const parks = !item.isolated && isParked({ ...item, ...change }, pendingSignoff(task, context));
   return withItem(task, item.id, parks ? { ...change, status: 'pending' } : change);
 }
 
-/** Sends findings back to the item's maker, until the circuit breaker trips. */
+/** Sends findings back to the item's maker, or sets the item aside once it has had all its cycles. */
 function sendBack(task: Task, item: Item, feedback: string): Task {
   const attempts = item.attempts + 1;
-  return withItem(task, item.id, {
-    attempts,
-    feedback,
-    step: attempts < MAX_REVIEW_CYCLES ? maker(item) : 'set-aside',
-  });
+  const step = attempts < MAX_REVIEW_CYCLES ? maker(item) : 'set-aside';
+  return withItem(task, item.id, { attempts, feedback, step });
 }
 
-const published = (task: Task): Task => ({ ...task, errand: { step: 'publish' } });
+const pushed = (task: Task): Task => withOperation(task, { step: 'push' });
+
+function whyStuck(task: Task, signoff: Signoff): StopCause {
+  const items = ownItems(task);
+  if (items.some((item) => isParked(item, signoff)))
+    return {
+      reason: 'signoff',
+      signoff,
+      message: `The ${signoff} is ready for your signoff. Resume carries on from it.`,
+    };
+  const named = (wanted: ItemStatus): string => {
+    const names = items.filter(({ status }) => status === wanted).map(({ id, title }) => `${id} (${clip(title, 40)})`);
+    return someOf(names, 3);
+  };
+  const [waiting, blocked] = [named('needs_human_review'), named('blocked')];
+  if (!waiting) return { reason: 'blocked', message: `No review passed: ${blocked}. Redo with feedback, or retry.` };
+  return { reason: 'signoff', message: `Read, then accept or redo: ${waiting}.${blocked && ` Blocked: ${blocked}.`}` };
+}
 
 const rules: ItemRules = {
-  pick(task, { settings }) {
-    const ready = readyItems(task, settings.signoff);
-    const inFlight = task.items.filter(isInFlight);
+  pick(task, context) {
+    const signoff = pendingSignoff(task, context);
+    const ready = readyItems(ownItems(task), signoff);
+    const inFlight = ownItems(task).filter(isInFlight);
     // Work that was parked at a signoff is on the task's branch already, and goes on there.
     const canIsolate = (item: Item): boolean =>
-      item.isolated || (item.parallel && settings.signoff === 'full' && item.commits.length === 0);
+      item.isolated || (item.parallel && signoff === 'full' && item.commits.length === 0);
     const [best] = ready;
     if (!best || inFlight.some(({ isolated }) => !isolated)) return [];
     if (inFlight.length === 0 && !canIsolate(best)) return [{ id: best.id, step: nextStep(best), isolated: false }];
     return ready
       .filter(canIsolate)
-      .slice(0, Math.max(0, settings.concurrency - inFlight.length))
+      .slice(0, Math.max(0, settingsOf(task, context).concurrency - inFlight.length))
       .map((item) => ({ id: item.id, step: nextStep(item), isolated: true }));
   },
 
-  absorb(task, item, result, { settings }) {
-    if (result.kind === 'check') {
+  // After a run that failed, the item keeps its step, which is then run again.
+  ended: {
+    architect: forItem((task, item, { failure, body }, context) =>
+      failure ? task : goOn(task, item, { approach: body, step: isDocument(item) ? 'review' : 'implement' }, context),
+    ),
+    implement: forItem((task, item, { failure, body }) =>
+      failure ? task : withItem(task, item.id, { summary: body, step: 'check' }),
+    ),
+    check: forItem((task, item, result, context) => {
       const gaps = describeGaps(gapsInChecks(result));
-      return gaps ? sendBack(task, item, gaps) : goOn(task, item, { step: 'review' }, settings);
-    }
-    if (result.kind !== 'agent' || result.failure) return task;
-    if (item.step === 'architect') {
-      return goOn(task, item, { approach: result.body, step: isDocument(item) ? 'review' : 'implement' }, settings);
-    }
-    if (item.step === 'implement') return withItem(task, item.id, { summary: result.body, step: 'check' });
-    if (result.verdict === 'APPROVED') return withItem(task, item.id, { step: 'land' });
-    if (result.verdict === 'NEEDS_HUMAN_REVIEW' && isDocument(item)) {
-      return withItem(task, item.id, { step: 'land', needsHuman: true });
-    }
-    return sendBack(task, item, result.verdict ? result.body : `The reviewer gave no verdict.\n\n${result.body}`);
+      return gaps ? sendBack(task, item, gaps) : goOn(task, item, { step: 'review' }, context);
+    }),
+    review: forItem((task, item, { failure, verdict, body }) => {
+      if (failure) return task;
+      if (verdict === 'APPROVED') return withItem(task, item.id, { step: 'merge-item' });
+      if (verdict === 'NEEDS_HUMAN_REVIEW' && isDocument(item))
+        return withItem(task, item.id, { step: 'merge-item', needsHuman: true });
+      return sendBack(task, item, verdict ? body : `The reviewer gave no verdict.\n\n${body}`);
+    }),
   },
 
-  stuck(before, { settings: { signoff } }) {
-    const task = published(before);
-    const ids = (test: (item: Item) => boolean): string =>
-      someOf(
-        task.items.filter(test).map(({ id, title }) => `${id} (${clip(title, 40)})`),
-        3,
-      );
-    if (ids((item) => isOpen(item) && isParked(item, signoff))) {
-      return halt(task, 'signoff', `The ${signoff} is ready for your signoff. Resume carries on from it.`);
-    }
-    const waiting = ids(({ status }) => status === 'needs_human_review');
-    const blocked = ids(({ status }) => status === 'blocked');
-    if (waiting)
-      return halt(task, 'signoff', `Read, then accept or redo: ${waiting}.${blocked && ` Blocked: ${blocked}.`}`);
-    return halt(task, 'blocked', `No review passed: ${blocked}. Redo with feedback, or retry.`);
-  },
+  stuck: (task, context) => pushed(stopWith(task, whyStuck(task, pendingSignoff(task, context)))),
 };
 
-const checkThenPublish: StageRule = {
-  ...check,
-  absorb(task, job, result, context) {
-    const next = check.absorb(task, job, result, context);
-    return next.stage === 'finished' ? published(next) : next;
+const checkThenPush: PhaseRule = {
+  ...checkPhase,
+  ended: {
+    check(task, ended, context) {
+      const next = checkEnded(task, ended, context);
+      return next.phase.name === 'finished' ? pushed(next) : next;
+    },
   },
 };
 
 /** For each item an architect, an implementer and a reviewer. It pushes at the end and never merges. */
 export default {
-  firstStage: 'build',
+  firstPhase: 'build',
   budgetPerItem: true,
   checksEachItem: true,
   keepsNotes: true,
-  stages: { build: itemStage(rules), check: checkThenPublish },
+  redoStep: 'architect',
+  phases: { build: itemPhase(rules), check: checkThenPush },
 } satisfies Workflow;

@@ -1,4 +1,4 @@
 import type { Workflow } from '../types';
 
 /** Build until verified, with no plan. */
-export default { firstStage: 'build', acceptsOwnLoop: true } satisfies Workflow;
+export default { firstPhase: 'build' } satisfies Workflow;

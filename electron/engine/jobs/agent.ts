@@ -1,164 +1,188 @@
-import { rm, writeFile } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isComplete, isDocument, type Item } from '@shared/item';
-import type { Run } from '@shared/run';
-import type { Job, Task } from '@shared/task';
-import { clip, clipStart, oneLine } from '@shared/text';
-import { CONTROL_FOLDER, isIteration, type AgentStep } from '@shared/words';
+import { isComplete } from '@shared/item';
+import type { PlanFile } from '@shared/model/plan';
+import type { Run, RunFailure } from '@shared/model/run';
+import type { Task } from '@shared/model/task';
+import { ifRefused } from '@shared/refusal';
+import { STEPS, type AgentStep } from '@shared/steps';
+import { clip, clipStart, oneLine, someOf } from '@shared/text';
+import { RESULT_FILE } from '@shared/words';
+import { approachPaths, saveApproach } from '../../agents/item-notes';
+import { isAgentJob } from '../../core/jobs';
+import type { AgentResult } from '../../core/results';
+import { agentFor } from '../../core/settings';
+import { itemOf, itemsOf, requireItem } from '../../core/task';
+import { hiddenFilesEnv } from '../../git/hidden';
 import { commitAndTree } from '../../git/refs';
-import { overlookingEnv } from '../../git/hidden';
 import type { Worktree } from '../../git/worktree';
-import { userEnvironment } from '../../runners/environment';
-import { put, readText } from '../../support/files';
-import { itemOf } from '../../core/state';
-import type { FoundPlan, JobResult } from '../../core/types';
+import { userEnvironment, type Env } from '../../runners/environment';
+import { chooseAgent, runAgent, type AgentOutcome, type ChosenAgent } from '../../runs/agent';
+import { recorded, recordUsage } from '../../runs/record';
+import { Superseded, taskContext, type JobContext } from '../../state/services';
+import { readText } from '../../support/files';
+import { watchForPlan } from '../../watchers/plan-draft';
 import { checkpoint, requireIntact } from '../../workspace/checkpoint';
 import { findPlan, writeControlFiles } from '../../workspace/control-files';
-import { deliverablePath, notesFolder, writeNote } from '../../agents/item-notes';
-import { composePrompt } from '../../agents/prompt';
-import { recorded, recordUsage } from '../../runs/process';
-import { Superseded, type JobContext } from '../../state/services';
-import { readyWorktree } from '../../workspace/setup';
-import { releaseLane } from '../../workspace/worktrees';
-import { agentPerformer, loopPerformer, type Performance } from './performers';
+import { removeItemWorktree } from '../../workspace/remove';
+import { isThrowaway, readyWorktree } from '../../workspace/setup';
+import { leavingNoTrace } from '../../workspace/traces';
 
-const COMMITTING_STEPS: AgentStep[] = ['build', 'implement', 'architect', 'verify'];
-const RESULT_FILE = `${CONTROL_FOLDER}/result.json`;
+type AgentContext = JobContext<AgentStep>;
 
-/** Names the commit after the item that was finished, where there is one. */
-function commitMessage(task: Task, job: Job, item: Item | undefined, plan: FoundPlan | null): string {
-  const done = new Set(task.items.filter(isComplete).map(({ title }) => title));
-  const ticked = plan?.items.find((each) => isComplete(each) && !done.has(each.title));
-  const subject = item
-    ? `${job.step === 'architect' ? 'Approach: ' : ''}${item.title}`
-    : (ticked?.title ?? `${task.title} (iteration ${job.iteration})`);
-  return clip(oneLine(subject), 72);
+/** A run whose worktree is ready and whose agent is chosen. */
+interface Prepared {
+  worktree: Worktree;
+  chosen: ChosenAgent;
+  start: { commit: string; tree: string };
 }
 
-/** Keeps an architect's words: as the item's approach, or as its document if the agent wrote no file. */
-async function saveArchitecture(task: Task, item: Item, worktree: Worktree, body: string): Promise<void> {
-  const folder = notesFolder(task, item);
-  if (!folder || body === '') return;
-  if (!isDocument(item)) return writeNote(worktree.path, folder, 'approach.md', body);
-  const path = join(worktree.path, deliverablePath(task, item));
-  const present = await readText(path);
-  if (present === null || present.trim() === item.approach?.trim()) await put(path, `${body}\n`);
+/** The job's context with the task, its settings and the job as they are now. */
+function updated(context: AgentContext, task: Task): AgentContext {
+  context.signal.throwIfAborted();
+  const job = task.jobs.filter(isAgentJob).find(({ id }) => id === context.job.id) ?? context.job;
+  return { ...context, ...taskContext(context, task), signal: context.signal, job };
+}
+
+/** Names the commit after the item that was finished, where there is one. */
+function commitMessage({ task, job }: AgentContext, plan: PlanFile | null): string {
+  const item = itemOf(task, job.itemId);
+  const done = new Set(itemsOf(task).flatMap((each) => (isComplete(each) ? [each.title] : [])));
+  const ticked = plan?.items.find((each) => isComplete(each) && !done.has(each.title));
+  const subject = (item ?? ticked)?.title ?? `${task.brief.title} (iteration ${job.iteration})`;
+  return clip(oneLine(STEPS[job.step].output === 'approach' ? `Approach: ${subject}` : subject), 72);
 }
 
 /** Judged against the column at spawn, so it holds however late the process's death is noticed. */
-async function whoMoved({ tasks, task, job, signal }: JobContext, run: Run): Promise<Pick<Run, 'movedTo' | 'movedBy'>> {
-  const [column, movedBy] =
-    signal.reason instanceof Superseded
-      ? [signal.reason.column, 'person' as const]
-      : [(await tasks.get(task.id)).jobs.find(({ id }) => id === job.id)?.requestedColumn, 'agent' as const];
-  return column && column !== run.spawnedColumn ? { movedTo: column, movedBy } : { movedTo: null, movedBy: null };
+async function whoMoved(
+  { tasks, task, job, signal }: AgentContext,
+  run: Run,
+): Promise<Pick<Run, 'movedTo' | 'movedBy'>> {
+  const byPerson = signal.reason instanceof Superseded ? signal.reason.column : null;
+  const listed = (await tasks.get(task.id)).jobs.filter(isAgentJob).find(({ id }) => id === job.id);
+  const column = byPerson ?? listed?.requestedColumn;
+  if (!column || column === run.spawnedColumn) return { movedTo: null, movedBy: null };
+  return { movedTo: column, movedBy: byPerson ? 'person' : 'agent' };
 }
 
-async function conclude(
-  context: JobContext,
-  worktree: Worktree,
-  run: Run,
-  performed: Performance,
-  start: { commit: string; tree: string },
-): Promise<JobResult> {
-  const { task, job, signal } = context;
-  const { failure, usage, markers } = performed;
-  const item = itemOf(task, job.itemId);
-  const outcome = !failure
-    ? 'succeeded'
-    : failure.kind === 'usage-limit' || failure.kind === 'transient'
-      ? 'limited'
-      : 'failed';
-  Object.assign(run, await whoMoved(context, run), {
-    outcome,
-    summary: clipStart(failure?.message ?? markers.body, 1500) || null,
-  });
+function outcomeOf(failure: RunFailure | null): Run['outcome'] {
+  if (!failure) return 'succeeded';
+  return failure.kind === 'usage-limit' || failure.kind === 'transient' ? 'limited' : 'failed';
+}
+
+async function environmentFor({ job }: AgentContext, worktree: Worktree): Promise<Env> {
+  return {
+    ...hiddenFilesEnv(worktree, await userEnvironment()),
+    RALPHBOARD_STEP: job.step,
+    RALPHBOARD_ITERATION: String(job.iteration),
+    ...(job.itemId !== null && { RALPHBOARD_ITEM_ID: job.itemId }),
+    ...(STEPS[job.step].output === 'answer' && { RALPHBOARD_RESULT_FILE: join(worktree.path, RESULT_FILE) }),
+    GIT_PAGER: 'cat',
+  };
+}
+
+/** Runs the agent, and books how it went and what it cost. */
+async function perform(context: AgentContext, { worktree, chosen }: Prepared, run: Run): Promise<AgentOutcome> {
+  const { task, job } = context;
+  const notes = task.inbox.notes.filter(({ carriedBy }) => carriedBy === job.id).map(({ text }) => text);
+  const request = { run, worktree, notes, env: await environmentFor(context, worktree) };
+  const plansOnAndOn = chosen.agent.runsWholeLoop && STEPS[job.step].output === 'plan';
+  const unwatch = plansOnAndOn ? watchForPlan(context, worktree) : undefined;
+  const outcome = await runAgent(context, chosen, request).finally(unwatch);
+
+  const { failure, markers, usage } = outcome;
+  const summary = clipStart(failure?.message ?? markers.body, 1500) || null;
+  Object.assign(run, await whoMoved(context, run), { outcome: outcomeOf(failure), summary });
   await recordUsage(context, run, usage);
   requireIntact(context, worktree);
+  return outcome;
+}
 
-  const isPlanning = job.step === 'plan';
-  const planOrError =
-    isPlanning || isIteration(job.step)
-      ? await findPlan(task, worktree, isPlanning).catch((error: Error) => error)
-      : null;
-  const plan = planOrError instanceof Error ? null : planOrError;
-  if (item && job.step === 'architect' && !failure) await saveArchitecture(task, item, worktree, markers.body);
-  const commits = COMMITTING_STEPS.some((step) => step === job.step) && !signal.aborted;
+/** The same for a step that only reads. */
+async function performReading(context: AgentContext, prepared: Prepared, run: Run): Promise<AgentOutcome> {
+  const { task, job } = context;
+  const { output } = STEPS[job.step];
+  const item = output === 'approach' ? requireItem(task, job.itemId) : null;
+  const options = {
+    start: prepared.start,
+    planPath: output === 'plan' ? undefined : task.plan.working?.path,
+    kept: item ? approachPaths(task, item) : [],
+  };
+  const { result, takenBack } = await leavingNoTrace(context, prepared.worktree, options, () =>
+    perform(context, prepared, run),
+  );
+  if (takenBack.paths.length > 0) {
+    const remark = `Its changes to ${someOf(takenBack.paths)} are not part of the work. They are kept as ${takenBack.ref}.`;
+    run.summary = [run.summary, remark].filter(Boolean).join('\n\n');
+  }
+  if (item && !result.failure) await saveApproach(task, item, prepared.worktree.path, result.markers.body);
+  return result;
+}
+
+/** Reads what the run has left in the worktree, and saves that. */
+async function conclude(
+  context: AgentContext,
+  prepared: Prepared,
+  run: Run,
+  outcome: AgentOutcome,
+): Promise<AgentResult> {
+  const { task, job } = context;
+  const { worktree, start } = prepared;
+  const { access, output } = STEPS[job.step];
+  // A plan that cannot be read stops the task, but only once the work is saved.
+  const finding = access === 'write' || output === 'plan' ? findPlan(task, worktree, output === 'plan') : null;
+  const [found] = await Promise.allSettled([finding]);
+  const plan = found.status === 'fulfilled' ? found.value : null;
   const { snapshot, ...work } = await checkpoint(context, worktree, {
     runId: run.id,
     startCommit: start.commit,
-    message: commits ? commitMessage(task, job, item, plan) : null,
-    planPath: plan?.path ?? task.workingPlan?.path,
-    signal,
+    message: access === 'write' || output === 'approach' ? commitMessage(context, plan) : null,
+    planPath: plan?.path ?? task.plan.working?.path,
   });
-  const items = (!item && plan?.items) || task.items;
+  const items = (job.itemId === null && plan?.items) || itemsOf(task);
   Object.assign(run, { checkpoint: snapshot, itemsDone: items.filter(isComplete).length, itemsTotal: items.length });
-  if (planOrError instanceof Error) throw planOrError;
+  if (found.status === 'rejected') throw found.reason;
 
-  const answer =
-    job.step === 'triage' || job.step === 'split'
-      ? await readText(join(worktree.path, RESULT_FILE)).catch(() => '?')
-      : null;
-  if (job.isolated && job.step === 'research' && item) await releaseLane(context, item.id);
-  const { claimed, denials } = performed;
+  // A file that is no text at all is still an answer, and a bad one.
+  const answer = output === 'answer' ? await readText(join(worktree.path, RESULT_FILE)).catch(ifRefused('?')) : null;
+  if (isThrowaway(job) && job.itemId !== null) await removeItemWorktree(context, job.itemId);
+  const { markers, failure, claimed, denials } = outcome;
   return {
-    kind: 'agent',
-    ...markers,
-    failure,
-    claimed,
-    denials,
-    plan,
-    answer,
+    ...{ ...markers, failure, claimed, denials, plan, answer },
+    agent: prepared.chosen.name,
     work: { ...work, startCommit: start.commit, startTree: start.tree },
   };
 }
 
-/** One fresh agent, or one run of the repository's own loop, from a ready worktree to a checkpoint. */
-export async function agentJob(context: JobContext, step: AgentStep): Promise<JobResult> {
-  const usesLoop = context.task.ownLoop && (step === 'plan' || step === 'build');
-  const [performer, ready] = await Promise.allSettled([
-    (usesLoop ? loopPerformer : agentPerformer)(context, step),
-    readyWorktree(context),
-  ]);
-  if (ready.status === 'rejected') throw ready.reason;
-  if (performer.status === 'rejected') throw performer.reason;
-  const worktree = ready.value;
-  await performer.value.prepare?.(worktree);
+async function prepare(given: AgentContext): Promise<Prepared> {
+  const { tasks, accounts, task, job, settings } = given;
+  // Asking for the login takes a while, so it begins now. `chooseAgent` gets the answer, or the failure.
+  const login = Promise.allSettled([accounts.checkLogin(agentFor(task, job.step, settings).agent, settings)]);
+  const worktree = await readyWorktree(given).finally(() => login);
 
-  const before = await context.tasks.get(context.task.id);
+  // Set-up can take minutes, in which the settings and the spending may have changed.
+  const context = updated(given, await tasks.get(task.id));
+  const chosen = await chooseAgent(context);
+  await chosen.agent.install?.(context.project, worktree.path);
   const [start] = await Promise.all([
     commitAndTree(worktree.path),
-    writeControlFiles(before, worktree, step === 'plan'),
+    writeControlFiles(context.task, worktree, STEPS[job.step].output === 'plan'),
     rm(join(worktree.path, RESULT_FILE), { force: true }),
   ]);
-  const task = await context.tasks.dispatch(before.id, { type: 'spawning', jobId: context.job.id });
-  context.signal.throwIfAborted();
-  const job = task.jobs.find(({ id }) => id === context.job.id) ?? context.job;
-  const current = { ...context, task, job };
-  const notes = task.notes.filter(({ carriedBy }) => carriedBy === job.id).map(({ text }) => text);
+  return { worktree, chosen, start };
+}
 
-  const fields = {
-    step,
-    iteration: job.iteration,
-    startCommit: start.commit,
-    ...performer.value.record,
-  };
-  return recorded(current, fields, async (run) => {
-    const prompt = context.home.runFile(run, 'prompt.md');
-    if (!usesLoop)
-      await writeFile(
-        prompt,
-        await composePrompt(current, { step, item: itemOf(task, job.itemId), notes, folder: worktree.path }),
-      );
-    const env = {
-      ...overlookingEnv(worktree, await userEnvironment()),
-      RALPHBOARD_STEP: step,
-      RALPHBOARD_ITERATION: String(job.iteration),
-      ...(job.itemId !== null && { RALPHBOARD_ITEM_ID: job.itemId }),
-      ...((step === 'triage' || step === 'split') && { RALPHBOARD_RESULT_FILE: join(worktree.path, RESULT_FILE) }),
-      GIT_PAGER: 'cat',
-    };
-    const performed = await performer.value.perform(current, { run, worktree, env, prompt, notes });
-    return conclude(current, worktree, run, performed, start);
+/** One fresh agent, from a ready worktree to a checkpoint. */
+export async function agentJob(given: AgentContext): Promise<AgentResult> {
+  const prepared = await prepare(given);
+  const context = updated(given, await given.tasks.dispatch(given.task.id, { type: 'spawning', jobId: given.job.id }));
+  const { step, iteration } = context.job;
+  const { name, agent } = prepared.chosen;
+  // What a user's own loop means to deliver cannot be known, so all that it does is kept.
+  const onlyReads = STEPS[step].access === 'read' && !agent.runsWholeLoop;
+  const who = agent.command ? { command: agent.command } : { agent: name };
+  return recorded(context, { step, iteration, startCommit: prepared.start.commit, ...who }, async (run) => {
+    const outcome = await (onlyReads ? performReading : perform)(context, prepared, run);
+    return conclude(context, prepared, run, outcome);
   });
 }

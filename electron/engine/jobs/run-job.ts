@@ -1,25 +1,36 @@
-import { isAgentStep, type AppStep } from '@shared/words';
-import type { JobResult } from '../../core/types';
+import { AGENT_STEPS, type AgentStep, type AppStep, type Step } from '@shared/steps';
+import type { Results } from '../../core/results';
 import type { JobContext } from '../../state/services';
 import { agentJob } from './agent';
 import { checkJob } from './check';
-import { rewindJob, updateJob } from './history';
-import { landJob, setAsideJob } from './item';
+import { cleanUpJob } from './clean-up';
 import { mergeJob } from './merge';
-import { publishJob, pullRequestJob } from './publish';
+import { mergeItemJob } from './merge-item';
+import { pullRequestJob } from './pull-request';
+import { pushJob } from './push';
+import { rewindJob } from './rewind';
+import { setAsideJob } from './set-aside';
+import { updateJob } from './update';
+import { updateBaseJob } from './update-base';
 
-const APP_JOBS: Record<AppStep, (context: JobContext) => Promise<JobResult>> = {
+type JobRunner<S extends Step> = (context: JobContext<S>) => Promise<Results[S]>;
+
+const APP_JOBS: { [S in AppStep]: JobRunner<S> } = {
   check: checkJob,
-  land: landJob,
+  'merge-item': mergeItemJob,
   'set-aside': setAsideJob,
-  publish: publishJob,
+  push: pushJob,
   merge: mergeJob,
   'pull-request': pullRequestJob,
   update: updateJob,
   rewind: rewindJob,
+  'update-base': updateBaseJob,
+  'clean-up': cleanUpJob,
 };
 
-export function runJob(context: JobContext): Promise<JobResult> {
-  const { step } = context.job;
-  return isAgentStep(step) ? agentJob(context, step) : APP_JOBS[step](context);
-}
+const JOBS: { [S in Step]: JobRunner<S> } = {
+  ...(Object.fromEntries(AGENT_STEPS.map((step) => [step, agentJob])) as Record<AgentStep, typeof agentJob>),
+  ...APP_JOBS,
+};
+
+export const runJob = <S extends Step>(step: S, context: JobContext<S>): Promise<Results[S]> => JOBS[step](context);

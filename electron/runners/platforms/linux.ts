@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { hasCode } from '../../support/error-code';
-import type { Platform, ProcessInfo } from './types';
+import { hasCode } from '../../support/errors';
 import { posix } from './posix';
+import type { Platform, ProcessInfo } from './types';
 
 const PERL = '/usr/bin/perl';
 const PRCTL = ({ x64: 157, arm64: 167 } as Record<string, number>)[process.arch];
@@ -47,8 +47,8 @@ async function hasMarker({ pid, parent }: ProcessStat, marker: string): Promise<
   // Kernel threads have no environment.
   if (parent === KTHREADD_PID) return false;
   // Every process is asked, and whatever keeps an unrelated one from answering must not keep ours from being ended.
-  const environment = await readFile(`/proc/${pid}/environ`, 'latin1').catch(() => '');
-  return environment.split('\0').includes(marker);
+  const [read] = await Promise.allSettled([readFile(`/proc/${pid}/environ`, 'latin1')]);
+  return read.status === 'fulfilled' && read.value.split('\0').includes(marker);
 }
 
 export const linux: Platform = {

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { shellQuoted } from '@shared/text';
-import { hasCode } from '../../support/error-code';
+import { hasCode } from '../../support/errors';
 import type { Platform, ProcessInfo } from './types';
 
 /**

@@ -2,9 +2,9 @@ import { execFile } from 'node:child_process';
 import { win32 } from 'node:path';
 import { promisify } from 'node:util';
 import { sync as readCmdShim } from 'read-cmd-shim';
-import { hasCode } from '../../support/error-code';
-import type { Platform, ProcessInfo, Program } from './types';
+import { hasCode } from '../../support/errors';
 import { posix } from './posix';
+import type { Platform, ProcessInfo, Program } from './types';
 
 const LIST = `Get-CimInstance Win32_Process | ForEach-Object { "$($_.ProcessId) $($_.ParentProcessId) $($_.CreationDate.Ticks)" }`;
 

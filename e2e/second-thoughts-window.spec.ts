@@ -1,0 +1,77 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { addSpendingProject } from './support/spender';
+import { expect, test } from './support/window';
+
+test('the card, the pane and Finish say at once that work is unverified, and offer the checks', async ({
+  board,
+  ui,
+}) => {
+  await board.project(undefined, '--check', 'true');
+  const { worktree } = await board.quick('Edited');
+  await ui.open();
+  const card = ui.card('Edited');
+  await ui.select('Edited');
+  await expect(card).toContainText('Verified');
+
+  board.write({ 'by-hand.txt': 'mine' }, worktree);
+  await expect(card).toContainText('Unverified');
+  await expect(ui.pane).toContainText('by-hand.txt');
+  await ui.look('unverified');
+  rmSync(join(worktree, 'by-hand.txt'));
+  await expect(card).toContainText('Verified');
+
+  await ui.button('Finish…').click();
+  await board.ok('project', 'set', '--check', 'test -f README.md');
+  await expect(ui.dialog).toContainText('Unverified: the checks have changed');
+  await expect(ui.button('Merge into main')).toBeDisabled();
+  await ui.look('finish-unverified');
+  await ui.button('Run the checks', ui.dialog).click();
+  await ui.button('Merge into main').click();
+  await expect(ui.card('Edited', 'Done')).toContainText('Merged');
+});
+
+test('Retry says what it would allow, and the caps on screen follow', async ({ board, ui }) => {
+  await addSpendingProject(board, 1, '--budget=2');
+  await board.quick('Costly');
+  const page = await ui.open();
+  const card = ui.card('Costly');
+  await expect(card).toContainText('Retry allows $4.00 in all');
+  await ui.button('Retry', card).click();
+  await expect(card).toContainText('$4.00 of $4.00');
+  await expect(card).toContainText('Retry allows $6.00 in all');
+
+  await board.ok('project', 'set', '--budget=50');
+  await expect(card).toContainText('$46.00 of its budget of $50.00 is left');
+  await board.ok('settings', '--daily-budget=1');
+  await ui.button('Retry', card).click();
+  await expect(card).toContainText('Retry allows $5.00 today');
+  await ui.select('Costly');
+  await ui.look('daily-cap');
+  await ui.button('Retry', card).click();
+  await expect(page.getByText('$5.00 of $5.00 today')).toBeVisible();
+  await board.ok('settings', '--daily-budget=9');
+  await expect(card).toContainText("$4.00 of today's cap of $9.00 is left");
+});
+
+test('a cancelled card continues, and an undo that would drop work asks', async ({ board, ui }) => {
+  await board.project(undefined, '--check', 'true');
+  const { id, branch } = await board.wait(await board.startBuilding('Undone'));
+  await board.ok('rewind', id, '1');
+  await board.ok('cancel', id);
+  await ui.open();
+  await ui.select('Undone');
+  await ui.look('continue');
+  await ui.button('Continue').click();
+  await expect(ui.card('Undone', 'Review')).toContainText('Verified');
+  expect(board.calls('plan')).toHaveLength(1);
+
+  await ui.tab('Iterations');
+  await ui.button('Undo rewind').click();
+  await expect(ui.dialog).toContainText('1 commit off the branch');
+  await ui.look('undo');
+  await ui.button('Undo', ui.dialog).click();
+  await expect(ui.button('Take back the undo')).toBeVisible();
+  await expect(ui.card('Undone', 'Review')).toContainText('Verified');
+  expect(board.files(branch)).toContain(`${id}-2.txt`);
+});

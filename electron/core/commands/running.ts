@@ -1,0 +1,95 @@
+import type { Phase, StopCause } from '@shared/model/phase';
+import type { Task } from '@shared/model/task';
+import { appStep, isUpkeep } from '@shared/steps';
+import type { Signoff } from '@shared/words';
+import { dropJobs, isAgentJob, operationOf, requireNoOperation } from '../jobs';
+import { withLimitRaised } from '../limits';
+import { released } from '../release';
+import { runsWholeLoop, settingsOf } from '../settings';
+import { hasJobs, statusInWords, statusOf } from '../status';
+import { isMerged, refuse, sourceOf, update } from '../task';
+import { cancelled, enter, pausedByPerson, toBuilding, toPlanning, withConsent, withNote } from '../transitions';
+import type { Context } from '../types';
+import { workflowOf } from '../workflows/registry';
+
+export function requireSpec(task: Task): void {
+  if (task.brief.spec.trim() === '' && !sourceOf(task)) refuse('The task has no description. Write a spec first.');
+}
+
+/** Settles, as work begins, whether the repository's own loop does it. */
+export function choosingLoop(task: Task, context: Context): Task {
+  if (!('usesLoopScript' in task.flow)) return task;
+  const usesLoopScript = context.hasLoopScript && settingsOf(task, context).ownLoop;
+  return { ...task, flow: { ...task.flow, usesLoopScript } };
+}
+
+/** Begins at the workflow's first phase, even if the task has been further before. */
+export function start(before: Task, context: Context): Task {
+  if (hasJobs(before)) refuse('The task is running already.');
+  if (!['none', 'failed'].includes(statusOf(before)))
+    refuse(`Start is not possible: the task ${statusInWords(before)}.`);
+  requireSpec(before);
+  const { firstPhase, started } = workflowOf(before);
+  const ready = choosingLoop(released(before, context), context);
+  const task = started?.(ready) ?? ready;
+  if (firstPhase !== 'build') return enter(toPlanning(task), { name: firstPhase });
+  // An imported list that has not run here yet keeps the iterations that its state file records.
+  const iterations = task.loop.iteration === 0 ? task.spending.iterations : 0;
+  return update(toBuilding(withConsent(task)), { spending: { iterations } });
+}
+
+export function cancel(task: Task): Task {
+  if (isMerged(task)) refuse('The task is merged, so there is nothing to cancel.');
+  if (appStep(operationOf(task)?.step)?.isUncancellable) requireNoOperation(task);
+  return cancelled(task);
+}
+
+export function trash(task: Task, context: Context): Task {
+  const isAtWork = hasJobs(task) && !isUpkeep(operationOf(task)?.step);
+  return { ...(isAtWork ? cancel(task) : dropJobs(task)), deletedAt: context.now };
+}
+
+export function pause(task: Task, context: Context): Task {
+  if (!hasJobs(task)) refuse('The task is not running.');
+  requireNoOperation(task);
+  const jobs = task.jobs.filter(({ running }) => running);
+  const settings = settingsOf(task, context);
+  const canFinish = jobs.length > 0 && !jobs.some((job) => isAgentJob(job) && runsWholeLoop(task, job.step, settings));
+  return canFinish ? update(task, { jobs, loop: { isPausing: true } }) : pausedByPerson(dropJobs(task));
+}
+
+/** The phase in which a cancelled task goes on. Null if it has nothing to go on with. */
+function phaseToContinue({ phase, plan }: Task): Phase | null {
+  if (phase.name !== 'idle' || phase.resumeAt === null) return null;
+  if (phase.resumeAt !== 'check') return { name: phase.resumeAt };
+  return { name: 'check', claim: plan.approval ? 'agent' : 'person' };
+}
+
+function withAnswer(task: Task, cause: StopCause | undefined, answer: string | undefined): Task {
+  if (cause?.reason !== 'needs-input') return answer ? withNote(task, answer) : task;
+  const fallback = task.inbox.notes.length > 0 ? 'See the other notes.' : 'Use your own judgement.';
+  return withNote(task, `You asked: ${cause.message}\nThe answer: ${answer ?? fallback}`);
+}
+
+/** Resuming gives the signoff that a PRD waits at. Naming another sets it, and has the task stop there. */
+function withSignoff(task: Task, cause: StopCause | undefined, next: Signoff | undefined): Task {
+  const chosen = next ? update(task, { brief: { settings: { ...task.brief.settings, signoff: next } } }) : task;
+  if (!('signedOff' in task.flow)) return chosen;
+  const given = (cause && 'signoff' in cause && cause.signoff) || task.flow.signedOff;
+  return { ...chosen, flow: { ...task.flow, signedOff: next ? null : given } };
+}
+
+/** Carries on from a stop, or from where a cancelled task was. */
+export function resume(before: Task, options: { answer?: string; signoff?: Signoff }, context: Context): Task {
+  if (before.loop.isPausing) return update(before, { loop: { isPausing: false } });
+  if (hasJobs(before)) refuse('The task is running already.');
+  const phase = phaseToContinue(before) ?? (before.stop && before.phase);
+  if (!phase) refuse(`There is nothing to resume: the task ${statusInWords(before)}.`);
+
+  const cause = before.stop?.cause;
+  const lifted = released(withLimitRaised(before, context), context);
+  const task = withSignoff(withAnswer(lifted, cause, options.answer), cause, options.signoff);
+  // Checks that fail again now go to the builder, where a build has been approved.
+  const goesToBuilder = phase.name === 'check' && phase.claim === 'person' && task.plan.approval;
+  return enter(task, goesToBuilder ? { name: 'check', claim: 'agent' } : phase);
+}

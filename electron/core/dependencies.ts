@@ -1,0 +1,27 @@
+import type { StopCause } from '@shared/model/phase';
+import type { Task } from '@shared/model/task';
+import { isMerged } from './task';
+
+/** A card that was marked done without ever running has nothing to merge. */
+export const isOutstanding = (other: Task): boolean =>
+  !isMerged(other) && (other.phase.name !== 'done' || other.workspace !== null);
+
+/** Why an outstanding task will not be merged unless a person steps in. Null while it still may be. */
+function whyLost({ deletedAt, phase, delivery: { pullRequest, problem } }: Task): string | null {
+  if (deletedAt !== null) return 'which was deleted without being merged';
+  if (phase.name !== 'done') return null;
+  if (!pullRequest) return 'which was marked done without being merged';
+  if (pullRequest.state === 'closed') return 'whose pull request was closed without being merged';
+  return problem?.kind === 'pull-request-behind' ? 'whose pull request was merged without its latest commits' : null;
+}
+
+/** The stop for a task that would wait for these for ever, if it would. */
+export function blockedBy(outstanding: Task[]): StopCause | null {
+  for (const other of outstanding) {
+    const why = whyLost(other);
+    if (!why) continue;
+    const message = `It waits for "${other.brief.title}", ${why}. Merge that, or stop waiting for it in the Spec tab, then retry.`;
+    return { reason: 'blocked', message };
+  }
+  return null;
+}

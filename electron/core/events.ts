@@ -1,0 +1,85 @@
+import type { MoveAnswer } from '@shared/contract';
+import type { PipelineRun } from '@shared/model/flow';
+import type { Hold } from '@shared/model/job';
+import type { CommitRange, StopCause } from '@shared/model/phase';
+import type { PlanFile } from '@shared/model/plan';
+import type { Settings } from '@shared/model/settings';
+import type { Usage } from '@shared/model/spending';
+import type { Brief, Head, PullRequest } from '@shared/model/task';
+import type { Step } from '@shared/steps';
+import type { Column, MergeStrategy, Signoff, WorkflowName } from '@shared/words';
+import type { Results } from './results';
+
+export interface Edit {
+  brief?: Partial<Pick<Brief, 'title' | 'spec' | 'estimate' | 'priority' | 'after'>>;
+  workflow?: WorkflowName | undefined;
+  settings?: Partial<Settings> | undefined;
+  /** The settings take the place of all that the task had, rather than being added to them. */
+  replacesSettings?: boolean | undefined;
+}
+
+export interface Move {
+  column: Column;
+  order?: number | undefined;
+  answer?: MoveAnswer | undefined;
+}
+
+export interface MergeRequest {
+  strategy?: MergeStrategy | undefined;
+  message?: string | undefined;
+  /** Even if the work is unverified. */
+  confirmed?: boolean | undefined;
+}
+
+/** What a person asks for. It may be refused. */
+export type Command =
+  | { type: 'start' | 'cancel' | 'pause' | 'review-now' | 'verify' | 'delete' | 'restore' }
+  | ({ type: 'edit' } & Edit)
+  | { type: 'approve'; version?: number }
+  | { type: 'replan'; feedback?: string }
+  | { type: 'edit-plan'; version: number; plan: Omit<PlanFile, 'path'> }
+  | { type: 'resume'; answer?: string; signoff?: Signoff }
+  | { type: 'note' | 'request-changes'; text: string }
+  | ({ type: 'move' } & Move)
+  | ({ type: 'merge' } & MergeRequest)
+  | { type: 'pull-request' | 'update' }
+  | { type: 'rewind'; target: string; iteration: number | null }
+  | { type: 'redo'; itemId: string; feedback: string }
+  | { type: 'accept'; itemId: string }
+  | { type: 'set-parallel'; itemId: string; parallel: boolean }
+  | { type: 'pipeline'; run: PipelineRun; isSolo: boolean };
+
+/** What happened to one job. It is dropped if the task no longer lists the job. */
+export type JobFact = { jobId: number } & (
+  | { type: 'launched' | 'spawning' | 'plan-drafted' }
+  | { type: 'agent-moved'; column: Column }
+  | { type: 'agent-reported' | 'agent-asked'; text: string }
+  | { type: 'job-ended'; result: Results[Step] }
+  | { type: 'job-failed'; cause: StopCause }
+);
+
+/** What a watcher saw of a task at rest. It is dropped if the task has had a job since the one named here. */
+export type Sighting = { lastJobId: number } & (
+  | { type: 'head-seen'; head: Head }
+  /** `inBase` is set if the base holds all of the branch. */
+  | { type: 'base-seen'; base: string; conflicts: string[]; inBase: (CommitRange & { isOwnMerge: boolean }) | null }
+  /** `tip` is that of the local branch. */
+  | { type: 'pull-request-seen'; state: PullRequest['state']; tip: string | null }
+);
+
+/** What else happened to the task. */
+export type Fact =
+  | { type: 'held'; hold: Hold }
+  | { type: 'spent'; itemId: string | null; usage: Usage }
+  | { type: 'worktree-made'; branch: string; base: string; worktree: string }
+  | { type: 'worktree-removed' }
+  | { type: 'conflicts-found'; conflicts: string[] }
+  /** A merge went through although it had just been cancelled. */
+  | { type: 'merged-late'; range: CommitRange }
+  /** These of the project's settings have been set. */
+  | { type: 'project-changed'; keys: string[] }
+  | { type: 'base-renamed'; base: string }
+  | { type: 'interrupted' }
+  | { type: 'stopped'; cause: StopCause };
+
+export type TaskEvent = Command | JobFact | Sighting | Fact;

@@ -1,0 +1,133 @@
+import { isComplete } from '@shared/item';
+import type { AgentJob } from '@shared/model/job';
+import type { RunFailure } from '@shared/model/run';
+import type { Task } from '@shared/model/task';
+import { MINUTE } from '@shared/settings';
+import { isIteration, STEPS } from '@shared/steps';
+import { count } from '@shared/text';
+import { COLUMN_LABELS, COLUMNS, type Column } from '@shared/words';
+import { withJobRepeated, withProblem } from '../jobs';
+import { moneyStop } from '../limits';
+import type { AgentResult } from '../results';
+import { settingsOf } from '../settings';
+import { itemOf, itemsOf, update, withItem } from '../task';
+import { cancelled, halt, pausedByPerson, stopWith, withWorkingPlan } from '../transitions';
+import type { Context } from '../types';
+import { takeResult } from '../workflows/registry';
+
+const FIRST_BACKOFF = 5000;
+const MAX_BACKOFF = 15 * MINUTE;
+const MAX_BACKOFFS = 10;
+const TREES_REMEMBERED = 200;
+
+/** Whether the plan has gained a tick or lost an open item. */
+function hasPlanAdvanced(before: Task, after: Task): boolean {
+  const done = (task: Task): number => itemsOf(task).filter(isComplete).length;
+  const open = (task: Task): number => itemsOf(task).length - done(task);
+  return done(after) > done(before) || open(after) < open(before);
+}
+
+/** Notes what a run left in the worktree, however it ended. */
+function recordWork(before: Task, job: AgentJob, { work, plan }: AgentResult): { task: Task; progressed: boolean } {
+  let task = before;
+  const item = itemOf(task, job.itemId);
+  if (item && !job.isolated && work.commit !== work.startCommit)
+    task = withItem(task, item.id, { commits: [...item.commits, [work.startCommit, work.commit]] });
+  if (!isIteration(job.step)) return { task, progressed: false };
+
+  if (plan && !job.isolated) task = withWorkingPlan(task, plan);
+  const seen = new Set([...task.loop.seenTrees, work.startTree]);
+  const progressed = !seen.has(work.tree) || hasPlanAdvanced(before, task);
+  const trees = [...seen.add(work.tree)];
+  // The first tree is the base's, and going back to it is never progress.
+  const seenTrees = trees.length > TREES_REMEMBERED ? trees.toSpliced(1, trees.length - TREES_REMEMBERED) : trees;
+  return { task: update(task, { loop: { seenTrees } }), progressed };
+}
+
+function backedOff(task: Task, job: AgentJob, failure: RunFailure, context: Context): Task {
+  const { backoffs } = task.loop;
+  if (backoffs >= MAX_BACKOFFS)
+    return halt(task, 'unreachable', `The model could not be reached in ${backoffs + 1} tries. ${failure.message}`);
+  const notBefore = context.now + Math.min(MAX_BACKOFF, FIRST_BACKOFF * 2 ** backoffs);
+  return withJobRepeated(update(task, { loop: { backoffs: backoffs + 1 } }), job, notBefore);
+}
+
+/** Deals with failures that are no fault of the work, and so count towards no streak. Null for the others. */
+function outsideFailure(task: Task, job: AgentJob, failure: RunFailure, context: Context): Task | null {
+  switch (failure.kind) {
+    case 'auth':
+      return halt(task, 'auth', failure.message);
+    case 'budget':
+    case 'daily-budget':
+      return stopWith(task, moneyStop(task, job, failure.kind));
+    case 'usage-limit':
+      return task.loop.isPausing ? pausedByPerson(task) : withJobRepeated(task, job, 0);
+    case 'transient':
+      return task.loop.isPausing ? pausedByPerson(task) : backedOff(task, job, failure, context);
+    case 'timeout':
+    case 'crash':
+      return null;
+  }
+}
+
+/** Whether the run was denied something, and has nothing to show for itself. */
+function stalledOnDenials(task: Task, job: AgentJob, result: AgentResult, progressed: boolean): boolean {
+  if (result.denials.length === 0) return false;
+  if (isIteration(job.step)) return !progressed && (!result.claimed || task.loop.noProgress > 0);
+  const { output } = STEPS[job.step];
+  if (output === 'plan') return !result.plan;
+  return output === 'answer' ? !result.answer : result.body === '' && !result.verdict;
+}
+
+/** How far an agent asked to move its card, against the column in which it was started. */
+function requestedMove({ requestedColumn, spawnedColumn }: AgentJob): number {
+  return requestedColumn && spawnedColumn ? COLUMNS.indexOf(requestedColumn) - COLUMNS.indexOf(spawnedColumn) : 0;
+}
+
+function sentBack(task: Task, column: Column): Task {
+  if (column === 'backlog')
+    return withProblem(cancelled(task), 'moved-by-agent', 'The agent moved this card to Backlog.');
+  const message = `The agent asks to go back to ${COLUMN_LABELS[column]}. Move the card there, or resume.`;
+  return halt(task, 'needs-input', message);
+}
+
+function withStreaks(
+  task: Task,
+  job: AgentJob,
+  failure: RunFailure | null,
+  progressed: boolean,
+  context: Context,
+): Task {
+  const failures = failure ? task.loop.failures + 1 : 0;
+  // Items count their own attempts, and a failed run counts as a failure rather than as standing still.
+  const stoodStill = isIteration(job.step) && job.itemId === null && !failure;
+  const noProgress = progressed ? 0 : task.loop.noProgress + Number(stoodStill);
+  const next = update(task, { loop: { backoffs: 0, failures, noProgress } });
+  if (!failure || failures < settingsOf(task, context).maxFailures) return next;
+  const reason = failure.kind === 'timeout' ? 'timeout' : 'repeated-failure';
+  return halt(next, reason, `${failure.message} (${count(failures, 'failed run')} in a row)`);
+}
+
+/** What every workflow does when an agent exits, before the rule of its phase looks at the result. */
+export function runEnded(before: Task, job: AgentJob, reported: AgentResult, context: Context): Task {
+  const move = requestedMove(job);
+  const failure = move !== 0 && reported.failure?.kind === 'crash' ? null : reported.failure;
+  // Asking for Review is a claim, which the checks then judge. No request can pass a gate.
+  const asksForReview = move > 0 && STEPS[job.step].output === 'claim';
+  const result = { ...reported, failure, claimed: !failure && (reported.claimed || asksForReview) };
+
+  const { task: recorded, progressed } = recordWork(before, job, result);
+  const excused = failure && outsideFailure(recorded, job, failure, context);
+  if (excused) return excused;
+
+  const notes = recorded.inbox.notes.filter(({ carriedBy }) => failure || carriedBy !== job.id);
+  const task = update(recorded, { inbox: { notes } });
+  const question = result.question ?? job.question;
+  if (question) return halt(task, 'needs-input', question);
+  if (move < 0 && job.requestedColumn) return sentBack(task, job.requestedColumn);
+  if (stalledOnDenials(task, job, result, progressed)) {
+    const message = `The agent was denied ${count(result.denials.length, 'action')} and could not go on.`;
+    return stopWith(task, { reason: 'permission', message, denials: result.denials });
+  }
+  return takeResult(withStreaks(task, job, failure, progressed, context), job.step, { job, result }, context);
+}

@@ -1,0 +1,50 @@
+import type { Task } from '@shared/model/task';
+import type { Sighting } from '../events';
+import { withOperation, withProblem } from '../jobs';
+import { merged } from '../operations';
+import { hasJobs } from '../status';
+import { isFinished, isMerged, requireWorkspace, update, withWorkspace } from '../task';
+import { markedDone } from '../transitions';
+import type { Context } from '../types';
+
+type SightingOf<Type> = Extract<Sighting, { type: Type }>;
+
+function baseSeen(task: Task, { base, conflicts, inBase }: SightingOf<'base-seen'>, context: Context): Task {
+  const workspace = requireWorkspace(task);
+  if (base !== workspace.base) return task;
+  // A branch that holds no work is in its base too, and edits in the worktree are work that the base lacks.
+  const wasMergedByHand = isFinished(task) && task.proofs.length > 0 && !workspace.head?.hasEdits;
+  if (inBase && (inBase.isOwnMerge || wasMergedByHand))
+    return merged(task, { from: inBase.from, to: inBase.to }, context);
+  return conflicts.join() === workspace.conflicts.join() ? task : withWorkspace(task, { conflicts });
+}
+
+function pullRequestSeen(before: Task, { state, tip }: SightingOf<'pull-request-seen'>): Task {
+  const known = before.delivery.pullRequest;
+  if (!known) return before;
+  const task = state === known.state ? before : update(before, { delivery: { pullRequest: { ...known, state } } });
+  if (state !== 'merged') return task;
+  if (tip === null || tip === known.head) return withOperation(markedDone(task), { step: 'update-base' });
+  if (task === before) return task;
+  const message = 'The pull request was merged without the latest commits. Merge them, or open another.';
+  return withProblem(task, 'pull-request-behind', message);
+}
+
+export function onSighting(task: Task, sighting: Sighting, context: Context): Task {
+  if (!isWatched(task) || sighting.lastJobId !== task.queue.lastJobId) return task;
+  switch (sighting.type) {
+    case 'head-seen': {
+      const [seen, known] = [sighting.head, task.workspace?.head];
+      const isSame = seen.commit === known?.commit && seen.hasEdits === known.hasEdits;
+      return isSame ? task : withWorkspace(task, { head: seen });
+    }
+    case 'base-seen':
+      return baseSeen(task, sighting, context);
+    case 'pull-request-seen':
+      return pullRequestSeen(task, sighting);
+  }
+}
+
+/** Whether what happens outside the app can matter to the task just now. */
+export const isWatched = (task: Task): boolean =>
+  task.workspace !== null && !isMerged(task) && task.deletedAt === null && !hasJobs(task);

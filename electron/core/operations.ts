@@ -1,0 +1,78 @@
+import type { CommitRange } from '@shared/model/phase';
+import type { Task } from '@shared/model/task';
+import { Refusal } from '@shared/refusal';
+import { STEPS, type OperationStep } from '@shared/steps';
+import { UNVERIFIED } from '@shared/task-view';
+import { bullets } from '@shared/text';
+import type { MergeRequest } from './events';
+import { dropJobs, requireNoOperation, withOperation, type OperationRequest } from './jobs';
+import { released } from './release';
+import type { MergeResult } from './results';
+import { rewindEnded } from './rewind';
+import { settingsOf } from './settings';
+import { hasJobs } from './status';
+import { isFinished, isMerged, refuse, requireWorkspace, update, withWorkspace } from './task';
+import { enter, halt, restingIn, toBuilding, withConsent, withNote } from './transitions';
+import type { Context, ResultRule, ResultRules } from './types';
+import { checksProofOf, isProven, verificationOf } from './verification';
+
+/** Ends whatever the task is doing and runs the operation in its place. */
+export function beginOperation(task: Task, request: OperationRequest, context: Context): Task {
+  requireNoOperation(task);
+  if (isMerged(task)) refuse('The task is merged already.');
+  requireWorkspace(task);
+  const stopped = hasJobs(task) ? halt(dropJobs(task), 'paused', `Paused for the ${STEPS[request.step].noun}.`) : task;
+  return withOperation(update(stopped, { queue: { since: context.now }, delivery: { problem: null } }), request);
+}
+
+export function beginMerge(task: Task, { strategy, message, confirmed }: MergeRequest, context: Context): Task {
+  const verification = verificationOf(task, context);
+  if (verification !== 'verified' && !confirmed && task.workspace && !isMerged(task))
+    throw new Refusal(`This work is unverified: ${UNVERIFIED[verification]}.`, { question: { kind: 'unverified' } });
+  const request: OperationRequest = {
+    step: 'merge',
+    strategy: strategy ?? settingsOf(task, context).mergeStrategy,
+    message: message ?? null,
+    consent: confirmed ? 'any' : 'verified',
+  };
+  return beginOperation(task, request, context);
+}
+
+export function beginUpdate(task: Task, context: Context): Task {
+  if (task.workspace && !task.plan.approval && !isFinished(task))
+    refuse('Nothing has been built yet, so there is nothing to resolve.');
+  return beginOperation(task, { step: 'update' }, context);
+}
+
+/** The base holds the work, so its worktree and branch can go. */
+export function merged(task: Task, range: CommitRange, context: Context): Task {
+  const wasVerified = isProven(task, context) && checksProofOf(task)?.commit === range.to;
+  const rested = restingIn(withWorkspace(task, { conflicts: [] }), { name: 'merged', range, wasVerified });
+  return withOperation(rested, { step: 'clean-up' });
+}
+
+function mergeEnded(task: Task, { result }: { result: MergeResult }, context: Context): Task {
+  if ('range' in result) return merged(task, result.range, context);
+  const { problem, conflicts } = result;
+  return update(conflicts ? withWorkspace(task, { conflicts }) : task, { delivery: { problem } });
+}
+
+const updated: ResultRule<'update'> = (before, { result: { conflicts } }, context) => {
+  const task = toBuilding(withConsent(released(withWorkspace(before, { conflicts: [] }), context)));
+  if (conflicts.length === 0) return enter(task, { name: 'check', claim: 'agent' });
+  return withNote(
+    task,
+    `A merge of ${task.workspace?.base} into this branch is under way, and these files conflict:\n\n${bullets(conflicts)}\n\n` +
+      'Resolve them so that the intent of both sides survives, and remove the conflict markers. Do not abort the merge.',
+  );
+};
+
+export const OPERATION_RULES: Required<ResultRules<OperationStep>> = {
+  push: (task) => task,
+  merge: mergeEnded,
+  'pull-request': (task, { result }) => update(task, { delivery: { pullRequest: { ...result, state: 'open' } } }),
+  update: updated,
+  rewind: rewindEnded,
+  'update-base': mergeEnded,
+  'clean-up': (task) => task,
+};

@@ -1,0 +1,64 @@
+import type { AgentName } from '@shared/agents';
+import type { CommitRange, Denial } from '@shared/model/phase';
+import type { PlanFile } from '@shared/model/plan';
+import type { ChecksProof } from '@shared/model/proof';
+import type { RunFailure } from '@shared/model/run';
+import type { Head, Problem } from '@shared/model/task';
+import type { AgentStep } from '@shared/steps';
+import type { Markers } from '../formats/markers';
+
+/** What git shows of one run. */
+export interface Work {
+  startCommit: string;
+  startTree: string;
+  commit: string;
+  tree: string;
+  /** Why the changes could not be committed: a hook's output, say. */
+  commitError: string | null;
+}
+
+export interface AgentResult extends Markers {
+  agent: AgentName;
+  failure: RunFailure | null;
+  claimed: boolean;
+  denials: Denial[];
+  work: Work;
+  plan: PlanFile | null;
+  /** The text of the result file, for steps that answer in JSON. */
+  answer: string | null;
+}
+
+export interface CheckResult {
+  proof: ChecksProof;
+  /** The commit differs from the merge base, plan and control files aside. */
+  changed: boolean;
+  /** Why part of the work is not in that commit. */
+  commitError: string | null;
+}
+
+/** The base holds the commits of `range`, or there is a reason why it does not. */
+export type MergeResult = { range: CommitRange } | { problem: Problem; conflicts?: string[] };
+
+export interface RewindResult {
+  /** A checkpoint of the worktree as it was. */
+  before: string;
+  head: Head;
+  plan: PlanFile | null;
+  /** The items whose work is no longer on the branch. */
+  undone: string[];
+}
+
+/** What each step's job gives when it ends well. A job that cannot go on throws instead. */
+export interface Results extends Record<AgentStep, AgentResult> {
+  check: CheckResult;
+  /** A `misfit` is why the item's work could not be combined with the rest, and has been set aside. */
+  'merge-item': { commit: string } | { misfit: string };
+  'set-aside': null;
+  push: null;
+  merge: MergeResult;
+  'pull-request': { url: string; head: string };
+  update: { conflicts: string[] };
+  rewind: RewindResult;
+  'update-base': MergeResult;
+  'clean-up': null;
+}

@@ -1,0 +1,50 @@
+import { AGENT_KINDS, type AgentName } from '@shared/agents';
+import type { PipelineRun } from '@shared/model/flow';
+import type { Settings } from '@shared/model/settings';
+import type { Task } from '@shared/model/task';
+import { STEPS, type AgentStep } from '@shared/steps';
+import { withPipeline } from './task';
+import type { Context } from './types';
+
+type Known = Pick<Context, 'projectSettings'>;
+
+export const pipelineRunOf = ({ flow }: Task): PipelineRun | null => ('run' in flow ? flow.run : null);
+
+/** The settings in force. Once a task has a branch, its base is that of the branch. */
+export function settingsOf(task: Task, { projectSettings }: Known): Settings {
+  const settings = { ...projectSettings, ...task.brief.settings, ...pipelineRunOf(task)?.settings };
+  if (task.workspace) settings.base = task.workspace.base;
+  return settings;
+}
+
+/** Those of them that do not simply follow the project's. */
+export function ownSettingsOf(task: Task, { projectSettings }: Known): Partial<Settings> {
+  const chosen = { ...task.brief.settings, ...pipelineRunOf(task)?.settings };
+  if (!task.workspace) return chosen;
+  const { base, ...others } = chosen;
+  return task.workspace.base === projectSettings.base ? others : { ...others, base: task.workspace.base };
+}
+
+/** Drops the flags of the latest `pipeline` command for these settings, or for all. */
+export function withoutPipelineFlags(task: Task, keys?: string[]): Task {
+  const run = pipelineRunOf(task);
+  if (!run) return task;
+  const kept = Object.entries(run.settings).filter(([key]) => keys && !keys.includes(key));
+  return withPipeline(task, { run: { ...run, settings: Object.fromEntries(kept) } });
+}
+
+/** Whether the repository's loop.sh would stand in for the agent, if there is one and the work began now. */
+export const acceptsLoopScript = ({ flow }: Task, settings: Settings): boolean =>
+  'usesLoopScript' in flow && settings.ownLoop;
+
+/** The agent and model for a step. A model named for one agent means nothing to another. */
+export function agentFor({ flow }: Task, step: AgentStep, settings: Settings): { agent: AgentName; model: string } {
+  const usesLoopScript = 'usesLoopScript' in flow && flow.usesLoopScript && settings.ownLoop;
+  if (usesLoopScript && STEPS[step].loopArgs) return { agent: 'loop', model: '' };
+  const chosen = settings.stepAgents[step];
+  if (!chosen) return { agent: settings.agent, model: settings.model };
+  return { agent: chosen.agent, model: chosen.model || (chosen.agent === settings.agent ? settings.model : '') };
+}
+
+export const runsWholeLoop = (task: Task, step: AgentStep, settings: Settings): boolean =>
+  AGENT_KINDS[agentFor(task, step, settings).agent].runsWholeLoop === true;

@@ -1,0 +1,43 @@
+import type { LimitCause } from '@shared/model/phase';
+import type { Task } from '@shared/model/task';
+import type { StopView } from '@shared/task-view';
+import { count, dollars } from '@shared/text';
+import { isSpent, limitOf, raisedCap } from './limits';
+import type { Context, Limit } from './types';
+
+function whileSpent({ reason, itemId }: LimitCause, limit: Limit): string {
+  const { used, cap } = limit;
+  const raised = raisedCap(limit);
+  switch (reason) {
+    case 'max-iterations':
+      return `Not done after ${count(used, 'iteration')}. Retry allows ${raised.toLocaleString('en')} in all.`;
+    case 'budget':
+      return `The budget of ${dollars(cap)} for ${itemId === null ? 'this task' : `item ${itemId}`} is spent. Retry allows ${dollars(raised)} in all.`;
+    case 'daily-budget':
+      return `Today's cap of ${dollars(cap)} is spent, with ${dollars(used)} so far. Retry allows ${dollars(raised)} today, for all tasks together.`;
+  }
+}
+
+function onceLifted({ reason }: LimitCause, limit: Limit | null): string {
+  if (!limit) return 'That cap is now off.';
+  const { used, cap } = limit;
+  switch (reason) {
+    case 'max-iterations':
+      return `It now has ${count(cap - used, 'iteration')} left of ${cap.toLocaleString('en')}.`;
+    case 'budget':
+      return `Now ${dollars(cap - used)} of its budget of ${dollars(cap)} is left.`;
+    case 'daily-budget':
+      return `Now ${dollars(cap - used)} of today's cap of ${dollars(cap)} is left.`;
+  }
+}
+
+/** A stop in words. For a limit, they say what Retry would do at this moment. */
+export function stopViewOf(task: Task, context: Context): StopView | null {
+  if (!task.stop) return null;
+  const { cause } = task.stop;
+  const { reason } = cause;
+  if ('message' in cause) return { reason, message: cause.message, ...(cause.denials && { denials: cause.denials }) };
+  const limit = limitOf(task, cause, context);
+  if (limit && isSpent(limit)) return { reason, message: whileSpent(cause, limit) };
+  return { reason, message: `${onceLifted(cause, limit)} Retry carries on.`, isLifted: true };
+}

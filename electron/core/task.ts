@@ -1,0 +1,69 @@
+import type { PipelineFlow, Source } from '@shared/model/flow';
+import type { Item, ItemSummary } from '@shared/model/item';
+import type { Task, Workspace } from '@shared/model/task';
+import { Refusal } from '@shared/refusal';
+
+export function refuse(message: string): never {
+  throw new Refusal(message);
+}
+
+const PARTS = ['brief', 'plan', 'loop', 'inbox', 'queue', 'spending', 'delivery'] as const;
+type Part = (typeof PARTS)[number];
+
+type Changes = { [P in Part]?: Partial<Task[P]> } & Partial<Omit<Task, Part>>;
+
+/** A copy of the task. For the parts that are plain records, only the fields that change need be given. */
+export function update(task: Task, changes: Changes): Task {
+  const next: Record<string, unknown> = { ...task, ...changes };
+  for (const part of PARTS) if (changes[part]) next[part] = { ...task[part], ...changes[part] };
+  return next as Task;
+}
+
+export function requireWorkspace({ workspace }: Task): Workspace {
+  return workspace ?? refuse('The task has no branch yet, because it has never run.');
+}
+
+export const withWorkspace = (task: Task, change: Partial<Workspace>): Task => ({
+  ...task,
+  workspace: { ...requireWorkspace(task), ...change },
+});
+
+/** Its work is built, or a person has said that it is done. */
+export const isFinished = ({ phase }: Task): boolean =>
+  phase.name === 'finished' || phase.name === 'done' || phase.name === 'merged';
+
+export const isMerged = ({ phase }: Task): boolean => phase.name === 'merged';
+
+export const sourceOf = ({ flow }: Task): Source | null => ('source' in flow ? flow.source : null);
+
+/** The items of an imported or split card. */
+export const ownItems = ({ flow }: Task): Item[] => ('items' in flow ? flow.items : []);
+
+export const ownsItems = (task: Task): boolean => ownItems(task).length > 0;
+
+/** A card that has no items of its own shows those of its plan. */
+export const itemsOf = (task: Task): ItemSummary[] =>
+  ownsItems(task) ? ownItems(task) : (task.plan.working?.items ?? []);
+
+export const itemOf = (task: Task, id: string | null): Item | undefined =>
+  ownItems(task).find((item) => item.id === id);
+
+export const requireItem = (task: Task, id: string | null): Item =>
+  itemOf(task, id) ?? refuse(`The task has no item "${id}".`);
+
+export const withItems = (task: Task, items: Item[]): Task =>
+  'items' in task.flow ? { ...task, flow: { ...task.flow, items } } : task;
+
+export const mapItems = (task: Task, change: (item: Item) => Item): Task => withItems(task, ownItems(task).map(change));
+
+export const withItem = (task: Task, id: string, change: Partial<Item>): Task =>
+  mapItems(task, (item) => (item.id === id ? { ...item, ...change } : item));
+
+export function pipelineOf({ flow }: Task): PipelineFlow {
+  return flow.name === 'pipeline' ? flow : refuse(`The task uses the ${flow.name} workflow, not the pipeline.`);
+}
+
+export const withPipeline = (task: Task, change: Partial<PipelineFlow>): Task => ({
+  ...task,
+  flow: { ...pipelineOf(task), ...change },
+});

@@ -1,0 +1,42 @@
+import type { ChecksProof, Proof } from '@shared/model/proof';
+import type { Settings } from '@shared/model/settings';
+import type { Task } from '@shared/model/task';
+import type { Verification } from '@shared/task-view';
+import { settingsOf } from './settings';
+import type { Context } from './types';
+
+export const checksProofOf = ({ proofs }: Task): ChecksProof | undefined =>
+  proofs.find(({ kind }) => kind === 'checks');
+
+/** A task keeps the latest proof of each kind. */
+export const withProof = (task: Task, proof: Proof): Task => ({
+  ...task,
+  proofs: [...task.proofs.filter(({ kind }) => kind !== proof.kind), proof],
+});
+
+/** Which of a proof's inputs is no longer what the settings ask for, if any. */
+export function changedInput({ inputs }: ChecksProof, settings: Settings): 'checks-changed' | 'base-changed' | null {
+  if (JSON.stringify(inputs.commands) !== JSON.stringify(settings.checks)) return 'checks-changed';
+  return inputs.base === settings.base ? null : 'base-changed';
+}
+
+/** The app found the work complete, and nobody has reopened it since. */
+export const isAccepted = ({ phase }: Task): boolean =>
+  phase.name === 'finished' || (phase.name === 'done' && phase.wasFinished);
+
+/** Whether the checks that are set now have passed on the work as it is now, and if not, why. */
+export function verificationOf(task: Task, context: Context): Verification {
+  const { phase, workspace } = task;
+  if (phase.name === 'merged') return phase.wasVerified ? 'verified' : 'unfinished';
+  const proof = checksProofOf(task);
+  if (!proof || !isAccepted(task)) return 'unfinished';
+
+  const settings = settingsOf(task, context);
+  if (settings.checks.length === 0) return 'no-checks';
+  const changed = changedInput(proof, settings);
+  if (changed) return changed;
+  if (!proof.outcomes.every(({ passed }) => passed)) return 'unfinished';
+  return workspace?.head?.commit === proof.commit && !workspace.head.hasEdits ? 'verified' : 'work-changed';
+}
+
+export const isProven = (task: Task, context: Context): boolean => verificationOf(task, context) === 'verified';

@@ -1,0 +1,93 @@
+import type { Task } from '@shared/model/task';
+import type { Position } from '@shared/position';
+import type { LimitView, StopView, TaskView } from '@shared/task-view';
+import { isAgentJob } from './jobs';
+import { budgetLimit, iterationLimit, limitOf } from './limits';
+import { agentFor, ownSettingsOf, settingsOf } from './settings';
+import { activityOf, columnOf, statusOf } from './status';
+import { stopViewOf } from './stop-view';
+import { isMerged, itemsOf, ownItems, sourceOf } from './task';
+import { hasWorkToChange } from './transitions';
+import type { Context, Limit } from './types';
+import { checksProofOf, verificationOf } from './verification';
+import { workflowOf } from './workflows/registry';
+
+const toLimitView = ({ used, cap }: Limit): LimitView => ({ used, cap });
+
+/** The budget that the task's next run draws on. Where each item has its own, that takes an item in hand. */
+function shownBudget(task: Task, context: Context): Limit | null {
+  const cause = task.stop?.cause;
+  if (cause?.reason === 'budget' && 'itemId' in cause) return limitOf(task, cause, context);
+  const itemId = task.jobs[0]?.itemId ?? null;
+  if (workflowOf(task).budgetPerItem && itemId === null) return null;
+  const step = task.jobs.find(isAgentJob)?.step ?? 'build';
+  return budgetLimit(task, itemId, context, agentFor(task, step, settingsOf(task, context)).agent);
+}
+
+/** Where a pipeline card stands, and what holds it there. Null for other workflows. */
+function positionOf(task: Task, stop: StopView | null, context: Context): Position | null {
+  const position = workflowOf(task).position?.(task, context);
+  if (!position) return null;
+  const obstacle =
+    stop?.message ?? (task.queue.hold?.kind === 'dependency' && 'It waits for another card to be merged.');
+  return obstacle ? { ...position, reason: `${position.reason} ${obstacle}` } : position;
+}
+
+/** Works out everything that is shown of a task. */
+export function viewOf(task: Task, context: Context): TaskView {
+  const { brief, phase, flow, plan, loop } = task;
+  const { settings, ...asked } = brief;
+  const ralphStatus = statusOf(task);
+  const stop = stopViewOf(task, context);
+  const agentJobs = task.jobs.filter(isAgentJob);
+  const proof = checksProofOf(task);
+  const budget = shownBudget(task, context);
+  return {
+    ...asked,
+    id: task.id,
+    projectId: task.projectId,
+    order: task.order,
+    changedAt: task.changedAt,
+    isDeleted: task.deletedAt !== null,
+    rootId: null,
+    workflow: flow.name,
+    ownSettings: ownSettingsOf(task, context),
+
+    column: columnOf(task),
+    ralphStatus,
+    activity: activityOf(task),
+    stop,
+    hold: task.queue.hold,
+    problem: task.delivery.problem,
+    jobs: task.jobs.map(({ step, itemId }) => ({ step, itemId })),
+    progress: agentJobs.findLast(({ progress }) => progress)?.progress ?? null,
+    position: positionOf(task, stop, context),
+    isLooping: loop.mode === 'on' && ralphStatus === 'building',
+    isPausing: loop.isPausing,
+    canContinue: phase.name === 'idle' && phase.resumeAt !== null,
+    canRequestChanges: hasWorkToChange(task) && !isMerged(task),
+    undoes: task.undo && !isMerged(task) ? (task.undo.wasUndo ? 'undo' : 'rewind') : null,
+
+    findings: plan.findings,
+    planVersion: plan.latest?.version ?? null,
+    approvedVersion: plan.approval?.version ?? null,
+    planText: (plan.working ?? plan.latest)?.markdown ?? null,
+    hasDraftedPlan: agentJobs.some(({ hasDraftedPlan }) => hasDraftedPlan),
+    critique: 'critique' in flow ? flow.critique : null,
+    items: itemsOf(task),
+    ownItems: ownItems(task),
+    splitItems: 'splitItems' in flow ? flow.splitItems : [],
+    sourcePath: sourceOf(task)?.path ?? null,
+
+    iteration: loop.iteration,
+    usage: task.spending.used,
+    limits: { iterations: toLimitView(iterationLimit(task, context)), budget: budget && toLimitView(budget) },
+    isBudgetRaised: budget !== null && budget.cap > budget.allowance && !workflowOf(task).budgetPerItem,
+
+    workspace: task.workspace,
+    evidence: proof ? { commit: proof.commit, checks: proof.outcomes, warnings: proof.warnings } : null,
+    verification: verificationOf(task, context),
+    pullRequest: task.delivery.pullRequest,
+    isMerged: isMerged(task),
+  };
+}

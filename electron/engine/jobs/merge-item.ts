@@ -1,0 +1,52 @@
+import type { Item } from '@shared/model/item';
+import { fenced, someOf } from '@shared/text';
+import { statusOnceMerged } from '../../core/phases/items';
+import type { Results } from '../../core/results';
+import { requireItem, withItem } from '../../core/task';
+import { commitAll } from '../../git/commit';
+import { mergeInto, previewMerge } from '../../git/merge';
+import { commitAndTree } from '../../git/refs';
+import type { Worktree } from '../../git/worktree';
+import { itemChecks, runChecks } from '../../proofs/checks';
+import type { JobContext } from '../../state/services';
+import { recordProgress } from '../../workspace/control-files';
+import { removeItemWorktree } from '../../workspace/remove';
+import { readyWorktree } from '../../workspace/setup';
+import { finishTakingBack } from '../../workspace/traces';
+import { ensureItemWorktree } from '../../workspace/worktrees';
+
+/** Brings a parallel item's work onto the task's branch. Returns why it does not fit, if it does not. */
+async function combine(context: JobContext, worktree: Worktree, item: Item): Promise<string | null> {
+  const own = await ensureItemWorktree(context, item.id);
+  await finishTakingBack(context, own);
+  const { commit: work, error } = await commitAll(own, item.title);
+  if (error) return `Its changes could not be committed:\n\n${fenced(error)}`;
+  const { conflicts } = await previewMerge(worktree.path, 'HEAD', work);
+  if (conflicts.length > 0) return `It conflicted with another item in: ${someOf(conflicts)}.`;
+
+  // The two are tried together in the item's worktree, so that the task's branch never holds work that may yet fail.
+  const message = `Merge item ${item.id}: ${item.title}`;
+  await mergeInto(own, (await commitAndTree(worktree.path)).commit, message);
+  const failed = (await runChecks(context, own, itemChecks(context, item))).find(({ passed }) => !passed);
+  if (failed) return `Together with the other items it failed \`${failed.command}\`:\n\n${fenced(failed.output)}`;
+  await mergeInto(worktree, (await commitAndTree(own.path)).commit, message);
+  return null;
+}
+
+/** Makes an item's work part of the task's branch, and records it there as done. */
+export async function mergeItemJob(context: JobContext<'merge-item'>): Promise<Results['merge-item']> {
+  const worktree = await readyWorktree(context);
+  const { task, job } = context;
+  const item = requireItem(task, job.itemId);
+  const why = item.isolated ? await combine(context, worktree, item) : null;
+  if (why) {
+    await removeItemWorktree(context, item.id);
+    const misfit = `A first attempt at this item, made beside others, was set aside. ${why}\n\nDo it again on the code as it is now.`;
+    return { misfit };
+  }
+  const { commit } = await commitAndTree(worktree.path);
+  const done = withItem(task, item.id, { status: statusOnceMerged(item) });
+  await recordProgress(done, worktree, `Complete item ${item.id}`);
+  await removeItemWorktree(context, item.id);
+  return { commit };
+}

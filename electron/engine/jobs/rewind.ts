@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import type { PlanFile } from '@shared/model/plan';
+import type { Task } from '@shared/model/task';
+import { PLAN_FILE } from '@shared/words';
+import type { RewindResult } from '../../core/results';
+import { ownItems } from '../../core/task';
+import { fileInCommit } from '../../git/diff';
+import { commitAndTree, isAncestor, ownRef } from '../../git/refs';
+import { applySnapshot, resetTo, snapshot } from '../../git/snapshot';
+import { differsFrom } from '../../git/status';
+import type { Worktree } from '../../git/worktree';
+import type { JobContext } from '../../state/services';
+import { put } from '../../support/files';
+import { newId } from '../../support/ids';
+import { toPlanFile } from '../../workspace/control-files';
+import { removeItemWorktree } from '../../workspace/remove';
+import { jobWorktree } from '../../workspace/setup';
+
+/** The task's own plan as a checkpoint has it. A plan that came with the repository is not the task's. */
+async function planAt(task: Task, worktree: Worktree, checkpoint: string, path: string): Promise<PlanFile | null> {
+  const markdown = await fileInCommit(worktree.path, checkpoint, path);
+  if (markdown === null) return null;
+  const isOwn = task.plan.working !== null || markdown !== (await fileInCommit(worktree.path, `${checkpoint}^`, path));
+  return isOwn ? toPlanFile(markdown, path) : null;
+}
+
+/** Puts the branch, the uncommitted files and the plan back as a checkpoint has them. */
+export async function rewindJob(context: JobContext<'rewind'>): Promise<RewindResult> {
+  const { task, job } = context;
+  const worktree = await jobWorktree(context);
+  const planPath = task.plan.working?.path ?? PLAN_FILE;
+  const before = await snapshot(worktree, ownRef(task.id, `before-rewind/${newId()}`), { withFile: planPath });
+  for (const item of ownItems(task).filter(({ isolated }) => isolated)) await removeItemWorktree(context, item.id);
+
+  await resetTo(worktree, `${job.target}^`);
+  await applySnapshot(worktree, job.target);
+  const plan = await planAt(task, worktree, job.target, planPath);
+  if (plan) await put(join(worktree.path, planPath), plan.markdown);
+
+  const { commit } = await commitAndTree(worktree.path);
+  const undone: string[] = [];
+  for (const { id, mergedAt } of ownItems(task))
+    if (mergedAt && !(await isAncestor(worktree.path, mergedAt, commit))) undone.push(id);
+  return { before, plan, undone, head: { commit, hasEdits: await differsFrom(worktree, commit) } };
+}

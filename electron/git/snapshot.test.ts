@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import { applySnapshot, resetTo, restoreFiles, snapshot, workingTree } from './snapshot';
+import { differsFrom, trackedFolders } from './status';
+import { repository } from './testing/repository';
+
+test('a snapshot changes nothing, and brings back what a reset removes', async () => {
+  const { work, worktree, first } = await repository({ '.gitignore': 'ignored\n' });
+  work.write({ 'README.md': 'Edited', 'new/file.txt': 'new', ignored: 'x', 'PLAN.md': 'plan' });
+  const status = work.git('status', '--porcelain');
+  const saved = await snapshot(worktree, 'refs/saved', { withFile: 'PLAN.md' });
+  expect([work.git('status', '--porcelain'), work.git('rev-parse', 'HEAD')]).toEqual([status, first]);
+  expect(work.files(saved)).toEqual(['.gitignore', 'PLAN.md', 'README.md', 'new/file.txt']);
+
+  await resetTo(worktree, first);
+  expect(work.git('status', '--porcelain', '--ignored')).toBe('?? PLAN.md\n!! ignored');
+  await applySnapshot(worktree, saved);
+  expect(work.git('status', '--porcelain')).toBe(status);
+});
+
+test('only the files named are restored, and those that the tree lacks are removed', async () => {
+  const { work, worktree } = await repository({ 'gone.txt': 'x' });
+  const before = await workingTree(worktree);
+  work.git('rm', '--quiet', 'gone.txt');
+  work.write({ 'README.md': 'Edited', '*.txt': 'stray', 'kept.txt': 'kept' });
+  await restoreFiles(worktree, ['README.md', '*.txt', 'gone.txt'], await workingTree(worktree), before);
+  expect(work.git('diff-tree', '-r', '--name-only', before, await workingTree(worktree))).toBe('kept.txt');
+});
+
+test('a worktree differs from its commit by what a commit would take in, or by standing on another', async () => {
+  const { work, worktree, first } = await repository({ '.gitignore': 'ignored\n', 'src/deep/a.txt': 'a' });
+  work.git('config', 'status.showUntrackedFiles', 'no');
+  work.write({ ignored: 'x', 'PLAN.md': 'plan' });
+  expect(await differsFrom(worktree, first)).toBe(false);
+  work.write({ 'new.txt': 'x' });
+  expect(await differsFrom(worktree, first)).toBe(true);
+  const second = work.commit();
+  expect([await differsFrom(worktree, first), await differsFrom(worktree, second)]).toEqual([true, false]);
+  expect(await trackedFolders(work.path)).toEqual(['src', 'src/deep']);
+});

@@ -1,0 +1,26 @@
+import { optionsFor } from './hidden';
+import { fieldsOf, git } from './run';
+import type { Worktree } from './worktree';
+
+/** Whether the worktree is anything but `commit`: on another one, or with changes that a commit would take in. */
+export async function differsFrom(worktree: Worktree, commit: string): Promise<boolean> {
+  const args = ['status', '--porcelain=v2', '--branch', '-z', '--untracked-files=normal', '--ignore-submodules=dirty'];
+  const entries = fieldsOf(await git(worktree.path, args, optionsFor(worktree)));
+  return !entries.includes(`# branch.oid ${commit}`) || entries.some((entry) => !entry.startsWith('# '));
+}
+
+/** Tracked files that differ from the commit that is checked out. */
+export const modifiedFiles = async (worktree: Worktree): Promise<string[]> =>
+  fieldsOf(
+    await git(worktree.path, ['diff', '--name-only', '-z', '--ignore-submodules', 'HEAD'], optionsFor(worktree)),
+  );
+
+/** Files that are neither tracked, ignored nor hidden. `args` may narrow or group them. */
+export const untrackedFiles = async (worktree: Worktree, ...args: string[]): Promise<string[]> =>
+  fieldsOf(
+    await git(worktree.path, ['ls-files', '-z', '--others', '--exclude-standard', ...args], optionsFor(worktree)),
+  );
+
+/** Every folder that holds a file of the commit that is checked out. */
+export const trackedFolders = async (cwd: string): Promise<string[]> =>
+  fieldsOf(await git(cwd, ['ls-tree', '-r', '-d', '-z', '--name-only', 'HEAD']));

@@ -1,0 +1,71 @@
+import { dailyGrantSchema, type DailyGrant } from '@shared/model/spending';
+import type { Today } from '@shared/views';
+import { grantFor, isSpent, toLimit } from '../core/limits';
+import type { Limit } from '../core/types';
+import { RunStore } from '../db/run-store';
+import { dayOf } from '../support/ids';
+import { Projects } from './projects';
+
+const KEY = 'daily-grant';
+
+/** What all tasks together have spent today, against the daily cap and what Retry has added to it. */
+export class DailySpend {
+  private spent = { day: '', dollars: 0 };
+  private grant: DailyGrant | null = null;
+  private announced = '';
+
+  constructor(
+    private readonly projects: Projects,
+    private readonly runs: RunStore,
+    private readonly onChange: (today: Today) => Promise<void>,
+  ) {}
+
+  async load(): Promise<void> {
+    this.grant = await this.projects.store.value(KEY, dailyGrantSchema);
+    await this.count();
+    this.announced = JSON.stringify(this.today);
+  }
+
+  /** Null if there is no cap. */
+  get limit(): Limit | null {
+    const { dailyBudget } = this.projects.preferences;
+    const grant = this.grant?.day === dayOf(Date.now()) ? this.grant : null;
+    return dailyBudget > 0 ? toLimit({ allowance: dailyBudget, setting: dailyBudget }, this.spentToday, grant) : null;
+  }
+
+  get today(): Today {
+    return { spentToday: this.spentToday, dailyCap: this.limit?.cap ?? 0 };
+  }
+
+  /** Catches up with a run that has ended, a change of the setting, or a new day. */
+  async refresh(): Promise<void> {
+    if (this.grant && this.grant.setting !== this.projects.preferences.dailyBudget) await this.saveGrant(null);
+    await this.count();
+    const { today } = this;
+    if (JSON.stringify(today) === this.announced) return;
+    this.announced = JSON.stringify(today);
+    await this.onChange(today);
+  }
+
+  /** Adds one allowance for the rest of the day, if the cap is spent. */
+  async raise(): Promise<void> {
+    const { limit } = this;
+    if (!limit || !isSpent(limit)) return;
+    await this.saveGrant({ ...grantFor(limit), day: dayOf(Date.now()) });
+    await this.refresh();
+  }
+
+  private get spentToday(): number {
+    return this.spent.day === dayOf(Date.now()) ? this.spent.dollars : 0;
+  }
+
+  private async count(): Promise<void> {
+    const midnight = new Date().setHours(0, 0, 0, 0);
+    this.spent = { day: dayOf(midnight), dollars: await this.runs.spentSince(midnight) };
+  }
+
+  private async saveGrant(grant: DailyGrant | null): Promise<void> {
+    await this.projects.store.saveValue(KEY, grant);
+    this.grant = grant;
+  }
+}

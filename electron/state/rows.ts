@@ -1,0 +1,32 @@
+import { toCard } from '@shared/card';
+import type { Task } from '@shared/model/task';
+import type { TaskView } from '@shared/task-view';
+import { partsOf, type Part } from '../core/parts';
+import type { Context } from '../core/types';
+import { viewOf } from '../core/view';
+import type { TaskChange } from '../db/task-store';
+import { fingerprint } from '../support/ids';
+
+const partId = (rootId: string, itemId: string): string => fingerprint(`${rootId}/${itemId}`).slice(0, 12);
+
+export const partsIn = (root: TaskView, context: Context): Part[] =>
+  partsOf(root, context, (itemId) => partId(root.id, itemId));
+
+/** The one place where stored cards are made: the task's own first, and then those of its parts. */
+export function rowsOf(task: Task, context: Context): TaskChange[] {
+  const view = viewOf(task, context);
+  const parts = partsIn(view, context).map((part) => ({ card: toCard(part.view), task: null }));
+  return [{ card: toCard(view), task }, ...parts];
+}
+
+/** The rows to write when a task goes from `stored` to `task`: its own, and those of the parts that look different. */
+export function changedRows(stored: Task, task: Task, context: Context): TaskChange[] {
+  const [own, ...parts] = rowsOf(task, context);
+  const hasNewPlan = task.plan.latest?.version !== stored.plan.latest?.version;
+  const storedParts = parts.length > 0 ? rowsOf(stored, context).slice(1) : [];
+  const unchanged = new Set(storedParts.map(({ card }) => JSON.stringify(card)));
+  return [
+    ...(own ? [{ ...own, hasNewPlan }] : []),
+    ...parts.filter(({ card }) => !unchanged.has(JSON.stringify(card))),
+  ];
+}

@@ -1,0 +1,32 @@
+import type { Sighting } from '../core/events';
+import { previewMerge } from '../git/merge';
+import { branchRef, resolveRef } from '../git/refs';
+import { differsFrom } from '../git/status';
+import { uncancellable } from '../git/worktree';
+import type { TaskContext } from '../state/services';
+import { isInBase, mergeRefs, rangeInBase } from '../workspace/base';
+import { existingWorktree } from '../workspace/worktrees';
+
+/** A look must not hang on a slow filter, since commands wait for it. */
+const LOOK_LIMIT_MS = 10_000;
+
+/** The tip of the task's branch, and whether its worktree has changed since. */
+export async function seeHead(context: TaskContext, tip: string): Promise<Sighting> {
+  const worktree = existingWorktree(context);
+  const hasEdits = worktree !== null && (await differsFrom(uncancellable(worktree, LOOK_LIMIT_MS), tip));
+  return { type: 'head-seen', lastJobId: context.task.queue.lastJobId, head: { commit: tip, hasEdits } };
+}
+
+/** How the task's work stands to its base: in it already, or in conflict with it. Null if there is no work to compare. */
+export async function seeBase(context: TaskContext, tip: string | undefined): Promise<Sighting | null> {
+  const { task, project, settings } = context;
+  // A merge that was interrupted leaves a problem on the card, and may have gone through all the same.
+  const ownMerge = task.delivery.problem && (await resolveRef(project.path, mergeRefs(task).work));
+  const work = tip ?? ownMerge;
+  if (!work) return null;
+  const seen = { type: 'base-seen', lastJobId: task.queue.lastJobId, base: settings.base } as const;
+  if (await isInBase(context, work))
+    return { ...seen, conflicts: [], inBase: { ...(await rangeInBase(context, work)), isOwnMerge: work === ownMerge } };
+  const { conflicts } = await previewMerge(project.path, branchRef(settings.base), work);
+  return { ...seen, conflicts, inBase: null };
+}

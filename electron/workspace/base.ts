@@ -1,0 +1,58 @@
+import type { CommitRange } from '@shared/model/phase';
+import type { Task } from '@shared/model/task';
+import { Refusal } from '@shared/refusal';
+import { count } from '@shared/text';
+import { isMerged, ownItems } from '../core/task';
+import { holdsWork } from '../git/merge';
+import { branchRef, branchTips, countCommits, isAncestor, mergeBase, ownRef, resolveRef } from '../git/refs';
+import { differsFrom } from '../git/status';
+import type { TaskContext } from '../state/services';
+import { existingWorktree } from './worktrees';
+
+/** Before a merge moves the base, it records the branch's tip and the commit that it made of it under these refs. */
+export const mergeRefs = ({ id }: Task): { work: string; result: string } => ({
+  work: ownRef(id, 'landed-work'),
+  result: ownRef(id, 'landing'),
+});
+
+/** Whether the base has all the changes of `work`: through the merge that the app made of it, or by its content. */
+export async function isInBase({ project, task, settings }: TaskContext, work: string): Promise<boolean> {
+  const base = branchRef(settings.base);
+  const refs = mergeRefs(task);
+  const wasMerged = (await resolveRef(project.path, refs.work)) === work;
+  return (wasMerged && (await isAncestor(project.path, refs.result, base))) || holdsWork(project.path, base, work);
+}
+
+/** The commits that `work` added to the base, which has them now. */
+export async function rangeInBase({ project, task, settings, runs }: TaskContext, work: string): Promise<CommitRange> {
+  const forkPoint = await mergeBase(project.path, branchRef(settings.base), work);
+  if (forkPoint !== work) return { from: forkPoint, to: work };
+  // After a true merge the fork point is the work itself, so the first run's commit has to stand in.
+  const first = (await runs.ofTasks([task.id])).find(({ startCommit }) => startCommit);
+  return { from: first?.startCommit ?? work, to: work };
+}
+
+export async function hasUnmergedWork(context: TaskContext): Promise<boolean> {
+  const { task, project } = context;
+  if (!task.workspace || isMerged(task)) return false;
+  if (ownItems(task).some(({ isolated }) => isolated)) return true;
+  const tip = await resolveRef(project.path, branchRef(task.workspace.branch));
+  const worktree = existingWorktree(context);
+  if (worktree && (!tip || (await differsFrom(worktree, tip)))) return true;
+  return tip !== null && !(await isInBase(context, tip));
+}
+
+/** Refuses a new base if merging into it would bring along commits of the old one, which are not the task's work. */
+export async function requireFittingBase({ task, project }: TaskContext, base: string): Promise<void> {
+  if (!task.workspace || task.workspace.base === base || isMerged(task)) return;
+  const { branch, base: oldBase } = task.workspace;
+  const tips = await branchTips(project.path);
+  if (!tips.has(oldBase) || !tips.has(branch)) return;
+  const forkPoint = await mergeBase(project.path, branchRef(oldBase), branchRef(branch));
+  const missing = await countCommits(project.path, branchRef(base), forkPoint);
+  if (missing === 0) return;
+  throw new Refusal(
+    `The task's branch holds ${count(missing, 'commit')} of ${oldBase} that ${base} lacks, and a merge would bring ` +
+      `${missing === 1 ? 'it' : 'them'} along. Merge ${oldBase} into ${base} first, or add a new task for ${base}.`,
+  );
+}

@@ -1,0 +1,127 @@
+import { rm, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { z } from 'zod';
+import { count } from '@shared/text';
+import { clearIndexLock, isMerging, returnToBranch } from '../git/commit';
+import { changedPaths } from '../git/diff';
+import { resetKeepingFiles } from '../git/hidden';
+import { commitAndTree, ownRef, setRef } from '../git/refs';
+import { restoreFiles, saveTree, workingTree } from '../git/snapshot';
+import type { Worktree } from '../git/worktree';
+import type { TaskContext } from '../state/services';
+import { readIfPresent } from '../support/files';
+import { newId } from '../support/ids';
+import { hurried } from './checkpoint';
+
+/** Kept in the worktree's git folder from before a step that reads until its changes have been taken back. */
+const readingSchema = z.object({
+  /** The branch's tip and the worktree's files beforehand. */
+  commit: z.string(),
+  tree: z.string(),
+  /** The plan, which is hidden, but is to be protected too. */
+  planPath: z.string().nullable(),
+  /** Files and folders that the step is meant to deliver. */
+  kept: z.array(z.string()),
+  /** The ref under which what is taken back is saved. */
+  ref: z.string(),
+  /** The files when the step was cut short. What changes after that is a person's doing, and stays. */
+  endTree: z.string().nullable(),
+});
+type Reading = z.infer<typeof readingSchema>;
+
+const recordFile = ({ gitDir }: Worktree): string => join(gitDir, 'ralphboard.reading');
+
+function readingIn(worktree: Worktree): Reading | null {
+  const text = readIfPresent(recordFile(worktree));
+  return text ? readingSchema.parse(JSON.parse(text)) : null;
+}
+
+const record = (worktree: Worktree, reading: Reading): Promise<void> =>
+  writeFile(recordFile(worktree), JSON.stringify(reading));
+
+/** Puts the branch and the index back, and leaves the files. The step's processes must be dead. */
+async function dropCommits(worktree: Worktree, { commit, ref }: Reading): Promise<void> {
+  await clearIndexLock(worktree);
+  await returnToBranch(worktree, `${ref}-strayed`);
+  const hasCommitted = (await commitAndTree(worktree.path)).commit !== commit;
+  if (hasCommitted) await setRef(worktree.path, `${ref}-commits`, 'HEAD');
+  // A reset would end a merge that was under way before the step began.
+  if (hasCommitted || !isMerging(worktree)) await resetKeepingFiles(worktree, commit);
+}
+
+/** Returns the paths that were put back. */
+async function putFilesBack(worktree: Worktree, { tree, endTree, planPath, kept, ref }: Reading): Promise<string[]> {
+  const now = await workingTree(worktree, { withFile: planPath });
+  const changedSince = new Set(await changedPaths(worktree.path, endTree ?? now, now));
+  const isKept = (path: string): boolean => kept.some((each) => path === each || path.startsWith(`${each}/`));
+  const traces = await changedPaths(worktree.path, tree, endTree ?? now);
+  const paths = traces.filter((path) => !isKept(path) && !changedSince.has(path));
+  if (paths.length > 0) {
+    await saveTree(worktree, now, ref);
+    await restoreFiles(worktree, paths, now, tree);
+  }
+  await rm(recordFile(worktree));
+  return paths;
+}
+
+/** For a step that was cancelled, or cut short by a crash: notes how it left the files, to take that back later. */
+export async function noteTraces({ task, log }: TaskContext, unhurried: Worktree): Promise<void> {
+  const worktree = hurried(unhurried);
+  try {
+    const reading = readingIn(worktree);
+    if (!reading || reading.endTree) return;
+    await dropCommits(worktree, reading);
+    const endTree = await workingTree(worktree, { withFile: reading.planPath });
+    await saveTree(worktree, endTree, reading.ref);
+    await record(worktree, { ...reading, endTree });
+  } catch (error) {
+    // All that differs when the worktree is next used is then taken back, and saved.
+    log.write(`What a step changed in task ${task.id} could not be noted`, error);
+  }
+}
+
+/** Takes back what such a step left. Whatever next works in the worktree calls this first. */
+export async function finishTakingBack({ task, log }: TaskContext, worktree: Worktree): Promise<void> {
+  const reading = readingIn(worktree);
+  if (!reading) return;
+  const paths = await putFilesBack(worktree, reading);
+  if (paths.length > 0) log.write(`${count(paths.length, 'file')} of task ${task.id} went back; see ${reading.ref}`);
+}
+
+interface ReadingOptions {
+  start: { commit: string; tree: string };
+  /** The worktree is known to be that commit exactly. */
+  isClean?: boolean;
+  planPath?: string | undefined;
+  kept?: string[];
+}
+
+export interface TakenBack {
+  paths: string[];
+  ref: string;
+}
+
+/** Runs a step that only reads, and takes back whatever it changes in the work. What is taken back is saved first. */
+export async function leavingNoTrace<T>(
+  context: TaskContext,
+  worktree: Worktree,
+  { start, isClean, planPath, kept = [] }: ReadingOptions,
+  work: () => Promise<T>,
+): Promise<{ result: T; takenBack: TakenBack }> {
+  const { id } = context.task;
+  const tree = isClean ? start.tree : await workingTree(worktree, { withFile: planPath });
+  // Nothing else holds uncommitted files for as long as a cancelled task may lie.
+  if (tree !== start.tree) await saveTree(worktree, tree, ownRef(id, `before-reading/${basename(worktree.path)}`));
+  const ref = ownRef(id, `taken-back/${newId()}`);
+  const reading = { commit: start.commit, tree, planPath: planPath ?? null, kept, ref, endTree: null };
+  await record(worktree, reading);
+  try {
+    const result = await work();
+    context.signal?.throwIfAborted();
+    await dropCommits(worktree, reading);
+    return { result, takenBack: { paths: await putFilesBack(worktree, reading), ref } };
+  } catch (error) {
+    await noteTraces(context, worktree);
+    throw error;
+  }
+}

@@ -1,0 +1,30 @@
+export interface AgentKind {
+  label: string;
+  /** It cannot be named in the settings. */
+  isUnlisted?: true;
+  /**
+   * One run of it is a whole loop. So it takes no prompt, its exit is its claim, it is never restarted, and there is
+   * no iteration for a pause to wait for.
+   */
+  runsWholeLoop?: true;
+}
+
+const ROWS = {
+  claude: { label: 'Claude Code' },
+  codex: { label: 'Codex' },
+  gemini: { label: 'Gemini CLI' },
+  opencode: { label: 'opencode' },
+  custom: { label: 'Custom agent' },
+  loop: { label: 'loop.sh', isUnlisted: true, runsWholeLoop: true },
+  demo: { label: 'Demo agent (scripted)', isUnlisted: true },
+} satisfies Record<string, AgentKind>;
+
+export type AgentName = keyof typeof ROWS;
+
+/** A row here registers `electron/agents/NAME.agent.ts`. */
+export const AGENT_KINDS: Record<AgentName, AgentKind> = ROWS;
+
+export const AGENT_NAMES = Object.keys(ROWS) as AgentName[];
+
+/** The agents that a user can choose. */
+export const AGENTS = AGENT_NAMES.filter((name) => !AGENT_KINDS[name].isUnlisted);

@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { AGENT_STEPS } from '../steps';
+import { SIGNOFFS } from '../words';
+import { itemSchema } from './item';
+import { settingsSchema } from './settings';
+
+/** An imported PRD or task list: its place in the worktree, and its text when it was imported. */
+const source = z.object({ path: z.string(), name: z.string(), format: z.string(), text: z.string() });
+export type Source = z.infer<typeof source>;
+
+const loopFlow = z.object({
+  name: z.literal(['ralph', 'quick']),
+  /** The repository's loop.sh was chosen to stand in for the agent when the work began. */
+  usesLoopScript: z.boolean(),
+});
+
+const taskListFlow = z.object({ name: z.literal('tasks'), source, items: z.array(itemSchema) });
+
+const prdFlow = z.object({
+  name: z.literal('prd'),
+  source,
+  items: z.array(itemSchema),
+  /** The furthest signoff that a person has given. */
+  signedOff: z.enum(SIGNOFFS).nullable(),
+});
+
+const critique = z.object({ planVersion: z.number(), approved: z.boolean(), text: z.string() });
+export type PlanCritique = z.infer<typeof critique>;
+
+/** How the latest `pipeline` command asked for the card to be driven. */
+const pipelineRun = z.object({
+  only: z.array(z.enum([...AGENT_STEPS, 'merge'])).nullable(),
+  /** Its flags. Each holds until the next such command or Start, or until that setting is changed. */
+  settings: settingsSchema.partial(),
+  maxPasses: z.number(),
+  passes: z.number(),
+});
+export type PipelineRun = z.infer<typeof pipelineRun>;
+
+const pipelineFlow = z.object({
+  name: z.literal('pipeline'),
+  /** The parts that the card was split into. Empty while it is whole. */
+  items: z.array(itemSchema),
+  /** Parts that have themselves been split. */
+  splitItems: z.array(itemSchema),
+  critique: critique.nullable(),
+  replans: z.number(),
+  badAnswers: z.number(),
+  run: pipelineRun.nullable(),
+});
+export type PipelineFlow = z.infer<typeof pipelineFlow>;
+
+export const flowSchema = z.discriminatedUnion('name', [loopFlow, taskListFlow, prdFlow, pipelineFlow]);
+
+/** A task's workflow, with the data that only that workflow needs. */
+export type Flow = z.infer<typeof flowSchema>;

@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import { AGENT_STEPS, APP_STEPS, type Step } from '../steps';
+import { COLUMNS, MERGE_STRATEGIES } from '../words';
+
+const common = z.object({
+  id: z.number(),
+  itemId: z.string().nullable(),
+  /** Runs in the item's own worktree rather than the task's. */
+  isolated: z.boolean(),
+  running: z.boolean(),
+  /** A back-off: not to be started before this time. */
+  notBefore: z.number(),
+});
+
+const agentJob = common.extend({
+  step: z.enum(AGENT_STEPS),
+  /** Its number, from when its process first starts. */
+  iteration: z.number().nullable(),
+  /** The card's column when the process started. */
+  spawnedColumn: z.enum(COLUMNS).nullable(),
+  /** Where the agent asked to move its card. Judged when it exits. */
+  requestedColumn: z.enum(COLUMNS).nullable(),
+  /** What the agent asked a person. The task pauses for it when the agent exits. */
+  question: z.string().nullable(),
+  /** What the agent last reported doing. */
+  progress: z.string().nullable(),
+  /** It has written a plan, and is still running. */
+  hasDraftedPlan: z.boolean(),
+  /** End the process now, and take what it has written as its result. */
+  wrapUp: z.boolean(),
+});
+export type AgentJob = z.infer<typeof agentJob>;
+
+const mergeJob = common.extend({
+  step: z.literal('merge'),
+  strategy: z.enum(MERGE_STRATEGIES),
+  message: z.string().nullable(),
+  /** Only a person can agree to merge `any` work. An `automatic` merge is of verified work, and nobody asked for it. */
+  consent: z.enum(['any', 'verified', 'automatic']),
+});
+
+const rewindJob = common.extend({
+  step: z.literal('rewind'),
+  /** The checkpoint to go to. */
+  target: z.string(),
+  /** Null undoes the latest rewind. */
+  iteration: z.number().nullable(),
+});
+
+const plainJob = common.extend({ step: z.enum(APP_STEPS).exclude(['merge', 'rewind']) });
+
+export const jobSchema = z.discriminatedUnion('step', [agentJob, mergeJob, rewindJob, plainJob]);
+
+/** Work that the task wants done. A process whose job is no longer listed is ended, and its result dropped. */
+export type Job = z.infer<typeof jobSchema>;
+export type JobOf<S extends Step> = Job & { step: S };
+
+export const holdSchema = z.object({
+  /** `processes` are those of an earlier run that could not be ended. */
+  kind: z.enum(['slot', 'usage-limit', 'backoff', 'dependency', 'processes']),
+  until: z.number().nullable(),
+});
+
+/** Why a task's next job cannot start yet. */
+export type Hold = z.infer<typeof holdSchema>;

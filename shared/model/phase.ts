@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { STOP_REASONS } from '../stops';
+import { SIGNOFFS } from '../words';
+
+const range = z.object({ from: z.string(), to: z.string() });
+
+/** The commits `from..to`. */
+export type CommitRange = z.infer<typeof range>;
+
+export const phaseSchema = z.discriminatedUnion('name', [
+  /** In Backlog. `resumeAt` is where Continue takes a card that was cancelled with work to go on with. */
+  z.object({ name: z.literal('idle'), resumeAt: z.enum(['gate', 'build', 'check']).nullable() }),
+  z.object({ name: z.literal(['analyse', 'research', 'plan', 'gate', 'build', 'review', 'finished']) }),
+  /** `claim` is who says that the work is done. Nobody does when the checks run after every iteration. */
+  z.object({ name: z.literal('check'), claim: z.enum(['agent', 'person']).nullable() }),
+  /** Marked as done, and not merged. */
+  z.object({ name: z.literal('done'), wasFinished: z.boolean() }),
+  z.object({ name: z.literal('merged'), range, wasVerified: z.boolean() }),
+]);
+
+/** Where a task stands. What runs next follows from this and the stored data alone. */
+export type Phase = z.infer<typeof phaseSchema>;
+export type PhaseName = Phase['name'];
+
+const denial = z.object({
+  /** What the agent tried. */
+  action: z.string(),
+  /** The permission rule that would let it through. */
+  rule: z.string(),
+});
+export type Denial = z.infer<typeof denial>;
+
+const stopCause = z.union([
+  z.object({
+    reason: z.enum(STOP_REASONS),
+    message: z.string(),
+    denials: z.array(denial).optional(),
+    /** The signoff of a PRD that it waits at. */
+    signoff: z.enum(SIGNOFFS).optional(),
+  }),
+  /** A limit that can be raised. Its words are worked out from the limit as it stands when they are read. */
+  z.object({ reason: z.enum(['max-iterations', 'budget', 'daily-budget']), itemId: z.string().nullable() }),
+]);
+export type StopCause = z.infer<typeof stopCause>;
+export type LimitCause = Extract<StopCause, { itemId: unknown }>;
+
+export const stopSchema = z.object({
+  cause: stopCause,
+  /** The phase that it stopped in. The card stays in that phase's column, even if another phase comes next. */
+  during: phaseSchema,
+});
+export type Stop = z.infer<typeof stopSchema>;

@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { itemSummarySchema } from './item';
+
+const proposal = z.object({
+  version: z.number(),
+  markdown: z.string(),
+  author: z.enum(['agent', 'person']),
+  /** What was asked for when it was made again. */
+  feedback: z.string().nullable(),
+});
+
+export const planVersionSchema = proposal.extend({ createdAt: z.number() });
+export type PlanVersion = z.infer<typeof planVersionSchema>;
+
+/** A plan file and its items, which are kept beside the text because reading Markdown is slow. */
+const planFile = z.object({ markdown: z.string(), path: z.string(), items: z.array(itemSummarySchema) });
+export type PlanFile = z.infer<typeof planFile>;
+
+/** Any card can be dropped on Research or Planning, so every workflow has this part. */
+export const planSchema = z.object({
+  findings: z.string().nullable(),
+  /** The latest version, as it was proposed. */
+  latest: proposal.nullable(),
+  /** What the next planner is asked to do differently. */
+  feedback: z.string().nullable(),
+  /** A person, or their choice of workflow or review mode, has agreed to a build: of this version, or with no plan. */
+  approval: z.object({ version: z.number().nullable() }).nullable(),
+  /** The master copy of the plan as the builder has left it. `overwrite` puts it back even if a file is there. */
+  working: planFile.extend({ overwrite: z.boolean() }).nullable(),
+  /** Items that have been ticked at some time, and so may be deleted without a warning. */
+  tickedTitles: z.array(z.string()),
+  /** The most items that it has had. Builders delete finished ones, which must not shrink the limit on iterations. */
+  mostItems: z.number(),
+});

@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import { AGENT_NAMES, AGENTS } from '../agents';
+import { MAX_DURATION_MS } from '../duration';
+import { LIMITS } from '../limits';
+import { AGENT_STEPS } from '../steps';
+import { MERGE_STRATEGIES, REVIEW_MODES, SIGNOFFS } from '../words';
+
+const text = z
+  .string()
+  .max(LIMITS.commandChars)
+  .refine((value) => !value.includes('\0'), 'must not contain a NUL character');
+const filled = text.refine((value) => value.trim() !== '', 'must not be blank');
+const duration = z.int().min(1).max(MAX_DURATION_MS);
+const times = z.int().min(1).max(100_000);
+const money = z.number().min(0).max(1_000_000);
+const listedAgent = z.enum(AGENTS);
+const insideRepository = filled.refine(
+  (path) => !/^([/\\]|[a-z]:)/i.test(path) && !path.split(/[/\\]/).some((part) => part === '..' || part === '.git'),
+  'must be a path inside the repository',
+);
+
+/** The settings as a user may give them. Null means "choose for me". */
+const givenSettings = z.strictObject({
+  agent: listedAgent,
+  agentCommand: text,
+  agentPath: text,
+  model: text,
+  stepAgents: z.partialRecord(z.enum(AGENT_STEPS), z.strictObject({ agent: listedAgent, model: text })),
+  permissions: z.enum(['guarded', 'full']),
+  allowedTools: z.array(filled).max(500),
+  base: filled,
+  setup: text,
+  copyFiles: z.array(insideRepository).max(100),
+  checks: z.array(filled).max(50),
+  checkEveryIteration: z.boolean(),
+  checkTimeoutMs: duration,
+  concurrency: z.int().min(1).max(64),
+  completionPromise: filled.max(200).refine((value) => !/<\/?promise>/.test(value), 'is the text between the tags'),
+  maxIterations: times.nullable(),
+  runTimeoutMs: duration.nullable(),
+  idleTimeoutMs: duration,
+  maxNoProgress: times,
+  maxFailures: times,
+  /** Dollars a task, or an item of a PRD. 0 is no cap. */
+  budget: money.nullable(),
+  ownLoop: z.boolean(),
+  loopPlanArgs: text,
+  loopBuildArgs: text,
+  mergeStrategy: z.enum(MERGE_STRATEGIES),
+  signoff: z.enum(SIGNOFFS),
+  push: z.boolean(),
+  maxTaskIterations: times,
+  maxGlobalIterations: times,
+  recoveryMode: z.boolean(),
+  specFolders: z.array(insideRepository).max(50),
+  reviewMode: z.enum(REVIEW_MODES),
+  splitMode: z.enum(['auto', 'skip']),
+  autoMerge: z.boolean(),
+  autoApproveImports: z.boolean(),
+});
+
+export const settingsPatch = givenSettings.partial();
+
+/** Those that the `pipeline` command can set for one card. */
+export const pipelineFlags = settingsPatch.pick({
+  reviewMode: true,
+  splitMode: true,
+  autoMerge: true,
+  runTimeoutMs: true,
+});
+
+/** As they are stored. The sample project, Allow and an imported state file can go beyond what a user may type. */
+export const settingsSchema = givenSettings.extend({
+  agent: z.enum(AGENT_NAMES),
+  allowedTools: z.array(z.string()),
+  maxTaskIterations: z.number().min(1),
+  maxGlobalIterations: z.number().min(1),
+});
+
+/** A project's settings. A task may override any of them. */
+export type Settings = z.infer<typeof settingsSchema>;
+
+export const preferencesSchema = z.strictObject({
+  /** Dollars a day across all tasks. 0 is no cap. */
+  dailyBudget: money,
+  autoResume: z.boolean(),
+  notifications: z.boolean(),
+  editor: text,
+  theme: z.enum(['system', 'light', 'dark']),
+});
+
+/** Settings of the app as a whole. */
+export type Preferences = z.infer<typeof preferencesSchema>;
+
+export const projectSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  path: z.string(),
+  settings: settingsSchema,
+  /** Fingerprints of the repository's own commands that the user has seen and trusted. */
+  trusted: z.array(z.string()),
+  sample: z.boolean(),
+});
+export type Project = z.infer<typeof projectSchema>;

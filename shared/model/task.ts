@@ -1,0 +1,137 @@
+import { z } from 'zod';
+import { PROBLEM_KINDS } from '../stops';
+import { ESTIMATES, PRIORITIES } from '../words';
+import { flowSchema } from './flow';
+import { itemSchema } from './item';
+import { holdSchema, jobSchema } from './job';
+import { phaseSchema, stopSchema } from './phase';
+import { planSchema } from './plan';
+import { proofSchema } from './proof';
+import { settingsSchema } from './settings';
+import { spendingSchema } from './spending';
+
+/** What the user asked for. */
+const brief = z.object({
+  title: z.string(),
+  spec: z.string(),
+  estimate: z.enum(ESTIMATES).nullable(),
+  priority: z.enum(PRIORITIES).nullable(),
+  /** Tasks that must be merged before this one starts. */
+  after: z.array(z.string()),
+  /** The task whose agent proposed this one. */
+  parentId: z.string().nullable(),
+  issue: z.object({ number: z.number(), url: z.string() }).nullable(),
+  /** In place of the project's. */
+  settings: settingsSchema.partial(),
+});
+export type Brief = z.infer<typeof brief>;
+
+/** Whether agents go on being started, and how they have been doing. */
+const loop = z.object({
+  /** `once` allows a single agent more, after which it is `off`. */
+  mode: z.enum(['on', 'once', 'off']),
+  isPausing: z.boolean(),
+  /** The number of the latest iteration. */
+  iteration: z.number(),
+  /** Runs so far of the steps that are not iterations, by step and item. */
+  runCounts: z.record(z.string(), z.number()),
+  /** Each of these three counts runs in a row. */
+  noProgress: z.number(),
+  failures: z.number(),
+  backoffs: z.number(),
+  /** Trees that the work has had. Going back to one is no progress. */
+  seenTrees: z.array(z.string()),
+});
+
+/** What the next run is told. */
+const inbox = z.object({
+  /** `carriedBy` is the job whose prompt holds the note. The note stays until that job has ended well. */
+  notes: z.array(z.object({ text: z.string(), carriedBy: z.number().nullable() })),
+  /** About the last run. */
+  feedback: z.string().nullable(),
+});
+
+/** The task's place among those that wait to run. */
+const queue = z.object({ since: z.number(), hold: holdSchema.nullable(), lastJobId: z.number() });
+
+const head = z.object({
+  commit: z.string(),
+  /** The worktree differs from that commit. */
+  hasEdits: z.boolean(),
+});
+
+/** The tip of a task's branch. */
+export type Head = z.infer<typeof head>;
+
+const workspace = z.object({
+  branch: z.string(),
+  base: z.string(),
+  /** Null once it has been removed. */
+  worktree: z.string().nullable(),
+  /** As the checks or a watcher last saw it. */
+  head: head.nullable(),
+  /** Files in which the branch conflicts with the base. */
+  conflicts: z.array(z.string()),
+});
+export type Workspace = z.infer<typeof workspace>;
+
+const problem = z.object({ kind: z.enum(PROBLEM_KINDS), message: z.string() });
+export type Problem = z.infer<typeof problem>;
+
+/** `head` is the commit that was last pushed to it. */
+const pullRequest = z.object({ url: z.string(), state: z.enum(['open', 'merged', 'closed']), head: z.string() });
+export type PullRequest = z.infer<typeof pullRequest>;
+
+/** How the work is getting to its base. */
+const delivery = z.object({
+  pullRequest: pullRequest.nullable(),
+  /** Why the latest operation failed. */
+  problem: problem.nullable(),
+});
+
+/** The task as it was before the latest rewind. */
+const undo = z.object({
+  /** A checkpoint of the worktree. */
+  target: z.string(),
+  /** The checkpoint that the rewind went to. */
+  rewoundTo: z.string().nullable(),
+  /** That rewind was itself an undo. */
+  wasUndo: z.boolean(),
+  phase: phaseSchema,
+  stop: stopSchema.nullable(),
+  wasApproved: z.boolean(),
+  /** The workflow's own. */
+  items: z.array(itemSchema),
+  feedback: z.string().nullable(),
+  proofs: z.array(proofSchema),
+});
+export type Undo = z.infer<typeof undo>;
+
+export const taskSchema = z.object({
+  id: z.string(),
+  projectId: z.string(),
+  /** Position within its column; lower is higher up. */
+  order: z.number(),
+  createdAt: z.number(),
+  /** When its status or activity last changed. */
+  changedAt: z.number(),
+  deletedAt: z.number().nullable(),
+
+  brief,
+  phase: phaseSchema,
+  stop: stopSchema.nullable(),
+  flow: flowSchema,
+  plan: planSchema,
+  loop,
+  inbox,
+  jobs: z.array(jobSchema),
+  queue,
+  workspace: workspace.nullable(),
+  spending: spendingSchema,
+  proofs: z.array(proofSchema),
+  delivery,
+  undo: undo.nullable(),
+});
+
+/** A task as it is stored. Its column, status, activity and whether it is verified all follow from this. */
+export type Task = z.infer<typeof taskSchema>;

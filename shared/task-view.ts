@@ -1,0 +1,114 @@
+import type { PlanCritique } from './model/flow';
+import type { Item, ItemSummary } from './model/item';
+import type { Hold, Job } from './model/job';
+import type { Denial } from './model/phase';
+import type { CheckOutcome } from './model/proof';
+import type { Settings } from './model/settings';
+import type { Usage } from './model/spending';
+import type { Brief, Problem, PullRequest, Task, Workspace } from './model/task';
+import type { Position } from './position';
+import { STOPS, type StopReason } from './stops';
+import type { Activity, Column, RalphStatus, WorkflowName } from './words';
+
+/** A stop as people and programs see it. */
+export interface StopView {
+  reason: StopReason;
+  message: string;
+  denials?: Denial[];
+  /** The limit that stopped the task has room again. */
+  isLifted?: true;
+}
+
+export interface Evidence {
+  commit: string;
+  checks: CheckOutcome[];
+  warnings: string[];
+}
+
+export interface LimitView {
+  used: number;
+  cap: number;
+}
+
+/** Why work is not verified, each with the words that finish the sentence "This work is unverified:". */
+export const UNVERIFIED = {
+  unfinished: 'no checks have passed on it',
+  'no-checks': 'the project has no checks',
+  'checks-changed': 'the checks have changed since they ran',
+  'base-changed': 'its base has changed since the checks ran',
+  'work-changed': 'it has changed since the checks ran',
+} as const;
+
+export type Verification = 'verified' | keyof typeof UNVERIFIED;
+
+/** All that is shown of a task, worked out from what is stored. The card and the JSON are made from this. */
+export interface TaskView extends Omit<Brief, 'settings'>, Pick<Task, 'id' | 'projectId' | 'order' | 'changedAt'> {
+  isDeleted: boolean;
+  /** For a part of a split card, the card itself. */
+  rootId: string | null;
+  workflow: WorkflowName;
+  /** The settings in which it differs from its project. */
+  ownSettings: Partial<Settings>;
+
+  column: Column;
+  ralphStatus: RalphStatus;
+  activity: Activity;
+  stop: StopView | null;
+  hold: Hold | null;
+  problem: Problem | null;
+  jobs: Pick<Job, 'step' | 'itemId'>[];
+  /** What the agent last reported doing. */
+  progress: string | null;
+  position: Position | null;
+  isLooping: boolean;
+  isPausing: boolean;
+  /** It was cancelled, and Resume would go on with its plan or its work. */
+  canContinue: boolean;
+  canRequestChanges: boolean;
+  /** What an undo would take back. */
+  undoes: 'rewind' | 'undo' | null;
+
+  findings: string | null;
+  planVersion: number | null;
+  approvedVersion: number | null;
+  /** As the builder has left it. */
+  planText: string | null;
+  hasDraftedPlan: boolean;
+  critique: PlanCritique | null;
+  /** The workflow's own items, or else those of the plan. */
+  items: ItemSummary[];
+  ownItems: Item[];
+  splitItems: Item[];
+  sourcePath: string | null;
+
+  iteration: number;
+  usage: Usage;
+  /** The caps in force. The budget is null where there is none. */
+  limits: { iterations: LimitView; budget: LimitView | null };
+  /** Retry has raised the budget above its setting. */
+  isBudgetRaised: boolean;
+
+  workspace: Workspace | null;
+  evidence: Evidence | null;
+  verification: Verification;
+  pullRequest: PullRequest | null;
+  isMerged: boolean;
+}
+
+export const isActive = (task: { activity: Activity }): boolean =>
+  task.activity !== 'idle' && task.activity !== 'paused';
+
+export const isVerified = (task: Pick<TaskView, 'verification'>): boolean => task.verification === 'verified';
+
+/** The work was verified, or could have been, and running the checks again is all that it needs. */
+export const isOutdated = (
+  verification: Verification | undefined,
+): verification is 'checks-changed' | 'base-changed' | 'work-changed' =>
+  verification === 'checks-changed' || verification === 'base-changed' || verification === 'work-changed';
+
+/** The cap on the task's whole cost. A PRD has none, since each of its items has its own. */
+export const taskBudget = ({ workflow, limits }: Pick<TaskView, 'workflow' | 'limits'>): number | undefined =>
+  workflow === 'prd' ? undefined : limits.budget?.cap;
+
+export const stopLabel = ({ reason, isLifted }: StopView): string =>
+  isLifted ? 'Stopped earlier by a limit' : STOPS[reason].label;
