@@ -52,4 +52,6 @@ test('Retry says what it would allow beyond a daily cap that was lowered, and al
   expect((await board.after('resume', id)).runs).toHaveLength(1);
   expect(stop.message).toContain('$11.00 today');
   expect(await board.ok('status')).toMatchObject({ spentToday: 12, dailyCap: 11 });
+  await board.ok('settings', '--daily-budget=2');
+  expect((await board.ok('status')).dailyCap, 'a number that is set is the cap').toBe(2);
 });

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, stepsOf, test, type Board } from './support/board';
 import { scriptGitHub } from './support/github';
@@ -45,6 +45,26 @@ test('a file edited in the worktree makes work unverified, and is never merged u
   expect(await isListedVerified(board)).toBe(false);
 });
 
+test('a file in a folder that was made a while before makes work unverified too', async ({ board }) => {
+  await board.project(undefined, '--check', 'true');
+  const { worktree } = await board.quick();
+  await isListedVerified(board);
+  mkdirSync(join(worktree, 'new', 'deeper'), { recursive: true });
+  expect(await isListedVerified(board)).toBe(true);
+  board.write({ 'new/deeper/file.txt': 'by hand' }, worktree);
+  await expect.poll(() => isListedVerified(board), { timeout: 5000 }).toBe(false);
+});
+
+test("what changes in the worktree while the checks run is named in the check's log, with where it is kept", async ({
+  board,
+}) => {
+  await board.project(undefined, '--check', 'echo x > report.txt');
+  const { id } = await board.quick();
+  const { stdout } = await board.run(['logs', id]);
+  const [, ref] = /report.txt are not part of the work. They are kept as (\S+)\./.exec(stdout);
+  expect(board.files(ref)).toContain('report.txt');
+});
+
 test("a started card's base can be changed, unless that would bring the old base's commits along", async ({
   board,
 }) => {
@@ -68,6 +88,23 @@ test('started cards follow a base that is renamed', async ({ board }) => {
   expect(await board.wait(id)).toMatchObject({ base: 'trunk', verified: true });
   await board.ok('merge', id);
   expect(board.files('trunk')).toContain(`${id}-1.txt`);
+});
+
+test('a base that was deleted does not pass for renamed, unless the new one holds its work', async ({ board }) => {
+  board.git('branch', 'older');
+  board.commit({ 'only-on-main.txt': 'x' });
+  await board.project(undefined, '--check', 'true');
+  const { id } = await board.quick();
+  const tip = board.git('rev-parse', 'main');
+  board.git('checkout', 'older');
+  board.git('branch', '-D', 'main');
+  await board.ok('project', 'set', '--base', 'older');
+  expect((await board.wait(id)).base).toBe('main');
+  expect(await board.refused('task', 'edit', id, '--base', 'older')).toContain('1 commit of main');
+
+  board.git('merge', '--squash', tip);
+  board.git('commit', '-m', 'Squashed');
+  expect(await board.after('task edit', id, '--base', 'older')).toMatchObject({ base: 'older', verified: true });
 });
 
 for (const where of ['task', 'project']) {

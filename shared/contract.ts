@@ -1,7 +1,14 @@
 import { z } from 'zod';
 import type { Card } from './card';
 import { LIMITS } from './limits';
-import { pipelineFlags, preferencesSchema, settingsPatch, type Preferences, type Project } from './model/settings';
+import {
+  pipelineFlags,
+  preferencesSchema,
+  settingsPatch,
+  settingsSchema,
+  type Preferences,
+  type Project,
+} from './model/settings';
 import type { Position } from './position';
 import type { Reply } from './refusal';
 import { AGENT_STEPS } from './steps';
@@ -75,7 +82,7 @@ export const requests = {
   'project.tasks': z.strictObject({ project: name.optional(), orAll: yes, deleted: yes }),
 
   'task.add': taskFields.extend({ ...project.shape, title }),
-  'task.edit': taskFields.extend({ ...task.shape, replaceSettings: yes }),
+  'task.edit': taskFields.extend({ ...task.shape, unset: z.array(settingsSchema.keyof()).optional() }),
   'task.show': task,
   'task.detail': task,
   'task.delete': task.extend({ confirmed: yes }),

@@ -1,4 +1,4 @@
-import type { Preferences, Settings } from './model/settings';
+import type { Preferences, SettingKey, Settings } from './model/settings';
 
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
@@ -48,3 +48,5 @@ export const DEFAULT_PREFERENCES: Preferences = {
   editor: '',
   theme: 'system',
 };
+
+export const keysOf = (settings: Partial<Settings>): SettingKey[] => Object.keys(settings) as SettingKey[];

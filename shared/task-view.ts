@@ -1,7 +1,7 @@
 import type { PlanCritique } from './model/flow';
 import type { Item, ItemSummary } from './model/item';
 import type { Hold, Job } from './model/job';
-import type { Denial } from './model/phase';
+import type { Denial, LimitCause, StopCause } from './model/phase';
 import type { CheckOutcome } from './model/proof';
 import type { Settings } from './model/settings';
 import type { Usage } from './model/spending';
@@ -112,3 +112,6 @@ export const taskBudget = ({ workflow, limits }: Pick<TaskView, 'workflow' | 'li
 
 export const stopLabel = ({ reason, isLifted }: StopView): string =>
   isLifted ? 'Stopped earlier by a limit' : STOPS[reason].label;
+
+/** A limit that can be raised has no stored words, since they depend on the limit as it stands. */
+export const isLimitCause = (cause: StopCause): cause is LimitCause => !('message' in cause);

@@ -59,7 +59,7 @@ export const appHandlers: Handlers<'app'> = {
 
   async 'app.setPreferences'(patch, { projects, dailySpend }) {
     const preferences = await projects.setPreferences(patch);
-    await dailySpend.refresh();
+    await (patch.dailyBudget === undefined ? dailySpend.refresh() : dailySpend.dropGrant());
     return preferences;
   },
 

@@ -7,14 +7,14 @@ import { baseAskedFor } from '../core/commands/edit';
 import type { Edit } from '../core/events';
 import { isAgentJob, requireNoOperation } from '../core/jobs';
 import { newFlow, newTask, requireWritten } from '../core/new-task';
-import { agentFor } from '../core/settings';
+import { agentFor, without } from '../core/settings';
 import { columnOf, hasJobs } from '../core/status';
 import { isFinished, isMerged, ownItems, refuse } from '../core/task';
 import { checkedSettings } from '../projects/settings';
 import { requireTrust } from '../projects/trust';
 import { taskContext, type TaskContext } from '../state/services';
 import { newId } from '../support/ids';
-import { hasUnmergedWork, requireFittingBase } from '../workspace/base';
+import { hasUnmergedWork, objectionToBase } from '../workspace/base';
 import { removeWorkspace } from '../workspace/remove';
 import { workLostByUndo } from '../workspace/undo';
 import { ensureWorktree, existingWorktree } from '../workspace/worktrees';
@@ -67,18 +67,19 @@ export const taskHandlers: Handlers<'task'> = {
     return addTask(session, newTask({ id: newId(), projectId: project.id, createdAt: Date.now(), brief, flow }), after);
   },
 
-  async 'task.edit'({ id, workflow, after, settings: patch, replaceSettings, ...fields }, session) {
+  async 'task.edit'({ id, workflow, after, settings: patch, unset, ...fields }, session) {
     const context = await findOwn(session, id);
     const { task, project } = context;
-    const current = replaceSettings ? project.settings : context.settings;
+    const current = { ...project.settings, ...without(context.settings, unset ?? []) };
     const change: Edit = {
       brief: defined({ ...fields, after: after && (await resolveDependencies(session, task, after)) }),
       workflow,
-      settings: patch && (await checkedSettings(project.path, current, patch)),
-      replacesSettings: replaceSettings,
+      settings: (patch || unset) && (await checkedSettings(project.path, current, patch ?? {})),
+      unset,
     };
     const base = baseAskedFor(change, project.settings);
-    if (base !== undefined) await requireFittingBase(context, base);
+    const objection = base !== undefined && (await objectionToBase(context, base));
+    if (objection) refuse(objection);
     return command(session, task.id, { type: 'edit', ...change });
   },
 

@@ -9,7 +9,7 @@ import { enter, halt, pausedByPerson, stopWith, toPlanning } from './transitions
 import type { Context, JobRequest } from './types';
 import { ruleOf, workflowOf } from './workflows/registry';
 
-/** Every job of every workflow passes here, so these are the only ways in which a loop goes on. */
+/** Every step that a phase asks for passes here, so these are the only ways in which a loop goes on. */
 function admit(task: Task, request: JobRequest, context: Context, shown: Phase): Task {
   const { step } = request;
   if (!isAgentStep(step)) return withJob(task, request);

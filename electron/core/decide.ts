@@ -1,6 +1,7 @@
 import type { Task } from '@shared/model/task';
 import { advance } from './advance';
-import { edit, projectChanged, retargeted } from './commands/edit';
+import { projectChanged } from './choices';
+import { edit, retargeted } from './commands/edit';
 import { move, reorder } from './commands/moves';
 import { runPipeline } from './commands/pipeline';
 import { approve, editPlan, replan, reviewNow } from './commands/plans';
@@ -8,7 +9,7 @@ import { accept, note, redo, requestChanges, setParallel, verify } from './comma
 import { cancel, pause, resume, start, trash } from './commands/running';
 import type { Command, Fact, TaskEvent } from './events';
 import { interrupted, onJobFact, spent, worktreeMade } from './facts/jobs';
-import { onSighting } from './facts/sightings';
+import { onObservation } from './facts/observations';
 import { dropJobs } from './jobs';
 import { beginMerge, beginOperation, beginUpdate, merged } from './operations';
 import { activityOf, columnOf, hasJobs, statusOf } from './status';
@@ -49,8 +50,11 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
       return go(verify(task, context));
     case 'move':
       return event.column === columnOf(task) ? reorder(task, event) : go(move(task, event, context));
-    case 'edit':
-      return goIfMoved(edit(task, event, context));
+    case 'edit': {
+      const edited = edit(task, event, context);
+      const asksForMerge = event.settings?.autoMerge && edited.phase.name === 'finished';
+      return asksForMerge ? go(edited) : goIfMoved(edited);
+    }
     case 'redo':
       return go(redo(task, event.itemId, event.feedback, context));
     case 'accept':
@@ -93,7 +97,7 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
 
 function onEvent(task: Task, event: TaskEvent, context: Context): Task {
   if ('jobId' in event) return onJobFact(task, event, context);
-  return 'lastJobId' in event ? onSighting(task, event, context) : onCommandOrFact(task, event, context);
+  return 'lastJobId' in event ? onObservation(task, event, context) : onCommandOrFact(task, event, context);
 }
 
 /** A task at rest waits for nothing. One that has just been given work is queued until the scheduler has seen it. */

@@ -3,7 +3,7 @@ import type { PipelineRun } from '@shared/model/flow';
 import type { Hold } from '@shared/model/job';
 import type { CommitRange, StopCause } from '@shared/model/phase';
 import type { PlanFile } from '@shared/model/plan';
-import type { Settings } from '@shared/model/settings';
+import type { SettingKey, Settings } from '@shared/model/settings';
 import type { Usage } from '@shared/model/spending';
 import type { Brief, Head, PullRequest } from '@shared/model/task';
 import type { Step } from '@shared/steps';
@@ -14,8 +14,8 @@ export interface Edit {
   brief?: Partial<Pick<Brief, 'title' | 'spec' | 'estimate' | 'priority' | 'after'>>;
   workflow?: WorkflowName | undefined;
   settings?: Partial<Settings> | undefined;
-  /** The settings take the place of all that the task had, rather than being added to them. */
-  replacesSettings?: boolean | undefined;
+  /** Settings in which the task is to follow its project again. */
+  unset?: SettingKey[] | undefined;
 }
 
 export interface Move {
@@ -59,7 +59,7 @@ export type JobFact = { jobId: number } & (
 );
 
 /** What a watcher saw of a task at rest. It is dropped if the task has had a job since the one named here. */
-export type Sighting = { lastJobId: number } & (
+export type Observation = { lastJobId: number } & (
   | { type: 'head-seen'; head: Head }
   /** `inBase` is set if the base holds all of the branch. */
   | { type: 'base-seen'; base: string; conflicts: string[]; inBase: (CommitRange & { isOwnMerge: boolean }) | null }
@@ -77,9 +77,9 @@ export type Fact =
   /** A merge went through although it had just been cancelled. */
   | { type: 'merged-late'; range: CommitRange }
   /** These of the project's settings have been set. */
-  | { type: 'project-changed'; keys: string[] }
+  | { type: 'project-changed'; keys: SettingKey[] }
   | { type: 'base-renamed'; base: string }
   | { type: 'interrupted' }
   | { type: 'stopped'; cause: StopCause };
 
-export type TaskEvent = Command | JobFact | Sighting | Fact;
+export type TaskEvent = Command | JobFact | Observation | Fact;

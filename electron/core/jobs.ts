@@ -12,6 +12,9 @@ export type OperationRequest = { [S in OperationStep]: { step: S } & Omit<JobOf<
 
 export const isAgentJob = (job: Job): job is AgentJob => isAgentStep(job.step);
 
+/** Only a merge needs a person's consent, and says what that was to. */
+export const isMergeJob = (job: Job): job is JobOf<'merge'> => 'consent' in job;
+
 /** The merge, push, rewind or the like that is under way. It is then the task's only job. */
 export const operationOf = ({ jobs }: Task): Job | undefined => jobs.find(({ step }) => isOperationStep(step));
 

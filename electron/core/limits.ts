@@ -1,11 +1,12 @@
 import type { AgentName } from '@shared/agents';
 import type { AgentJob } from '@shared/model/job';
 import type { LimitCause } from '@shared/model/phase';
-import type { Settings } from '@shared/model/settings';
+import type { SettingKey, Settings } from '@shared/model/settings';
 import type { Grant } from '@shared/model/spending';
 import type { Task } from '@shared/model/task';
 import { HOUR } from '@shared/settings';
 import { isIteration, type AgentStep } from '@shared/steps';
+import { isLimitCause } from '@shared/task-view';
 import { agentFor, runsWholeLoop, settingsOf } from './settings';
 import { itemOf, ownItems, update } from './task';
 import type { Context, Limit } from './types';
@@ -84,7 +85,7 @@ export function limitOf(task: Task, { reason, itemId }: LimitCause, context: Con
 /** Raises the task's own limit that stopped it, if that is still spent. The daily cap is not the task's to raise. */
 export function withLimitRaised(task: Task, context: Context): Task {
   const cause = task.stop?.cause;
-  if (!cause || 'message' in cause || cause.reason === 'daily-budget') return task;
+  if (!cause || !isLimitCause(cause) || cause.reason === 'daily-budget') return task;
   const limit = limitOf(task, cause, context);
   if (!limit || !isSpent(limit)) return task;
   if (cause.reason === 'max-iterations') return update(task, { spending: { iterationGrant: grantFor(limit) } });
@@ -92,14 +93,16 @@ export function withLimitRaised(task: Task, context: Context): Task {
   return update(task, { spending: { budgetGrants: [...others, { ...grantFor(limit), itemId: cause.itemId }] } });
 }
 
-/** Forgets grants whose setting has changed, so that going back to the old value does not bring them back. */
-export function withoutLapsedGrants(task: Task, context: Context): Task {
+/** Forgets the grants on limits that have just been set, or whose setting is no longer the one they were made under. */
+export function withoutLapsedGrants(task: Task, chosen: SettingKey[], context: Context): Task {
   const { iterationGrant, budgetGrants } = task.spending;
+  const keepsIterations =
+    !chosen.includes('maxIterations') && iterationGrant?.setting === iterationLimit(task, context).setting;
   const { budget } = settingsOf(task, context);
   return update(task, {
     spending: {
-      iterationGrant: iterationGrant?.setting === iterationLimit(task, context).setting ? iterationGrant : null,
-      budgetGrants: budgetGrants.filter(({ setting }) => setting === budget),
+      iterationGrant: keepsIterations ? iterationGrant : null,
+      budgetGrants: chosen.includes('budget') ? [] : budgetGrants.filter(({ setting }) => setting === budget),
     },
   });
 }

@@ -6,7 +6,7 @@ import { UNVERIFIED } from '@shared/task-view';
 import { bullets } from '@shared/text';
 import type { MergeRequest } from './events';
 import { dropJobs, requireNoOperation, withOperation, type OperationRequest } from './jobs';
-import { released } from './release';
+import { withStopLifted } from './lift-stop';
 import type { MergeResult } from './results';
 import { rewindEnded } from './rewind';
 import { settingsOf } from './settings';
@@ -58,7 +58,7 @@ function mergeEnded(task: Task, { result }: { result: MergeResult }, context: Co
 }
 
 const updated: ResultRule<'update'> = (before, { result: { conflicts } }, context) => {
-  const task = toBuilding(withConsent(released(withWorkspace(before, { conflicts: [] }), context)));
+  const task = toBuilding(withConsent(withStopLifted(withWorkspace(before, { conflicts: [] }), context)));
   if (conflicts.length === 0) return enter(task, { name: 'check', claim: 'agent' });
   return withNote(
     task,

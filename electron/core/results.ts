@@ -51,8 +51,8 @@ export interface RewindResult {
 /** What each step's job gives when it ends well. A job that cannot go on throws instead. */
 export interface Results extends Record<AgentStep, AgentResult> {
   check: CheckResult;
-  /** A `misfit` is why the item's work could not be combined with the rest, and has been set aside. */
-  'merge-item': { commit: string } | { misfit: string };
+  /** Work that cannot be combined with the rest is set aside. */
+  'merge-item': { commit: string } | { whySetAside: string };
   'set-aside': null;
   push: null;
   merge: MergeResult;

@@ -1,6 +1,6 @@
 import { AGENT_KINDS, type AgentName } from '@shared/agents';
 import type { PipelineRun } from '@shared/model/flow';
-import type { Settings } from '@shared/model/settings';
+import type { SettingKey, Settings } from '@shared/model/settings';
 import type { Task } from '@shared/model/task';
 import { STEPS, type AgentStep } from '@shared/steps';
 import { withPipeline } from './task';
@@ -25,12 +25,13 @@ export function ownSettingsOf(task: Task, { projectSettings }: Known): Partial<S
   return task.workspace.base === projectSettings.base ? others : { ...others, base: task.workspace.base };
 }
 
-/** Drops the flags of the latest `pipeline` command for these settings, or for all. */
-export function withoutPipelineFlags(task: Task, keys?: string[]): Task {
+export const without = (settings: Partial<Settings>, keys: string[]): Partial<Settings> =>
+  Object.fromEntries(Object.entries(settings).filter(([key]) => !keys.includes(key)));
+
+/** Drops the flags of the latest `pipeline` command for these settings. */
+export function withoutPipelineFlags(task: Task, keys: SettingKey[]): Task {
   const run = pipelineRunOf(task);
-  if (!run) return task;
-  const kept = Object.entries(run.settings).filter(([key]) => keys && !keys.includes(key));
-  return withPipeline(task, { run: { ...run, settings: Object.fromEntries(kept) } });
+  return run ? withPipeline(task, { run: { ...run, settings: without(run.settings, keys) } }) : task;
 }
 
 /** Whether the repository's loop.sh would stand in for the agent, if there is one and the work began now. */

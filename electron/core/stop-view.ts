@@ -1,6 +1,6 @@
 import type { LimitCause } from '@shared/model/phase';
 import type { Task } from '@shared/model/task';
-import type { StopView } from '@shared/task-view';
+import { isLimitCause, type StopView } from '@shared/task-view';
 import { count, dollars } from '@shared/text';
 import { isSpent, limitOf, raisedCap } from './limits';
 import type { Context, Limit } from './types';
@@ -36,7 +36,7 @@ export function stopViewOf(task: Task, context: Context): StopView | null {
   if (!task.stop) return null;
   const { cause } = task.stop;
   const { reason } = cause;
-  if ('message' in cause) return { reason, message: cause.message, ...(cause.denials && { denials: cause.denials }) };
+  if (!isLimitCause(cause)) return { reason, message: cause.message, ...(cause.denials && { denials: cause.denials }) };
   const limit = limitOf(task, cause, context);
   if (limit && isSpent(limit)) return { reason, message: whileSpent(cause, limit) };
   return { reason, message: `${onceLifted(cause, limit)} Retry carries on.`, isLifted: true };

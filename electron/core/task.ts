@@ -2,6 +2,7 @@ import type { PipelineFlow, Source } from '@shared/model/flow';
 import type { Item, ItemSummary } from '@shared/model/item';
 import type { Task, Workspace } from '@shared/model/task';
 import { Refusal } from '@shared/refusal';
+import type { Signoff } from '@shared/words';
 
 export function refuse(message: string): never {
   throw new Refusal(message);
@@ -67,3 +68,9 @@ export const withPipeline = (task: Task, change: Partial<PipelineFlow>): Task =>
   ...task,
   flow: { ...pipelineOf(task), ...change },
 });
+
+/** The furthest signoff that a person has given a PRD. */
+export const signedOffOf = ({ flow }: Task): Signoff | null => (flow.name === 'prd' ? flow.signedOff : null);
+
+export const withSignedOff = (task: Task, signedOff: Signoff | null): Task =>
+  task.flow.name === 'prd' ? { ...task, flow: { ...task.flow, signedOff } } : task;

@@ -1,7 +1,7 @@
 import type { AgentName } from '@shared/agents';
 import type { JobOf } from '@shared/model/job';
 import type { PhaseName } from '@shared/model/phase';
-import type { Settings } from '@shared/model/settings';
+import type { SettingKey, Settings } from '@shared/model/settings';
 import type { Task } from '@shared/model/task';
 import type { Position } from '@shared/position';
 import type { AgentStep, Step, WorkflowStep } from '@shared/steps';
@@ -74,8 +74,9 @@ export interface Workflow {
   /** Whether the user has asked for this step to run just now. */
   allows?(task: Task, step: AgentStep): boolean;
   position?(task: Task, context: Context): Position;
-  /** These three keep the workflow's own data: when the task starts over, when a stop is lifted, and after a result. */
+  /** These keep the workflow's own data up to date. */
   started?(task: Task): Task;
-  released?(task: Task): Task;
+  stopLifted?(task: Task): Task;
+  settingsChosen?(task: Task, keys: SettingKey[]): Task;
   resultTaken?(before: Task, after: Task): Task;
 }

@@ -36,10 +36,13 @@ test('what a watcher saw before the latest job is dropped', () => {
 });
 
 test('a branch that is in its base counts as merged only if the worktree holds nothing more', () => {
-  const sighting = { type: 'base-seen', lastJobId: 0, base: 'main', conflicts: [], inBase: { from: 'a', to: 'c' } };
+  const observation = { type: 'base-seen', lastJobId: 0, base: 'main', conflicts: [], inBase: { from: 'a', to: 'c' } };
   const edited = finished({ workspace: workspace({ head: { commit: 'c', hasEdits: true } }) });
-  expect(after(finished(), known, sighting)).toMatchObject({ phase: { name: 'merged' }, jobs: [{ step: 'clean-up' }] });
-  expect(after(edited, known, sighting)).toBe(edited);
+  expect(after(finished(), known, observation)).toMatchObject({
+    phase: { name: 'merged' },
+    jobs: [{ step: 'clean-up' }],
+  });
+  expect(after(edited, known, observation)).toBe(edited);
 });
 
 test('an automatic merge is called off when it is turned off, or its checks change', () => {

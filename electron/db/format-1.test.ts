@@ -85,3 +85,8 @@ test('work that was unverified stays so, and work whose checks have changed sinc
   expect(shown({ verified: false }).verification).toBe('work-changed');
   expect(shown({ overrides: { checks: ['lint'] } }).verification).toBe('checks-changed');
 });
+
+test('a cancelled card without items goes on building, even if a check had passed on the way', () => {
+  const cancelled = { stage: 'idle', column: 'backlog', ralphStatus: 'none', verified: false, claim: null };
+  expect(migrated(cancelled).phase).toEqual({ name: 'idle', resumeAt: 'build' });
+});

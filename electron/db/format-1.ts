@@ -73,7 +73,8 @@ function phaseOf(old: Old): object {
   if (stage === 'check') return { name: stage, claim: old.claim };
   if (stage !== 'idle') return { name: stage };
   // Format 1 did not record where a card was cancelled. With all its items done and its checks passed, it was finished.
-  const wasFinished = hasPassed(old) && old.items.every(({ status }) => status === 'complete');
+  const areItemsDone = old.items.length > 0 && old.items.every(({ status }) => status === 'complete');
+  const wasFinished = areItemsDone && hasPassed(old);
   if (old.consent && old.workspace) return { name: stage, resumeAt: wasFinished ? 'check' : 'build' };
   return { name: stage, resumeAt: old.plan ? 'gate' : null };
 }

@@ -5,6 +5,7 @@ import { appStep, isAgentStep, STEPS } from '@shared/steps';
 import { isActive } from '@shared/task-view';
 import { agentNamed } from '../agents/registry';
 import { Transcript } from '../agents/transcript';
+import { uncancellable } from '../git/worktree';
 import { FileFollower } from '../runners/follow';
 import { reapFolder } from '../runners/registry';
 import { joinLogs, recordUsage } from '../runs/record';
@@ -12,13 +13,16 @@ import { forEachNotable, refreshCards } from '../state/refresh';
 import { taskContext, type Services } from '../state/services';
 import { namesIn } from '../support/files';
 import { Watchers } from '../watchers/watchers';
-import { hurriedCheckpoint } from '../workspace/checkpoint';
+import { saveWork } from '../workspace/checkpoint';
 import { noteTraces } from '../workspace/traces';
 import { existingWorktree } from '../workspace/worktrees';
 import { Supervisor } from './supervisor';
 
 /** Long enough for a process that ignores being asked to be killed. One that outlasts this must not hold up the app. */
 const REAP_PATIENCE_MS = 3000;
+
+/** For each git command that saves a worktree: enough for a large one on a cold disk, but not for a filter that hangs. */
+const SAVE_PATIENCE_MS = 20_000;
 
 const CARD_VERSION_KEY = 'card-version';
 
@@ -44,7 +48,7 @@ async function saveRun(services: Services, run: Run): Promise<string | null> {
   const worktree = (run.itemId !== null && existingWorktree(context, run.itemId)) || existingWorktree(context);
   if (!worktree || !run.startCommit || !isAgentStep(run.step) || STEPS[run.step].access === 'read') return null;
   const request = { runId: run.id, startCommit: run.startCommit, planPath: context.task.plan.working?.path };
-  return (await hurriedCheckpoint(context, worktree, { ...request, message: null })).snapshot;
+  return (await saveWork(context, uncancellable(worktree, SAVE_PATIENCE_MS), { ...request, message: null })).snapshot;
 }
 
 async function closeRun(services: Services, run: Run): Promise<void> {
@@ -63,7 +67,7 @@ async function interrupt(services: Services, watchers: Watchers, id: string): Pr
   const { jobs } = context.task;
   for (const { isolated, itemId } of jobs) {
     const worktree = existingWorktree(context, isolated ? itemId : null);
-    if (worktree) await noteTraces(context, worktree);
+    if (worktree) await noteTraces(context, uncancellable(worktree, SAVE_PATIENCE_MS));
   }
   await services.tasks.dispatch(id, { type: 'interrupted' });
   // A merge may have gone through.

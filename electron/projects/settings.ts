@@ -1,11 +1,13 @@
 import { pipelineFlags, type Project, type Settings } from '@shared/model/settings';
 import { Refusal } from '@shared/refusal';
+import { keysOf } from '@shared/settings';
 import { pipelineRunOf } from '../core/settings';
 import { isMerged } from '../core/task';
 import { findRepository, localBranches } from '../git/repository';
 import { repairWorktrees } from '../git/worktree';
-import type { Services } from '../state/services';
+import { taskContext, type Services } from '../state/services';
 import { namesIn } from '../support/files';
+import { objectionToBase } from '../workspace/base';
 import { changingRepository } from '../workspace/worktrees';
 import { currentFingerprints, trust } from './trust';
 
@@ -37,14 +39,18 @@ export async function configure(
   return trust(services, project, trusts ? await currentFingerprints(services, project) : []);
 }
 
-/** Started tasks keep their base. But one whose base is gone can only mean the project's new one. */
-async function followRenamedBase({ tasks }: Services, { id, path, settings }: Project, oldBase: string): Promise<void> {
+/** Started tasks keep their base. But if that is gone, and the project's new one holds its work, it was renamed. */
+async function followRenamedBase(services: Services, { id, path, settings }: Project, oldBase: string): Promise<void> {
+  const { tasks } = services;
   if ((await localBranches(path)).includes(oldBase)) return;
   const stranded = await tasks.store.all(
     { projectId: id },
     (task) => task.workspace?.base === oldBase && !isMerged(task),
   );
-  for (const task of stranded) await tasks.dispatch(task.id, { type: 'base-renamed', base: settings.base });
+  for (const task of stranded) {
+    const objection = await objectionToBase(taskContext(services, task), settings.base);
+    if (!objection) await tasks.dispatch(task.id, { type: 'base-renamed', base: settings.base });
+  }
 }
 
 /** The tasks whose cards follow from the settings, and any that may hold a `pipeline` flag for one of these. */
@@ -65,7 +71,7 @@ export async function reconfigure(
   trusts?: boolean,
 ): Promise<Project> {
   const project = await configure(services, before, patch, trusts);
-  const keys = Object.keys(patch);
+  const keys = keysOf(patch);
   for (const id of await affectedTasks(services, project, keys))
     await services.tasks
       .dispatch(id, { type: 'project-changed', keys })

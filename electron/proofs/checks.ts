@@ -1,3 +1,4 @@
+import { appendFile } from 'node:fs/promises';
 import type { Item } from '@shared/model/item';
 import type { CheckOutcome } from '@shared/model/proof';
 import { someOf } from '@shared/text';
@@ -8,9 +9,9 @@ import type { Worktree } from '../git/worktree';
 import { runCommand, type CommandResult, type CommandRun } from '../runs/command';
 import type { JobContext } from '../state/services';
 import { Halt } from '../support/errors';
-import { fingerprint } from '../support/ids';
+import { fingerprint, newId } from '../support/ids';
 import { setUp } from '../workspace/setup';
-import { leavingNoTrace } from '../workspace/traces';
+import { leavingNoTrace, takenBackInWords } from '../workspace/traces';
 import { withScratchWorktree } from '../workspace/worktrees';
 
 /** Test runners and pagers that see a terminal would otherwise wait for a key. */
@@ -47,10 +48,12 @@ export async function runChecks(
   if (known.every(Boolean))
     return commands.map((command) => ({ command, passed: true, output: '', failsOnBase: false }));
 
+  let runId = '';
   async function runOne(command: string): Promise<CheckOutcome> {
     await setUp(context, worktree);
     const iteration = task.loop.iteration || null;
-    const fields = { step: 'check', command, summary, startCommit: start.commit, iteration } as const;
+    runId = newId();
+    const fields = { id: runId, step: 'check', command, summary, startCommit: start.commit, iteration } as const;
     const result = await runUnchanging(context, fields, worktree);
     await projects.store.saveCheckResult(project.id, keyOf(start.tree, command), result.passed);
     return { command, ...result, failsOnBase: false };
@@ -63,8 +66,12 @@ export async function runChecks(
     return outcomes;
   }
   const isScratch = worktree.branch === null;
+  if (isScratch) return runAll();
   // Reports and caches that checks leave behind would otherwise pass for the next iteration's work.
-  return isScratch ? runAll() : (await leavingNoTrace(context, worktree, { start, isClean: true }, runAll)).result;
+  const { result, takenBack } = await leavingNoTrace(context, worktree, { start, isClean: true }, runAll);
+  const lastLog = context.home.runFile({ id: runId, taskId: task.id }, 'log');
+  if (takenBack.paths.length > 0) await appendFile(lastLog, `\r\n${takenBackInWords(takenBack)}\r\n`);
+  return result;
 }
 
 /** Marks the failed checks that fail on the base commit too. */

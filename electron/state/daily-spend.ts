@@ -37,9 +37,8 @@ export class DailySpend {
     return { spentToday: this.spentToday, dailyCap: this.limit?.cap ?? 0 };
   }
 
-  /** Catches up with a run that has ended, a change of the setting, or a new day. */
+  /** Catches up with a run that has ended, or a new day. */
   async refresh(): Promise<void> {
-    if (this.grant && this.grant.setting !== this.projects.preferences.dailyBudget) await this.saveGrant(null);
     await this.count();
     const { today } = this;
     if (JSON.stringify(today) === this.announced) return;
@@ -52,6 +51,12 @@ export class DailySpend {
     const { limit } = this;
     if (!limit || !isSpent(limit)) return;
     await this.saveGrant({ ...grantFor(limit), day: dayOf(Date.now()) });
+    await this.refresh();
+  }
+
+  /** For when the cap has been set: that number is then the cap. */
+  async dropGrant(): Promise<void> {
+    await this.saveGrant(null);
     await this.refresh();
   }
 

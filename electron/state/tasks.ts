@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { toCard, type Card } from '@shared/card';
 import type { Settings } from '@shared/model/settings';
 import type { Task } from '@shared/model/task';
-import { messageOf, Refusal } from '@shared/refusal';
+import { ifRefused, messageOf, Refusal } from '@shared/refusal';
 import type { TaskView } from '@shared/task-view';
 import { loopScript } from '../agents/loop-folder';
 import { decide } from '../core/decide';
@@ -91,12 +91,11 @@ export class Tasks {
   async *views(filter: TaskFilter): AsyncGenerator<TaskView[]> {
     for await (const page of this.store.pages(filter)) {
       const views: TaskView[] = [];
-      for (const stored of page)
-        views.push(
-          'task' in stored
-            ? this.viewOf(this.inMemory.get(stored.id) ?? stored.task)
-            : (await this.find(stored.id)).view,
-        );
+      for (const stored of page) {
+        if ('task' in stored) views.push(this.viewOf(this.inMemory.get(stored.id) ?? stored.task));
+        // A damaged task is left out of lists, and its parts with it.
+        else await this.find(stored.id).then(({ view }) => views.push(view), ifRefused(null));
+      }
       yield views;
     }
   }

@@ -1,6 +1,7 @@
 import type { StopCause } from '@shared/model/phase';
 import { messageOf, Refusal } from '@shared/refusal';
 import { STOPS } from '@shared/stops';
+import { isLimitCause } from '@shared/task-view';
 
 export const errorCode = (error: unknown): string =>
   error instanceof Error && 'code' in error ? String(error.code) : '';
@@ -12,7 +13,7 @@ export const hasCode = (error: unknown, ...codes: (string | number)[]): boolean 
 /** Thrown by a job that cannot go on, for a reason that the card should show. */
 export class Halt extends Refusal {
   constructor(readonly stop: StopCause) {
-    super('message' in stop ? stop.message : STOPS[stop.reason].label);
+    super(isLimitCause(stop) ? STOPS[stop.reason].label : stop.message);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Sighting } from '../core/events';
+import type { Observation } from '../core/events';
 import { previewMerge } from '../git/merge';
 import { branchRef, resolveRef } from '../git/refs';
 import { differsFrom } from '../git/status';
@@ -11,14 +11,14 @@ import { existingWorktree } from '../workspace/worktrees';
 const LOOK_LIMIT_MS = 10_000;
 
 /** The tip of the task's branch, and whether its worktree has changed since. */
-export async function seeHead(context: TaskContext, tip: string): Promise<Sighting> {
+export async function seeHead(context: TaskContext, tip: string): Promise<Observation> {
   const worktree = existingWorktree(context);
   const hasEdits = worktree !== null && (await differsFrom(uncancellable(worktree, LOOK_LIMIT_MS), tip));
   return { type: 'head-seen', lastJobId: context.task.queue.lastJobId, head: { commit: tip, hasEdits } };
 }
 
 /** How the task's work stands to its base: in it already, or in conflict with it. Null if there is no work to compare. */
-export async function seeBase(context: TaskContext, tip: string | undefined): Promise<Sighting | null> {
+export async function seeBase(context: TaskContext, tip: string | undefined): Promise<Observation | null> {
   const { task, project, settings } = context;
   // A merge that was interrupted leaves a problem on the card, and may have gone through all the same.
   const ownMerge = task.delivery.problem && (await resolveRef(project.path, mergeRefs(task).work));

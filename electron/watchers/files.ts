@@ -1,8 +1,10 @@
-import { existsSync, watch, type FSWatcher } from 'node:fs';
+import { existsSync, watch, type FSWatcher, type WatchEventType } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { trackedFolders } from '../git/status';
+import { trackedFolders, untrackedFiles } from '../git/status';
 import type { Worktree } from '../git/worktree';
 import { AppLog } from '../support/app-log';
+import { expecting } from '../support/errors';
 
 /** Each folder takes one of the user's inotify watches, of which old systems have 8,192 for all programs together. */
 const MOST_FOLDERS = 4000;
@@ -11,11 +13,29 @@ const REPORT_DELAY_MS = 200;
 
 interface Watch {
   folders: FSWatcher[];
+  /** Something has been made or removed, so the folders may no longer be the right ones. */
+  isStale: boolean;
   timer?: NodeJS.Timeout | undefined;
 }
 
+const close = ({ folders }: Watch): void => folders.splice(0).forEach((folder) => folder.close());
+
+/** The folders in which a change would show in git's status. A commit shows in the git folder, and last in its reflog. */
+async function foldersOf(worktree: Worktree): Promise<string[]> {
+  const { path, gitDir } = worktree;
+  const untracked = (await untrackedFiles(worktree, '--directory')).filter((name) => name.endsWith('/'));
+  const inside = await Promise.all(untracked.map((name) => foldersIn(join(path, name))));
+  const named = [...(await trackedFolders(path)), ...untracked].map((name) => join(path, name));
+  return [path, gitDir, join(gitDir, 'logs'), ...named, ...inside.flat()].filter(existsSync);
+}
+
+async function foldersIn(folder: string): Promise<string[]> {
+  const entries = await readdir(folder, { recursive: true, withFileTypes: true }).catch(expecting(['ENOENT'], []));
+  return entries.filter((entry) => entry.isDirectory()).map(({ parentPath, name }) => join(parentPath, name));
+}
+
 /**
- * Reports that something may have changed in a worktree. It watches the folders that git tracks, one by one: a
+ * Reports that something may have changed in a worktree. It watches the folders that git does not ignore, one by one: a
  * recursive watch, or a library's, would also take in every folder of `node_modules`.
  */
 export class FileWatcher {
@@ -35,24 +55,27 @@ export class FileWatcher {
     return (this.watches.get(taskId)?.folders.length ?? 0) > 0;
   }
 
-  /** It does nothing if it has been asked for this task before. */
-  async add(taskId: string, { path, gitDir }: Worktree): Promise<void> {
-    if (this.has(taskId)) return;
-    const entry: Watch = { folders: [] };
+  /** Begins to watch the worktree, or catches up with its folders if they may have changed. */
+  async add(taskId: string, worktree: Worktree): Promise<void> {
+    const entry = this.watches.get(taskId) ?? { folders: [], isStale: true };
+    if (!entry.isStale) return;
+    entry.isStale = false;
     this.watches.set(taskId, entry);
-    const tracked = (await trackedFolders(path)).map((folder) => join(path, folder));
-    // A commit shows in the worktree's git folder, and last of all in its reflog.
-    const folders = [path, gitDir, join(gitDir, 'logs'), ...tracked].filter(existsSync);
+    const folders = await foldersOf(worktree);
+    close(entry);
     const inUse = [...this.watches.values()].reduce((sum, each) => sum + each.folders.length, 0);
     if (this.watches.get(taskId) !== entry || inUse + folders.length > MOST_FOLDERS) return;
 
+    const onEvent = (kind: WatchEventType): void => {
+      entry.isStale ||= kind === 'rename';
+      entry.timer ??= setTimeout(() => this.report(taskId, entry), REPORT_DELAY_MS);
+    };
     const giveUp = (error: unknown): void => {
       this.log.write(`The worktree of task ${taskId} cannot be watched, and is looked at every minute`, error);
-      entry.folders.splice(0).forEach((folder) => folder.close());
+      close(entry);
     };
     try {
-      for (const folder of folders)
-        entry.folders.push(watch(folder, () => this.changed(taskId, entry)).on('error', giveUp));
+      for (const folder of folders) entry.folders.push(watch(folder, onEvent).on('error', giveUp));
     } catch (error) {
       giveUp(error);
     }
@@ -61,7 +84,7 @@ export class FileWatcher {
   remove(taskId: string): void {
     const entry = this.watches.get(taskId);
     clearTimeout(entry?.timer);
-    entry?.folders.forEach((folder) => folder.close());
+    if (entry) close(entry);
     this.watches.delete(taskId);
   }
 
@@ -72,10 +95,6 @@ export class FileWatcher {
 
   close(): void {
     for (const taskId of this.watches.keys()) this.remove(taskId);
-  }
-
-  private changed(taskId: string, entry: Watch): void {
-    entry.timer ??= setTimeout(() => this.report(taskId, entry), REPORT_DELAY_MS);
   }
 
   private report(taskId: string, entry: Watch): void {

@@ -1,5 +1,5 @@
 import type { PullRequest } from '@shared/model/task';
-import type { Sighting } from '../core/events';
+import type { Observation } from '../core/events';
 import { pullRequestState } from '../forge/github';
 import type { TaskContext } from '../state/services';
 
@@ -8,7 +8,7 @@ export async function seePullRequest(
   { task, project }: TaskContext,
   { url, state: known }: PullRequest,
   tip: string | undefined,
-): Promise<Sighting> {
+): Promise<Observation> {
   const state = known === 'merged' ? known : await pullRequestState(project.path, url);
   return { type: 'pull-request-seen', lastJobId: task.queue.lastJobId, state, tip: tip ?? null };
 }

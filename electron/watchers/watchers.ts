@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Task } from '@shared/model/task';
 import { MINUTE } from '@shared/settings';
-import { isWatched } from '../core/facts/sightings';
+import { isWatched } from '../core/facts/observations';
 import { isFinished, requireWorkspace } from '../core/task';
 import { checksProofOf } from '../core/verification';
 import { branchTips } from '../git/refs';
@@ -43,10 +43,7 @@ const dependsOnFiles = (task: Task): boolean =>
 export class Watchers {
   /** For each task, what its work was last compared with its base for. */
   private readonly compared = new Map<string, string>();
-  /** Tasks for which a look at the head waits its turn. */
-  private readonly pendingHeads = new Map<string, Promise<void>>();
-  /** Those, and the ones that are under way. */
-  private readonly headLooks = new Set<Promise<void>>();
+  private readonly headLooks = new Queues();
   private readonly looks = new Queues();
   private readonly files: FileWatcher;
   private readonly timers: NodeJS.Timeout[] = [];
@@ -86,18 +83,13 @@ export class Watchers {
     this.firstLook ??= this.forEachWaiting((id, round) => this.lookAtHead(id, round));
     await this.firstLook;
     this.files.flush();
-    await Promise.all(this.headLooks);
+    await this.headLooks.finished();
   }
 
-  /** However often it is asked while a look is under way, one more follows. */
   lookAtHead(id: string, round?: Round): Promise<void> {
-    const waiting = this.pendingHeads.get(id);
-    if (waiting) return waiting;
-    void this.looks.run(id, async () => this.pendingHeads.delete(id));
-    const look = this.looking(id, round, (context, tips) => this.reportHead(context, tips));
-    this.pendingHeads.set(id, look);
-    this.headLooks.add(look);
-    return look.finally(() => this.headLooks.delete(look));
+    return this.headLooks.runOnceMore(id, () =>
+      this.looking(id, round, (context, tips) => this.reportHead(context, tips)),
+    );
   }
 
   lookAtAll({ online = false } = {}): Promise<void> {
@@ -171,8 +163,8 @@ export class Watchers {
     const { base, branch, head } = requireWorkspace(await tasks.get(task.id));
     const key = JSON.stringify([base, tips.get(base), tips.get(branch), head, task.phase.name, task.queue.lastJobId]);
     if (!tips.has(base) || this.compared.get(task.id) === key) return;
-    const sighting = await seeBase(context, tips.get(branch));
-    if (sighting) await tasks.dispatch(task.id, sighting);
+    const observation = await seeBase(context, tips.get(branch));
+    if (observation) await tasks.dispatch(task.id, observation);
     this.compared.set(task.id, key);
   }
 }

@@ -1,8 +1,8 @@
 import type { CommitRange } from '@shared/model/phase';
 import type { Task } from '@shared/model/task';
-import { Refusal } from '@shared/refusal';
 import { count } from '@shared/text';
-import { isMerged, ownItems } from '../core/task';
+import { isMerged, ownItems, requireWorkspace } from '../core/task';
+import type { RunStore } from '../db/run-store';
 import { holdsWork } from '../git/merge';
 import { branchRef, branchTips, countCommits, isAncestor, mergeBase, ownRef, resolveRef } from '../git/refs';
 import { differsFrom } from '../git/status';
@@ -23,13 +23,16 @@ export async function isInBase({ project, task, settings }: TaskContext, work: s
   return (wasMerged && (await isAncestor(project.path, refs.result, base))) || holdsWork(project.path, base, work);
 }
 
+/** The commit on which the task's first run began. */
+const firstCommit = async (runs: RunStore, { id }: Task): Promise<string | null> =>
+  (await runs.ofTasks([id])).find(({ startCommit }) => startCommit)?.startCommit ?? null;
+
 /** The commits that `work` added to the base, which has them now. */
 export async function rangeInBase({ project, task, settings, runs }: TaskContext, work: string): Promise<CommitRange> {
   const forkPoint = await mergeBase(project.path, branchRef(settings.base), work);
   if (forkPoint !== work) return { from: forkPoint, to: work };
   // After a true merge the fork point is the work itself, so the first run's commit has to stand in.
-  const first = (await runs.ofTasks([task.id])).find(({ startCommit }) => startCommit);
-  return { from: first?.startCommit ?? work, to: work };
+  return { from: (await firstCommit(runs, task)) ?? work, to: work };
 }
 
 export async function hasUnmergedWork(context: TaskContext): Promise<boolean> {
@@ -42,17 +45,24 @@ export async function hasUnmergedWork(context: TaskContext): Promise<boolean> {
   return tip !== null && !(await isInBase(context, tip));
 }
 
-/** Refuses a new base if merging into it would bring along commits of the old one, which are not the task's work. */
-export async function requireFittingBase({ task, project }: TaskContext, base: string): Promise<void> {
-  if (!task.workspace || task.workspace.base === base || isMerged(task)) return;
-  const { branch, base: oldBase } = task.workspace;
+/** Where the task's branch left its base. Null if that cannot be told. */
+async function forkPointOf({ task, project, runs }: TaskContext): Promise<string | null> {
+  const { branch, base } = requireWorkspace(task);
   const tips = await branchTips(project.path);
-  if (!tips.has(oldBase) || !tips.has(branch)) return;
-  const forkPoint = await mergeBase(project.path, branchRef(oldBase), branchRef(branch));
+  if (tips.has(base) && tips.has(branch)) return mergeBase(project.path, branchRef(base), branchRef(branch));
+  return firstCommit(runs, task);
+}
+
+/** Why the task cannot have this base: a merge would bring along work of the old one. Null if it can. */
+export async function objectionToBase(context: TaskContext, base: string): Promise<string | null> {
+  const { task, project } = context;
+  if (!task.workspace || task.workspace.base === base || isMerged(task)) return null;
+  const forkPoint = await forkPointOf(context);
+  if (!forkPoint || (await holdsWork(project.path, branchRef(base), forkPoint))) return null;
   const missing = await countCommits(project.path, branchRef(base), forkPoint);
-  if (missing === 0) return;
-  throw new Refusal(
+  const oldBase = task.workspace.base;
+  return (
     `The task's branch holds ${count(missing, 'commit')} of ${oldBase} that ${base} lacks, and a merge would bring ` +
-      `${missing === 1 ? 'it' : 'them'} along. Merge ${oldBase} into ${base} first, or add a new task for ${base}.`,
+    `${missing === 1 ? 'it' : 'them'} along. Merge ${oldBase} into ${base} first, or add a new task for ${base}.`
   );
 }

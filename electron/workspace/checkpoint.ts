@@ -37,7 +37,12 @@ export function requireIntact(context: TaskContext, worktree: Worktree): void {
   throw new Halt({ reason: 'worktree-missing', message });
 }
 
-async function save(context: TaskContext, worktree: Worktree, request: CheckpointRequest): Promise<Checkpoint> {
+/** Commits or not as the request says, and keeps the worktree under a ref. */
+export async function saveWork(
+  context: TaskContext,
+  worktree: Worktree,
+  request: CheckpointRequest,
+): Promise<Checkpoint> {
   const { runId, startCommit, message, planPath } = request;
   const ref = (kind: string): string => ownRef(context.task.id, `${kind}/${runId}`);
   requireIntact(context, worktree);
@@ -61,13 +66,6 @@ async function save(context: TaskContext, worktree: Worktree, request: Checkpoin
   return { ...(await commitAndTree(worktree.path)), snapshot: await keep(), commitError };
 }
 
-/** For a run that was cancelled or interrupted. It commits nothing, and if it times out the files stay where they are. */
-export const hurriedCheckpoint = (
-  context: TaskContext,
-  worktree: Worktree,
-  request: CheckpointRequest,
-): Promise<Checkpoint> => save(context, hurried(worktree), { ...request, message: null });
-
 /** Saves what a run left behind, once its processes are dead. The snapshot is made even if the commit is refused. */
 export async function checkpoint(
   context: TaskContext,
@@ -76,9 +74,10 @@ export async function checkpoint(
 ): Promise<Checkpoint> {
   try {
     context.signal?.throwIfAborted();
-    return await save(context, worktree, request);
+    return await saveWork(context, worktree, request);
   } catch (error) {
     if (!context.signal?.aborted) throw error;
-    return hurriedCheckpoint(context, worktree, request);
+    // A cancelled run commits nothing. If this times out, the files stay where they are.
+    return saveWork(context, hurried(worktree), { ...request, message: null });
   }
 }

@@ -1,7 +1,7 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
-import { count } from '@shared/text';
+import { count, someOf } from '@shared/text';
 import { clearIndexLock, isMerging, returnToBranch } from '../git/commit';
 import { changedPaths } from '../git/diff';
 import { resetKeepingFiles } from '../git/hidden';
@@ -65,8 +65,7 @@ async function putFilesBack(worktree: Worktree, { tree, endTree, planPath, kept,
 }
 
 /** For a step that was cancelled, or cut short by a crash: notes how it left the files, to take that back later. */
-export async function noteTraces({ task, log }: TaskContext, unhurried: Worktree): Promise<void> {
-  const worktree = hurried(unhurried);
+export async function noteTraces({ task, log }: TaskContext, worktree: Worktree): Promise<void> {
   try {
     const reading = readingIn(worktree);
     if (!reading || reading.endTree) return;
@@ -101,6 +100,9 @@ export interface TakenBack {
   ref: string;
 }
 
+export const takenBackInWords = ({ paths, ref }: TakenBack): string =>
+  `The changes to ${someOf(paths)} are not part of the work. They are kept as ${ref}.`;
+
 /** Runs a step that only reads, and takes back whatever it changes in the work. What is taken back is saved first. */
 export async function leavingNoTrace<T>(
   context: TaskContext,
@@ -121,7 +123,7 @@ export async function leavingNoTrace<T>(
     await dropCommits(worktree, reading);
     return { result, takenBack: { paths: await putFilesBack(worktree, reading), ref } };
   } catch (error) {
-    await noteTraces(context, worktree);
+    await noteTraces(context, hurried(worktree));
     throw error;
   }
 }

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import type { Params } from '@shared/contract';
 import type { Project, Settings } from '@shared/model/settings';
 import { SETTING_GROUPS, type Field } from '@shared/setting-fields';
 import { call } from '../state/api';
@@ -16,9 +15,8 @@ export function TaskSettingsDialog({ id, project }: { id: string; project: Proje
   if (!task) return <FailedDialog title="Task settings" request={detail} />;
 
   function row(field: Field<keyof Settings>): ReactNode {
-    const { [field.key]: own, ...others } = task?.ownSettings ?? {};
-    const reset = (): Promise<unknown> =>
-      call('task.edit', { id, settings: others as Params<'task.edit'>['settings'], replaceSettings: true });
+    const own = task?.ownSettings[field.key];
+    const reset = (): Promise<unknown> => call('task.edit', { id, unset: [field.key] });
     const extra = own !== undefined && (
       <button type="button" className="text-accent underline" onClick={() => void attempt(reset)}>
         Use the project's

@@ -30,7 +30,7 @@ export type PlanCritique = z.infer<typeof critique>;
 /** How the latest `pipeline` command asked for the card to be driven. */
 const pipelineRun = z.object({
   only: z.array(z.enum([...AGENT_STEPS, 'merge'])).nullable(),
-  /** Its flags. Each holds until the next such command or Start, or until that setting is changed. */
+  /** Its flags. Each holds until such a command or Start next sets the card going, or that setting is chosen again. */
   settings: settingsSchema.partial(),
   maxPasses: z.number(),
   passes: z.number(),

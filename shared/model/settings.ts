@@ -102,3 +102,5 @@ export const projectSchema = z.object({
   sample: z.boolean(),
 });
 export type Project = z.infer<typeof projectSchema>;
+
+export type SettingKey = keyof Settings;

@@ -1,27 +1,16 @@
 import type { Settings } from '@shared/model/settings';
 import type { Task } from '@shared/model/task';
+import { keysOf } from '@shared/settings';
 import type { WorkflowName } from '@shared/words';
+import { withChoicesApplied } from '../choices';
 import type { Edit } from '../events';
-import { dropJobs, requireNoOperation } from '../jobs';
-import { withoutLapsedGrants } from '../limits';
+import { requireNoOperation } from '../jobs';
 import { newFlow, requireWritten } from '../new-task';
-import { settingsOf, withoutPipelineFlags } from '../settings';
+import { settingsOf, without, withoutPipelineFlags } from '../settings';
 import { hasJobs } from '../status';
 import { isMerged, ownsItems, refuse, update, withWorkspace } from '../task';
 import type { Context } from '../types';
-import { mergeObstacle } from '../workflows/position';
 import { verify } from './rework';
-
-/** Makes what the task holds or has begun agree with its settings, which have just changed. */
-export function withSettingsApplied(before: Task, context: Context): Task {
-  const task = withoutLapsedGrants(before, context);
-  const mergesUnasked = task.jobs.some((job) => 'consent' in job && job.consent === 'automatic');
-  return mergesUnasked && mergeObstacle(task, context) ? dropJobs(task) : task;
-}
-
-/** A later choice for the project wins over an earlier flag of the `pipeline` command. */
-export const projectChanged = (task: Task, keys: string[], context: Context): Task =>
-  withSettingsApplied(withoutPipelineFlags(task, keys), context);
 
 /** Points a started task at another base. Finished work is proven again against it. */
 export function retargeted(before: Task, base: string, context: Context): Task {
@@ -32,8 +21,8 @@ export function retargeted(before: Task, base: string, context: Context): Task {
 }
 
 /** The base that an edit of the settings asks for, if it says anything about that. */
-export const baseAskedFor = ({ settings, replacesSettings }: Edit, projectSettings: Settings): string | undefined =>
-  settings?.base ?? (settings && replacesSettings ? projectSettings.base : undefined);
+export const baseAskedFor = ({ settings, unset }: Edit, projectSettings: Settings): string | undefined =>
+  unset?.includes('base') ? projectSettings.base : settings?.base;
 
 function requireRetargetable(task: Task): void {
   if (isMerged(task)) refuse('The task is merged, so its base cannot be changed.');
@@ -53,13 +42,13 @@ function withWorkflow(task: Task, name: WorkflowName | undefined): Task {
 
 export function edit(before: Task, change: Edit, context: Context): Task {
   const edited = update(withWorkflow(before, change.workflow), { brief: change.brief ?? {} });
-  const { settings, replacesSettings } = change;
-  if (!settings) return edited;
+  const { settings = {}, unset = [] } = change;
+  const keys = [...keysOf(settings), ...unset];
+  if (keys.length === 0) return edited;
 
-  const chosen = update(withoutPipelineFlags(edited, replacesSettings ? undefined : Object.keys(settings)), {
-    brief: { settings: replacesSettings ? settings : { ...before.brief.settings, ...settings } },
-  });
-  const task = withSettingsApplied(chosen, context);
+  const own = without({ ...before.brief.settings, ...settings }, unset);
+  const chosen = update(withoutPipelineFlags(edited, keys), { brief: { settings: own } });
+  const task = withChoicesApplied(chosen, keys, context);
   const base = baseAskedFor(change, context.projectSettings);
   if (base === undefined || base === settingsOf(before, context).base) return task;
   requireRetargetable(task);

@@ -4,7 +4,7 @@ import { Refusal, type Question } from '@shared/refusal';
 import type { Move } from '../events';
 import { dropJobs, requireNoOperation } from '../jobs';
 import { beginMerge, beginOperation } from '../operations';
-import { released } from '../release';
+import { withStopLifted } from '../lift-stop';
 import { activityOf } from '../status';
 import { isFinished, isMerged, refuse, update } from '../task';
 import { approved, cancelled, enter, markedDone, toBuilding, toPlanning, withConsent } from '../transitions';
@@ -19,7 +19,9 @@ function ask(question: Question, message: string): never {
 
 /** Ends the task's work so that other work can begin. An agent that was running is replaced by exactly one. */
 function redirected(task: Task, context: Context): Task {
-  return update(released(dropJobs(task), context), { loop: { mode: activityOf(task) === 'running' ? 'once' : 'on' } });
+  return update(withStopLifted(dropJobs(task), context), {
+    loop: { mode: activityOf(task) === 'running' ? 'once' : 'on' },
+  });
 }
 
 function toBuildingColumn(before: Task, answer: MoveAnswer | undefined, context: Context): Task {

@@ -1,13 +1,15 @@
 import type { PipelineRun } from '@shared/model/flow';
 import type { Task } from '@shared/model/task';
+import { keysOf } from '@shared/settings';
 import { STOPS, type StopReason } from '@shared/stops';
 import { advance } from '../advance';
+import { withChoicesApplied } from '../choices';
 import { withLimitRaised } from '../limits';
-import { released } from '../release';
+import { withStopLifted } from '../lift-stop';
+import { pipelineRunOf } from '../settings';
 import { columnOf, hasJobs } from '../status';
 import { withPipeline } from '../task';
 import type { Context } from '../types';
-import { withSettingsApplied } from './edit';
 import { start } from './running';
 
 /** Only Retry grants more money. A run for the whole team also leaves alone what a person or a limit has stopped. */
@@ -18,14 +20,22 @@ function staysStopped({ stop }: Task, isSolo: boolean): boolean {
   return STOPS[reason].rest === 'gate' || ['budget', 'daily-budget', ...held].includes(reason);
 }
 
+/** A command that starts nothing leaves the card as it was, but for what its flags choose about the steps to come. */
+function withChoicesKept(task: Task, run: PipelineRun): Task {
+  const { runTimeoutMs, ...choices } = run.settings;
+  if (keysOf(choices).length === 0) return task;
+  const earlier = pipelineRunOf(task) ?? { ...run, only: null, settings: {} };
+  return withPipeline(task, { run: { ...earlier, settings: { ...earlier.settings, ...choices } } });
+}
+
 /** Drives a card as far as the given options allow, from wherever it stands. */
 export function runPipeline(before: Task, run: PipelineRun, isSolo: boolean, context: Context): Task {
   const asAsked = withPipeline(before, { run });
-  if (hasJobs(before)) return withSettingsApplied(asAsked, context);
-  if (columnOf(before) === 'done' || staysStopped(before, isSolo)) return before;
+  if (hasJobs(before)) return withChoicesApplied(asAsked, keysOf(run.settings), context);
+  if (columnOf(before) === 'done') return before;
+  if (staysStopped(before, isSolo)) return withChoicesKept(before, run);
   const isNew = before.phase.name === 'idle';
-  const ready = isNew ? start(before, context) : released(withLimitRaised(before, context), context);
+  const ready = isNew ? start(before, context) : withStopLifted(withLimitRaised(before, context), context);
   const next = advance(withPipeline(ready, { run }), context);
-  // Where none of the steps asked for applies, the card stays just as it was.
-  return hasJobs(next) ? next : before;
+  return hasJobs(next) ? next : withChoicesKept(before, run);
 }

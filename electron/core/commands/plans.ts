@@ -2,7 +2,7 @@ import type { PlanFile } from '@shared/model/plan';
 import type { Task } from '@shared/model/task';
 import { PLAN_FILE } from '@shared/words';
 import { isAgentJob, requireNoOperation, withJobChanged } from '../jobs';
-import { released } from '../release';
+import { withStopLifted } from '../lift-stop';
 import { statusInWords, statusOf } from '../status';
 import { refuse, update } from '../task';
 import { approved, toPlanning, withNewPlan } from '../transitions';
@@ -23,13 +23,15 @@ export function requireVersion({ plan }: Task, version: number | undefined): voi
 export function approve(task: Task, version: number | undefined, context: Context): Task {
   requireGate(task, 'Approving');
   requireVersion(task, version);
-  return approved(released(task, context));
+  return approved(withStopLifted(task, context));
 }
 
 export function replan(task: Task, feedback: string | undefined, context: Context): Task {
   requireGate(task, 'Planning again');
   requireSpec(task);
-  return toPlanning(update(choosingLoop(released(task, context), context), { plan: { feedback: feedback ?? null } }));
+  return toPlanning(
+    update(choosingLoop(withStopLifted(task, context), context), { plan: { feedback: feedback ?? null } }),
+  );
 }
 
 export function editPlan(task: Task, version: number, plan: Omit<PlanFile, 'path'>): Task {

@@ -3,7 +3,7 @@ import type { Item } from '@shared/model/item';
 import type { Task } from '@shared/model/task';
 import { dropJobs, requireNoOperation } from '../jobs';
 import { isInFlight } from '../phases/items';
-import { released } from '../release';
+import { withStopLifted } from '../lift-stop';
 import { columnOf, hasJobs, statusInWords } from '../status';
 import { isFinished, isMerged, mapItems, ownItems, ownsItems, refuse, requireItem, withItem } from '../task';
 import { enter, hasWorkToChange, toBuilding, withConsent, withNote } from '../transitions';
@@ -13,7 +13,7 @@ import { workflowOf } from '../workflows/registry';
 function reopened(task: Task, context: Context): Task {
   if (isMerged(task)) refuse('The task is merged. Add a new one for further changes.');
   requireNoOperation(task);
-  return hasJobs(task) ? task : toBuilding(released(task, context));
+  return hasJobs(task) ? task : toBuilding(withStopLifted(task, context));
 }
 
 export function note(task: Task, text: string, context: Context): Task {
@@ -30,7 +30,7 @@ export function requestChanges(task: Task, feedback: string, context: Context): 
 export function verify(task: Task, context: Context): Task {
   if (columnOf(task) !== 'review' || hasJobs(task))
     refuse('The checks can be run again only on a card that waits in Review.');
-  return enter(released(task, context), { name: 'check', claim: 'person' });
+  return enter(withStopLifted(task, context), { name: 'check', claim: 'person' });
 }
 
 function requireOwnItem(task: Task, id: string): Item {
@@ -51,7 +51,7 @@ function dependantsOf(items: Item[], id: string): Set<string> {
 function carryOn(task: Task, context: Context): Task {
   const { name } = task.phase;
   requireNoOperation(task);
-  if (name === 'check' || name === 'review') return toBuilding(released(dropJobs(task), context));
+  if (name === 'check' || name === 'review') return toBuilding(withStopLifted(dropJobs(task), context));
   if (name !== 'build' && !isFinished(task)) return task;
   // The stop is lifted first, so that items which are blocked stay so.
   return reopened(hasJobs(task) ? task : { ...task, stop: null }, context);

@@ -1,13 +1,14 @@
 import type { Phase, StopCause } from '@shared/model/phase';
 import type { Task } from '@shared/model/task';
 import { appStep, isUpkeep } from '@shared/steps';
+import { isLimitCause } from '@shared/task-view';
 import type { Signoff } from '@shared/words';
 import { dropJobs, isAgentJob, operationOf, requireNoOperation } from '../jobs';
 import { withLimitRaised } from '../limits';
-import { released } from '../release';
+import { withStopLifted } from '../lift-stop';
 import { runsWholeLoop, settingsOf } from '../settings';
 import { hasJobs, statusInWords, statusOf } from '../status';
-import { isMerged, refuse, sourceOf, update } from '../task';
+import { isMerged, refuse, sourceOf, update, withSignedOff } from '../task';
 import { cancelled, enter, pausedByPerson, toBuilding, toPlanning, withConsent, withNote } from '../transitions';
 import type { Context } from '../types';
 import { workflowOf } from '../workflows/registry';
@@ -30,7 +31,7 @@ export function start(before: Task, context: Context): Task {
     refuse(`Start is not possible: the task ${statusInWords(before)}.`);
   requireSpec(before);
   const { firstPhase, started } = workflowOf(before);
-  const ready = choosingLoop(released(before, context), context);
+  const ready = choosingLoop(withStopLifted(before, context), context);
   const task = started?.(ready) ?? ready;
   if (firstPhase !== 'build') return enter(toPlanning(task), { name: firstPhase });
   // An imported list that has not run here yet keeps the iterations that its state file records.
@@ -73,10 +74,10 @@ function withAnswer(task: Task, cause: StopCause | undefined, answer: string | u
 
 /** Resuming gives the signoff that a PRD waits at. Naming another sets it, and has the task stop there. */
 function withSignoff(task: Task, cause: StopCause | undefined, next: Signoff | undefined): Task {
-  const chosen = next ? update(task, { brief: { settings: { ...task.brief.settings, signoff: next } } }) : task;
-  if (!('signedOff' in task.flow)) return chosen;
-  const given = (cause && 'signoff' in cause && cause.signoff) || task.flow.signedOff;
-  return { ...chosen, flow: { ...task.flow, signedOff: next ? null : given } };
+  if (next)
+    return withSignedOff(update(task, { brief: { settings: { ...task.brief.settings, signoff: next } } }), null);
+  const given = cause && !isLimitCause(cause) ? cause.signoff : undefined;
+  return given ? withSignedOff(task, given) : task;
 }
 
 /** Carries on from a stop, or from where a cancelled task was. */
@@ -87,7 +88,7 @@ export function resume(before: Task, options: { answer?: string; signoff?: Signo
   if (!phase) refuse(`There is nothing to resume: the task ${statusInWords(before)}.`);
 
   const cause = before.stop?.cause;
-  const lifted = released(withLimitRaised(before, context), context);
+  const lifted = withStopLifted(withLimitRaised(before, context), context);
   const task = withSignoff(withAnswer(lifted, cause, options.answer), cause, options.signoff);
   // Checks that fail again now go to the builder, where a build has been approved.
   const goesToBuilder = phase.name === 'check' && phase.claim === 'person' && task.plan.approval;

@@ -3,6 +3,7 @@ import type { StopCause } from '@shared/model/phase';
 import type { Usage } from '@shared/model/spending';
 import type { Task, Workspace } from '@shared/model/task';
 import { appStep, isIteration, isOperationStep, isUpkeep, STEPS, type OperationStep, type Step } from '@shared/steps';
+import { isLimitCause } from '@shared/task-view';
 import { advance, outOfIterations } from '../advance';
 import type { JobFact } from '../events';
 import { dropJobs, isAgentJob, operationOf, withJobChanged, withoutJob, withProblem } from '../jobs';
@@ -68,7 +69,7 @@ function jobEnded(before: Task, job: Job, result: Results[Step], context: Contex
 
 function jobFailed(before: Task, job: Job, cause: StopCause, context: Context): Task {
   const task = withoutJob(before, job);
-  const isProblem = isOperationStep(job.step) && 'message' in cause;
+  const isProblem = isOperationStep(job.step) && !isLimitCause(cause);
   return advance(isProblem ? withProblem(task, 'error', cause.message) : stopWith(task, cause), context);
 }
 

@@ -46,8 +46,8 @@ const AT_REST = { step: null, isolated: false };
 
 const itemMerged = forItem<'merge-item'>((task, item, result) => {
   const change: Partial<Item> =
-    'misfit' in result
-      ? { status: 'pending', parallel: false, feedback: result.misfit }
+    'whySetAside' in result
+      ? { status: 'pending', parallel: false, feedback: result.whySetAside }
       : { status: statusOnceMerged(item), mergedAt: result.commit, feedback: null };
   return withItem(task, item.id, { ...AT_REST, ...change });
 });

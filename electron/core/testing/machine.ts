@@ -114,6 +114,7 @@ function mergeResult(world, { job }, luck, isWanted) {
   if (luck < 3 || !isWanted) return { problem: { kind: 'conflict', message: 'Conflict' }, conflicts: ['file'] };
   if (job.consent === 'automatic')
     must(world.chosen.autoMerge && world.isProven(), 'An automatic merge that was not wanted');
+  must(job.consent === 'any' || world.isProven(), 'Unverified work was merged without a yes');
   world.count(job.consent === 'automatic' ? 'automatic merge' : 'merge');
   return { range: { from: 'a', to: String(world.commit) } };
 }
@@ -136,7 +137,7 @@ function resultOf(world, run, luck, isWanted) {
     merge: () => mergeResult(world, run, luck, isWanted),
     rewind: () => rewindResult(world, run),
     update: () => (world.commit++, { conflicts: luck % 2 ? ['file'] : [] }),
-    'merge-item': () => (luck === 0 ? { misfit: 'Conflict' } : { commit: 'c' }),
+    'merge-item': () => (luck === 0 ? { whySetAside: 'Conflict' } : { commit: 'c' }),
   };
   return isAgentStep(run.job.step) ? agentResultOf(world, run, luck) : (results[run.job.step]?.() ?? null);
 }

@@ -87,8 +87,8 @@ export function set(world, key, value, where) {
   const isShadowed = where === 'project' && key in world.task.brief.settings;
   if (where === 'project') world.project = { ...world.project, [key]: value };
   const latest = isShadowed ? world.task.brief.settings[key] : value;
-  if (key === 'budget' && latest !== world.chosen.budget) world.promised.budget.clear();
-  if (key === 'maxIterations' && latest !== world.chosen.maxIterations) world.promised.iterations = null;
+  if (key === 'budget' && !isShadowed) world.promised.budget.clear();
+  if (key === 'maxIterations' && !isShadowed) world.promised.iterations = null;
   world.chosen[key] = latest;
   world.send(
     where === 'project' ? { type: 'project-changed', keys: [key] } : { type: 'edit', settings: { [key]: value } },
@@ -97,16 +97,15 @@ export function set(world, key, value, where) {
 }
 
 export function pipeline(world, flags) {
-  const [{ flow: before }, promised] = [world.task, world.promised.iterations];
+  const promised = world.promised.iterations;
   // Driving one card is a Retry where iterations are concerned, though never where money is.
   const { reason, total } = offer(world);
   if (reason === 'max-iterations') world.promised.iterations = total;
   const run = { only: null, settings: flags, maxPasses: 10, passes: 1 };
-  if (!world.send({ type: 'pipeline', run, isSolo: true }) || world.task.flow === before) {
-    world.promised.iterations = promised;
-    return;
-  }
-  forgetFlags(world);
+  const isAccepted = world.send({ type: 'pipeline', run, isSolo: true });
+  if (isAccepted && world.task.jobs.length > 0) forgetFlags(world);
+  else world.promised.iterations = promised;
+  if (!isAccepted || world.view.column === 'done') return;
   Object.assign(world.chosen, flags);
 }
 
@@ -115,7 +114,7 @@ function forgetFlags(world) {
 }
 
 export function setDailyCap(world, setting) {
-  if (setting !== world.day.setting) [world.day.grant, world.promised.today] = [null, null];
+  [world.day.grant, world.promised.today] = [null, null];
   world.day.setting = setting;
 }
 

@@ -73,7 +73,7 @@ export default {
   allows,
   position,
   started: (task) => withPipeline(task, { run: null, replans: 0 }),
-  released(task) {
+  stopLifted(task) {
     const { run } = pipelineOf(task);
     return withPipeline(task, { badAnswers: 0, run: run && { ...run, only: null, passes: 1 } });
   },

@@ -47,6 +47,7 @@ export function mergeObstacle(task: Task, context: Context): string | null {
   if (!settingsOf(task, context).autoMerge) return 'Built. Auto-merge is off, so it waits in Review.';
   if (!isProven(task, context)) return 'Built, but unverified, so a person has to merge it.';
   if (checksProofOf(task)?.warnings.length) return 'Built, but with warnings, so a person has to merge it.';
+  if (task.delivery.pullRequest?.state === 'open') return 'Built, and its pull request is open.';
   return task.delivery.problem?.message ?? null;
 }
 

@@ -9,7 +9,7 @@ import { withOperation } from '../jobs';
 import { checkEnded, checkPhase, describeGaps, gapsInChecks } from '../phases/check';
 import { forItem, isInFlight, isOpen, itemPhase, type ItemRules } from '../phases/items';
 import { settingsOf } from '../settings';
-import { ownItems, withItem } from '../task';
+import { ownItems, signedOffOf, withItem, withSignedOff } from '../task';
 import { stopWith } from '../transitions';
 import type { Context, PhaseRule, Workflow } from '../types';
 
@@ -25,7 +25,7 @@ const HELD_BACK: Record<Signoff, WorkflowStep[]> = {
 /** The signoff that is set, unless a person has given it already. */
 function pendingSignoff(task: Task, context: Context): Signoff {
   const { signoff } = settingsOf(task, context);
-  const given = 'signedOff' in task.flow ? task.flow.signedOff : null;
+  const given = signedOffOf(task);
   return given && SIGNOFFS.indexOf(given) >= SIGNOFFS.indexOf(signoff) ? 'full' : signoff;
 }
 
@@ -133,4 +133,6 @@ export default {
   keepsNotes: true,
   redoStep: 'architect',
   phases: { build: itemPhase(rules), check: checkThenPush },
+  // A signoff that is set is wanted, even if a person has given it before.
+  settingsChosen: (task, keys) => (keys.includes('signoff') ? withSignedOff(task, null) : task),
 } satisfies Workflow;

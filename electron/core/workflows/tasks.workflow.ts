@@ -1,6 +1,6 @@
 import { itemPhase } from '../phases/items';
 import { taskListRules } from '../phases/task-list';
-import { ownItems } from '../task';
+import { ownItems, update } from '../task';
 import type { Workflow } from '../types';
 
 /** An imported task list, one agent an item. */
@@ -11,4 +11,8 @@ export default {
     allowance: Math.min(ownItems(task).length * maxTaskIterations, maxGlobalIterations),
     setting: maxGlobalIterations,
   }),
+  settingsChosen(task, keys) {
+    const isLimitSet = keys.includes('maxTaskIterations') || keys.includes('maxGlobalIterations');
+    return isLimitSet ? update(task, { spending: { iterationGrant: null } }) : task;
+  },
 } satisfies Workflow;

@@ -6,7 +6,7 @@ import type { Run, RunFailure } from '@shared/model/run';
 import type { Task } from '@shared/model/task';
 import { ifRefused } from '@shared/refusal';
 import { STEPS, type AgentStep } from '@shared/steps';
-import { clip, clipStart, oneLine, someOf } from '@shared/text';
+import { clip, clipStart, oneLine } from '@shared/text';
 import { RESULT_FILE } from '@shared/words';
 import { approachPaths, saveApproach } from '../../agents/item-notes';
 import { isAgentJob } from '../../core/jobs';
@@ -26,7 +26,7 @@ import { checkpoint, requireIntact } from '../../workspace/checkpoint';
 import { findPlan, writeControlFiles } from '../../workspace/control-files';
 import { removeItemWorktree } from '../../workspace/remove';
 import { isThrowaway, readyWorktree } from '../../workspace/setup';
-import { leavingNoTrace } from '../../workspace/traces';
+import { leavingNoTrace, takenBackInWords } from '../../workspace/traces';
 
 type AgentContext = JobContext<AgentStep>;
 
@@ -111,10 +111,7 @@ async function performReading(context: AgentContext, prepared: Prepared, run: Ru
   const { result, takenBack } = await leavingNoTrace(context, prepared.worktree, options, () =>
     perform(context, prepared, run),
   );
-  if (takenBack.paths.length > 0) {
-    const remark = `Its changes to ${someOf(takenBack.paths)} are not part of the work. They are kept as ${takenBack.ref}.`;
-    run.summary = [run.summary, remark].filter(Boolean).join('\n\n');
-  }
+  if (takenBack.paths.length > 0) run.summary = [run.summary, takenBackInWords(takenBack)].filter(Boolean).join('\n\n');
   if (item && !result.failure) await saveApproach(task, item, prepared.worktree.path, result.markers.body);
   return result;
 }

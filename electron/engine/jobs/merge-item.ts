@@ -41,8 +41,8 @@ export async function mergeItemJob(context: JobContext<'merge-item'>): Promise<R
   const why = item.isolated ? await combine(context, worktree, item) : null;
   if (why) {
     await removeItemWorktree(context, item.id);
-    const misfit = `A first attempt at this item, made beside others, was set aside. ${why}\n\nDo it again on the code as it is now.`;
-    return { misfit };
+    const whySetAside = `A first attempt at this item, made beside others, was set aside. ${why}\n\nDo it again on the code as it is now.`;
+    return { whySetAside };
   }
   const { commit } = await commitAndTree(worktree.path);
   const done = withItem(task, item.id, { status: statusOnceMerged(item) });

@@ -42,7 +42,7 @@ function buildMerge(
     );
     if (!failed) return { commit };
     const { base } = settings;
-    const when = hasBaseMoved ? `Combined with ${base}` : 'Changed since it was verified';
+    const when = hasBaseMoved ? `Combined with ${base}` : `Merged into ${base}`;
     const message = `${when}, the work fails \`${failed.command}\`, so ${base} is unchanged.\n${clipStart(failed.output, 600)}`;
     return { problem: { kind: hasBaseMoved ? 'fails-combined' : 'unverified', message } };
   });

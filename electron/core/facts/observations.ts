@@ -1,5 +1,5 @@
 import type { Task } from '@shared/model/task';
-import type { Sighting } from '../events';
+import type { Observation } from '../events';
 import { withOperation, withProblem } from '../jobs';
 import { merged } from '../operations';
 import { hasJobs } from '../status';
@@ -7,9 +7,9 @@ import { isFinished, isMerged, requireWorkspace, update, withWorkspace } from '.
 import { markedDone } from '../transitions';
 import type { Context } from '../types';
 
-type SightingOf<Type> = Extract<Sighting, { type: Type }>;
+type ObservationOf<Type> = Extract<Observation, { type: Type }>;
 
-function baseSeen(task: Task, { base, conflicts, inBase }: SightingOf<'base-seen'>, context: Context): Task {
+function baseSeen(task: Task, { base, conflicts, inBase }: ObservationOf<'base-seen'>, context: Context): Task {
   const workspace = requireWorkspace(task);
   if (base !== workspace.base) return task;
   // A branch that holds no work is in its base too, and edits in the worktree are work that the base lacks.
@@ -19,7 +19,7 @@ function baseSeen(task: Task, { base, conflicts, inBase }: SightingOf<'base-seen
   return conflicts.join() === workspace.conflicts.join() ? task : withWorkspace(task, { conflicts });
 }
 
-function pullRequestSeen(before: Task, { state, tip }: SightingOf<'pull-request-seen'>): Task {
+function pullRequestSeen(before: Task, { state, tip }: ObservationOf<'pull-request-seen'>): Task {
   const known = before.delivery.pullRequest;
   if (!known) return before;
   const task = state === known.state ? before : update(before, { delivery: { pullRequest: { ...known, state } } });
@@ -30,18 +30,18 @@ function pullRequestSeen(before: Task, { state, tip }: SightingOf<'pull-request-
   return withProblem(task, 'pull-request-behind', message);
 }
 
-export function onSighting(task: Task, sighting: Sighting, context: Context): Task {
-  if (!isWatched(task) || sighting.lastJobId !== task.queue.lastJobId) return task;
-  switch (sighting.type) {
+export function onObservation(task: Task, observation: Observation, context: Context): Task {
+  if (!isWatched(task) || observation.lastJobId !== task.queue.lastJobId) return task;
+  switch (observation.type) {
     case 'head-seen': {
-      const [seen, known] = [sighting.head, task.workspace?.head];
+      const [seen, known] = [observation.head, task.workspace?.head];
       const isSame = seen.commit === known?.commit && seen.hasEdits === known.hasEdits;
       return isSame ? task : withWorkspace(task, { head: seen });
     }
     case 'base-seen':
-      return baseSeen(task, sighting, context);
+      return baseSeen(task, observation, context);
     case 'pull-request-seen':
-      return pullRequestSeen(task, sighting);
+      return pullRequestSeen(task, observation);
   }
 }
 

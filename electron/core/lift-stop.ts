@@ -14,7 +14,7 @@ function withItemsRetried(task: Task, { maxTaskIterations }: Settings): Task {
 }
 
 /** Lifts any stop and turns the loop on, with its streaks begun again. It raises no limit: only Retry does that. */
-export function released(before: Task, context: Context): Task {
+export function withStopLifted(before: Task, context: Context): Task {
   const reason = before.stop?.cause.reason;
   const retriesItems = reason === 'blocked' || reason === 'max-iterations';
   const task = update(retriesItems ? withItemsRetried(before, settingsOf(before, context)) : before, {
@@ -23,5 +23,5 @@ export function released(before: Task, context: Context): Task {
     queue: { since: context.now },
     delivery: { problem: null },
   });
-  return workflowOf(task).released?.(task) ?? task;
+  return workflowOf(task).stopLifted?.(task) ?? task;
 }
