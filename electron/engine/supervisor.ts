@@ -63,7 +63,7 @@ export class Supervisor {
     this.reschedule();
   }
 
-  /** Starts no job of the tree's task for as long as any of its processes lives. */
+  /** Starts no job of the tree's task while one of its processes lives. */
   waitFor(tree: Tree): void {
     const { log } = this.services;
     log.write(`Processes of task ${tree.taskId ?? 'unknown'} could not be ended yet`);

@@ -47,5 +47,5 @@ export type ItemStatus = Item['status'];
 
 export const itemSummarySchema = itemSchema.pick({ id: true, title: true, status: true });
 
-/** As much as any item has, also one of a plan. */
+/** What every item has, also one of a plan. */
 export type ItemSummary = z.infer<typeof itemSummarySchema>;

@@ -49,4 +49,3 @@ export const stopSchema = z.object({
   /** The phase that it stopped in. The card stays in that phase's column, even if another phase comes next. */
   during: phaseSchema,
 });
-export type Stop = z.infer<typeof stopSchema>;

@@ -105,7 +105,7 @@ export function pipeline(world, flags) {
   const isAccepted = world.send({ type: 'pipeline', run, isSolo: true });
   if (isAccepted && world.task.jobs.length > 0) forgetFlags(world);
   else world.promised.iterations = promised;
-  if (!isAccepted || world.view.column === 'done') return;
+  if (!isAccepted || (world.view.column === 'done' && world.task.jobs.length === 0)) return;
   Object.assign(world.chosen, flags);
 }
 
