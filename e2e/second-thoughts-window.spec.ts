@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { addSpendingProject } from './support/spender';
 import { expect, test } from './support/window';
@@ -44,7 +44,6 @@ test('Retry says what it would allow, and the caps on screen follow', async ({ b
   await board.ok('project', 'set', '--budget=50');
   await expect(card).toContainText('$46.00 of its budget of $50.00 is left');
   await board.ok('settings', '--daily-budget=1');
-  await ui.button('Retry', card).click();
   await expect(card).toContainText('Retry allows $5.00 today');
   await ui.select('Costly');
   await ui.look('daily-cap');
@@ -70,8 +69,83 @@ test('a cancelled card continues, and an undo that would drop work asks', async 
   await ui.button('Undo rewind').click();
   await expect(ui.dialog).toContainText('1 commit off the branch');
   await ui.look('undo');
-  await ui.button('Undo', ui.dialog).click();
+  await ui.button('Take it off', ui.dialog).click();
   await expect(ui.button('Take back the undo')).toBeVisible();
   await expect(ui.card('Undone', 'Review')).toContainText('Verified');
   expect(board.files(branch)).toContain(`${id}-2.txt`);
+});
+
+test('a yes to unverified work is not a yes to later work', async ({ board, ui }) => {
+  await board.project(undefined, '--check', 'true');
+  const { worktree } = await board.quick('Edited');
+  await ui.open();
+  await ui.select('Edited');
+  await ui.button('Finish…').click();
+  const tick = ui.dialog.getByRole('checkbox', { name: 'Merge it although it is unverified' });
+  board.write({ 'first.txt': 'mine' }, worktree);
+  await tick.check();
+  await ui.button('Run the checks', ui.dialog).click();
+  await expect(tick).toBeHidden();
+  board.write({ 'second.txt': 'mine' }, worktree);
+  await expect(tick).not.toBeChecked();
+  await expect(ui.button('Merge into main')).toBeDisabled();
+});
+
+test('what Retry has granted shows beside the setting, and can be taken back', async ({ board, ui }) => {
+  await addSpendingProject(board, 1, '--budget=2');
+  const { id } = await board.quick('Costly');
+  await board.after('resume', id);
+  await board.ok('settings', '--daily-budget=1');
+  await board.after('resume', id);
+  const page = await ui.open();
+  await ui.select('Costly');
+  await ui.button('Task actions').click();
+  await page.getByRole('menuitem', { name: 'Task settings…' }).click();
+  await ui.dialog.getByRole('tab', { name: 'Limits' }).click();
+  await expect(ui.dialog).toContainText('Retry has raised it to $6.00');
+  await ui.look('grant');
+  await ui.button('Take that back', ui.dialog).click();
+  await expect(ui.dialog).not.toContainText('Retry has raised');
+  expect((await board.show(id)).limits.budget.cap).toBe(2);
+
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('Control+,');
+  await ui.dialog.getByRole('tab', { name: 'App' }).click();
+  await ui.button('Take that back', ui.dialog).click();
+  await expect(page.getByText('$5.00 of $1.00 today')).toBeVisible();
+});
+
+test('the pane names what was taken back while a planner ran, and how to have it again', async ({ board, ui }) => {
+  await board.project((a) => {
+    if (a.step === 'plan') a.write('README.md', 'Mine');
+    a.work();
+  });
+  const id = await board.add('Planned');
+  const { worktree } = await board.after('start', id);
+  await ui.open();
+  await ui.select('Planned');
+  await expect(ui.pane).toContainText('The changes to README.md are not part of the work');
+  await ui.look('taken-back');
+  const [, ...words] = (await ui.pane.getByText(/^git restore/).innerText()).split(' ');
+  board.git('-C', worktree, ...words.with(-1, 'README.md'));
+  expect(readFileSync(join(worktree, 'README.md'), 'utf8')).toBe('Mine');
+  await board.after('approve', id);
+  await expect(ui.pane).not.toContainText('not part of the work');
+});
+
+test('the second half of a double click does not press the button that has taken the place', async ({ board, ui }) => {
+  await board.project((a) => (a.step === 'build' ? a.hang() : a.work()));
+  const id = await board.startBuilding('Twice');
+  await board.reached();
+  await board.ok('cancel', id);
+  const page = await ui.open();
+  await ui.select('Twice');
+  await ui.button('Continue').click();
+  await ui.button('Pause').hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  // Requests are answered in order, so a pause would be known by the time that this one is.
+  await ui.tab('Changes');
+  await expect(ui.pane.getByRole('list', { name: 'Evidence' })).toBeVisible();
+  expect(await board.show(id)).toMatchObject({ pausing: false, stop: null });
 });

@@ -204,3 +204,62 @@ for (const ending of ['cancel', 'crash']) {
     expect(existsSync(join(worktree, 'stray.txt'))).toBe(false);
   });
 }
+
+test('a rewind and its undo take the version of the plan and its approval along', async ({ board }) => {
+  await board.project((a) => {
+    if (a.step === 'plan' && a.iteration === 2) a.write('IMPLEMENTATION_PLAN.md', '- [ ] Something else\n');
+    else a.work();
+  });
+  const { id, items } = await board.wait(await board.startBuilding());
+  const shown = async () => {
+    const { versions, approvedVersion } = await board.ok('plan', id);
+    const { version, markdown } = versions.at(-1);
+    return { isFirst: markdown === versions[0].markdown, isApproved: version === approvedVersion };
+  };
+  await board.ok('cancel', id);
+  await board.after('start', id);
+  await board.after('approve', id);
+  expect(await shown()).toEqual({ isFirst: false, isApproved: true });
+
+  expect((await board.ok('rewind', id, '2')).items).toEqual(items);
+  expect(await shown()).toEqual({ isFirst: true, isApproved: true });
+  await board.ok('cancel', id);
+  await board.after('start', id);
+  expect((await board.ok('rewind', id, 'undo')).ralphStatus).toBe('completed');
+  expect(await shown()).toEqual({ isFirst: false, isApproved: true });
+});
+
+test('planning again can be cancelled, and the earlier plan is then there to approve', async ({ board }) => {
+  await board.project((a) => (a.step === 'plan' && a.iteration === 2 ? a.hang() : a.work()));
+  const { id, items } = await board.wait(await board.startBuilding());
+  await board.ok('cancel', id);
+  await board.ok('start', id);
+  await board.reached();
+  await board.ok('cancel', id);
+  expect(await board.after('resume', id)).toMatchObject({ ralphStatus: 'awaitingapproval', planVersion: 1, items });
+});
+
+test('a blocked card says so when the way is clear again', async ({ board }) => {
+  await board.project(undefined, '--check', 'true');
+  const first = await board.quick('First');
+  const second = await board.startQuick('Second', '--after', first.id);
+  const stop = async () => (await board.show(second)).stop;
+  const blocked = { reason: 'blocked', message: expect.stringContaining('was deleted') };
+  await board.ok('task', 'delete', first.id, '--yes');
+  await expect.poll(stop).toEqual(blocked);
+  await board.ok('task', 'restore', first.id);
+  expect(await stop()).toMatchObject({ reason: 'blocked', isLifted: true });
+  await board.ok('task', 'delete', first.id, '--yes');
+  expect(await stop()).toEqual(blocked);
+  await board.ok('task', 'edit', second, '--after', '');
+  expect(await stop()).toMatchObject({ reason: 'blocked', isLifted: true });
+  expect((await board.after('resume', second)).verified).toBe(true);
+});
+
+test('a base that has gone is named as the cause', async ({ board }) => {
+  await board.project(undefined, '--check', 'true');
+  const { id } = await board.quick();
+  board.git('branch', '-m', 'trunk');
+  await board.ok('verify', id);
+  expect((await board.wait(id)).stop.message).toContain('The base branch main no longer exists');
+});

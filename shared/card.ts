@@ -65,7 +65,7 @@ export function toCard(task: TaskView): Card {
     iteration: task.iteration || undefined,
     items: items.length > 0 ? [items.filter(isComplete).length, items.length] : undefined,
     costUsd: task.usage.costUsd ?? undefined,
-    raisedBudget: task.isBudgetRaised ? task.limits.budget?.cap : undefined,
+    raisedBudget: task.raisedLimits.budget,
     after: task.after.length > 0 ? task.after : undefined,
     documents: items.filter(({ status }) => status === 'needs_human_review').length || undefined,
     conflicts: task.workspace?.conflicts.length || undefined,

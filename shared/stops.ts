@@ -37,6 +37,9 @@ export type StopReason = keyof typeof STOPS;
 
 export const STOP_REASONS = Object.keys(STOPS) as StopReason[];
 
+/** The stops that Retry answers by raising a limit. */
+export const LIMIT_REASONS = ['max-iterations', 'budget', 'daily-budget'] as const satisfies StopReason[];
+
 /** Why an operation, such as a merge, did not happen. The window offers a remedy by this, never by the words. */
 export const PROBLEM_KINDS = [
   'conflict',

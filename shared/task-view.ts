@@ -5,7 +5,7 @@ import type { Denial, LimitCause, StopCause } from './model/phase';
 import type { CheckOutcome } from './model/proof';
 import type { Settings } from './model/settings';
 import type { Usage } from './model/spending';
-import type { Brief, Problem, PullRequest, Task, Workspace } from './model/task';
+import type { Brief, Problem, PullRequest, TakenBack, Task, Workspace } from './model/task';
 import type { Position } from './position';
 import { STOPS, type StopReason } from './stops';
 import type { Activity, Column, RalphStatus, WorkflowName } from './words';
@@ -15,7 +15,7 @@ export interface StopView {
   reason: StopReason;
   message: string;
   denials?: Denial[];
-  /** The limit that stopped the task has room again. */
+  /** What stopped the task, a limit or another task, is no longer in its way. */
   isLifted?: true;
 }
 
@@ -85,10 +85,11 @@ export interface TaskView extends Omit<Brief, 'settings'>, Pick<Task, 'id' | 'pr
   usage: Usage;
   /** The caps in force. The budget is null where there is none. */
   limits: { iterations: LimitView; budget: LimitView | null };
-  /** Retry has raised the budget above its setting. */
-  isBudgetRaised: boolean;
+  /** The caps that Retry has raised above their settings. */
+  raisedLimits: { budget?: number; maxIterations?: number };
 
   workspace: Workspace | null;
+  takenBack: TakenBack | null;
   evidence: Evidence | null;
   verification: Verification;
   pullRequest: PullRequest | null;
@@ -110,8 +111,10 @@ export const isOutdated = (
 export const taskBudget = ({ workflow, limits }: Pick<TaskView, 'workflow' | 'limits'>): number | undefined =>
   workflow === 'prd' ? undefined : limits.budget?.cap;
 
-export const stopLabel = ({ reason, isLifted }: StopView): string =>
-  isLifted ? 'Stopped earlier by a limit' : STOPS[reason].label;
+export const takenBackInWords = ({ files, ref }: TakenBack): string =>
+  `The changes to ${files} are not part of the work. They are kept as ${ref}.`;
+
+export const stopLabel = ({ reason, isLifted }: StopView): string => (isLifted ? 'Can go on now' : STOPS[reason].label);
 
 /** A limit that can be raised has no stored words, since they depend on the limit as it stands. */
 export const isLimitCause = (cause: StopCause): cause is LimitCause => !('message' in cause);

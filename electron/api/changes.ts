@@ -7,6 +7,7 @@ import { branchRef, commitAndTree, mergeBase } from '../git/refs';
 import { workingTree } from '../git/snapshot';
 import { uncancellable } from '../git/worktree';
 import type { TaskContext } from '../state/services';
+import { requireBaseTip } from '../workspace/base';
 import { PLAN_PLACES } from '../workspace/control-files';
 import { existingWorktree, requireRepository } from '../workspace/worktrees';
 import { command } from './command';
@@ -26,12 +27,12 @@ async function rangeOfRun({ runs }: TaskContext, runId: string): Promise<CommitR
 async function rangeOfTask(context: TaskContext): Promise<CommitRange> {
   const { task, project } = context;
   if (task.phase.name === 'merged') return task.phase.range;
-  const { base, branch } = requireWorkspace(task);
+  const { branch } = requireWorkspace(task);
   const worktree = existingWorktree(context);
   const to = worktree
     ? await workingTree(uncancellable(worktree, READ_LIMIT_MS))
     : (await commitAndTree(project.path, branchRef(branch))).commit;
-  return { from: await mergeBase(project.path, branchRef(base), branchRef(branch)), to };
+  return { from: await mergeBase(project.path, await requireBaseTip(context), branchRef(branch)), to };
 }
 
 export const changeHandlers: Handlers<'changes'> = {

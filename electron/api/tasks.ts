@@ -2,6 +2,7 @@ import { isComplete } from '@shared/item';
 import { Refusal } from '@shared/refusal';
 import { isIteration, STEPS } from '@shared/steps';
 import type { TaskJson } from '@shared/task-json';
+import { isLimitCause } from '@shared/task-view';
 import { composePrompt } from '../agents/prompt';
 import { baseAskedFor } from '../core/commands/edit';
 import type { Edit } from '../core/events';
@@ -46,7 +47,7 @@ async function undoRewind(session: Session, context: TaskContext, confirmed?: bo
   requireNoOperation(task);
   const lost = confirmed || isMerged(task) ? null : await workLostByUndo(context, undo);
   if (lost) {
-    const message = `Undoing would take ${lost} off the branch. Undoing once more brings that back.`;
+    const message = `This would take ${lost} off the branch. It can be undone in turn.`;
     throw new Refusal(message, { question: { kind: 'drops-work' } });
   }
   return command(session, task.id, { type: 'rewind', target: undo.target, iteration: null });
@@ -80,7 +81,9 @@ export const taskHandlers: Handlers<'task'> = {
     const base = baseAskedFor(change, project.settings);
     const objection = base !== undefined && (await objectionToBase(context, base));
     if (objection) refuse(objection);
-    return command(session, task.id, { type: 'edit', ...change });
+    await command(session, task.id, { type: 'edit', ...change });
+    if (after) await session.watchers.lookAtBlocked();
+    return describe(session, task.id);
   },
 
   async 'task.show'({ id: prefix }, session) {
@@ -107,6 +110,7 @@ export const taskHandlers: Handlers<'task'> = {
       });
     }
     await command(session, context.task.id, { type: 'delete' });
+    await session.watchers.lookAtBlocked();
     await removeWorkspace(context);
     return describe(session, context.task.id);
   },
@@ -118,6 +122,7 @@ export const taskHandlers: Handlers<'task'> = {
     if (task.workspace && !isMerged(task)) await ensureWorktree(context);
     await command(session, task.id, { type: 'restore' });
     await session.watchers.lookAtHead(task.id);
+    await session.watchers.lookAtBlocked();
     return describe(session, task.id);
   },
 
@@ -150,7 +155,7 @@ export const taskHandlers: Handlers<'task'> = {
     requireOnBoard(task);
     await requireTrust(context);
     if (allow) await allowDenied(context);
-    if (task.stop?.cause.reason === 'daily-budget' && !hasJobs(task)) await session.dailySpend.raise();
+    if (task.stop && isLimitCause(task.stop.cause) && !hasJobs(task)) await session.dailySpend.raise();
     return command(session, task.id, { type: 'resume', ...options });
   },
 

@@ -7,6 +7,7 @@ import { runPipeline } from './commands/pipeline';
 import { approve, editPlan, replan, reviewNow } from './commands/plans';
 import { accept, note, redo, requestChanges, setParallel, verify } from './commands/rework';
 import { cancel, pause, resume, start, trash } from './commands/running';
+import { withBlockRestated } from './dependencies';
 import type { Command, Fact, TaskEvent } from './events';
 import { interrupted, onJobFact, spent, worktreeMade } from './facts/jobs';
 import { onObservation } from './facts/observations';
@@ -88,6 +89,10 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
       return projectChanged(task, event.keys, context);
     case 'base-renamed':
       return goIfMoved(retargeted(task, event.base, context));
+    case 'dependencies-seen':
+      return withBlockRestated(task, event.block);
+    case 'taken-back':
+      return update(task, { loop: { takenBack: event.takenBack } });
     case 'interrupted':
       return interrupted(task);
     case 'stopped':

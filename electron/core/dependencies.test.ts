@@ -39,6 +39,6 @@ test.each([
   ],
 ])('waiting for a task that %s', (_, changes, words) => {
   expect(blockedBy([finished(changes)])).toEqual(
-    words && { reason: 'blocked', message: expect.stringContaining(words) },
+    words && { reason: 'blocked', message: expect.stringContaining(words), dependency: 'lost' },
   );
 });

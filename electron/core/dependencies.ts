@@ -21,7 +21,21 @@ export function blockedBy(outstanding: Task[]): StopCause | null {
     const why = whyLost(other);
     if (!why) continue;
     const message = `It waits for "${other.brief.title}", ${why}. Merge that, or stop waiting for it in the Spec tab, then retry.`;
-    return { reason: 'blocked', message };
+    return { reason: 'blocked', message, dependency: 'lost' };
   }
   return null;
+}
+
+const CLEAR: StopCause = {
+  reason: 'blocked',
+  message: 'The task that it waited for is no longer in its way. Retry carries on.',
+  dependency: 'clear',
+};
+
+/** Keeps the words of such a stop true. The task stays stopped, since nothing starts unasked. */
+export function withBlockRestated(task: Task, block: StopCause | null): Task {
+  const { stop } = task;
+  if (!stop || !('dependency' in stop.cause)) return task;
+  const cause = block ?? CLEAR;
+  return JSON.stringify(cause) === JSON.stringify(stop.cause) ? task : { ...task, stop: { ...stop, cause } };
 }

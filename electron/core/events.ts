@@ -5,7 +5,7 @@ import type { CommitRange, StopCause } from '@shared/model/phase';
 import type { PlanFile } from '@shared/model/plan';
 import type { SettingKey, Settings } from '@shared/model/settings';
 import type { Usage } from '@shared/model/spending';
-import type { Brief, Head, PullRequest } from '@shared/model/task';
+import type { Brief, Head, PullRequest, TakenBack } from '@shared/model/task';
 import type { Step } from '@shared/steps';
 import type { Column, MergeStrategy, Signoff, WorkflowName } from '@shared/words';
 import type { Results } from './results';
@@ -79,6 +79,9 @@ export type Fact =
   /** These of the project's settings have been set. */
   | { type: 'project-changed'; keys: SettingKey[] }
   | { type: 'base-renamed'; base: string }
+  /** `block` is why the task could not go on because of those that it waits for, if that is so. */
+  | { type: 'dependencies-seen'; block: StopCause | null }
+  | { type: 'taken-back'; takenBack: TakenBack }
   | { type: 'interrupted' }
   | { type: 'stopped'; cause: StopCause };
 

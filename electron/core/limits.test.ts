@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { HOUR } from '@shared/settings';
 import { iterationLimit, moneyLeft, raisedCap, runTimeout } from './limits';
+import { update } from './task';
 import { after, context, flow, item, task } from './testing/fixtures';
 import { viewOf } from './view';
 
@@ -76,4 +77,27 @@ test("an item's attempts go on from where they were once their limit has been ra
   });
   const attempts = (maxTaskIterations) => after(stopped, context({ maxTaskIterations }), RETRY).flow.items[0].attempts;
   expect([attempts(2), attempts(3)]).toEqual([0, 2]);
+});
+
+test('a card names every limit that is in its way, and one Retry raises them all', () => {
+  const changes = { flow: flow('quick'), ...spending(4) };
+  const running = after(task(changes), context(), START);
+  const known = context({ budget: 2, maxIterations: 3 }, { dailyLimit: { cap: 1, allowance: 1, used: 4 } });
+  const stopped = after(update(running, { spending: { iterations: 4 } }), known, outOfMoney());
+  expect(viewOf(stopped, known).stop.message.match(/allows \S+/g)).toEqual([
+    'allows $6.00',
+    'allows 6',
+    'allows $5.00',
+  ]);
+  expect(viewOf(after(stopped, known, RETRY), known)).toMatchObject({
+    stop: null,
+    limits: { budget: { cap: 6 }, iterations: { cap: 6 } },
+    raisedLimits: { budget: 6, maxIterations: 6 },
+  });
+
+  const richer = { ...known, projectSettings: context({ budget: 50 }).projectSettings };
+  expect(viewOf(stopped, richer).stop).toEqual({
+    reason: 'daily-budget',
+    message: expect.stringContaining('is spent'),
+  });
 });

@@ -82,15 +82,34 @@ export function limitOf(task: Task, { reason, itemId }: LimitCause, context: Con
   return reason === 'budget' ? budgetLimit(task, itemId, context) : context.dailyLimit;
 }
 
-/** Raises the task's own limit that stopped it, if that is still spent. The daily cap is not the task's to raise. */
-export function withLimitRaised(task: Task, context: Context): Task {
+export interface SpentLimit extends LimitCause {
+  limit: Limit;
+}
+
+/** For a task that a limit has stopped: that one if it is still spent, and any that would stop it again at once. */
+export function limitsInTheWay(task: Task, context: Context): SpentLimit[] {
   const cause = task.stop?.cause;
-  if (!cause || !isLimitCause(cause) || cause.reason === 'daily-budget') return task;
-  const limit = limitOf(task, cause, context);
-  if (!limit || !isSpent(limit)) return task;
-  if (cause.reason === 'max-iterations') return update(task, { spending: { iterationGrant: grantFor(limit) } });
-  const others = task.spending.budgetGrants.filter(({ itemId }) => itemId !== cause.itemId);
-  return update(task, { spending: { budgetGrants: [...others, { ...grantFor(limit), itemId: cause.itemId }] } });
+  if (!cause || !isLimitCause(cause)) return [];
+  const { itemId } = cause;
+  const { agent } = agentFor(task, 'build', settingsOf(task, context));
+  const isPayerKnown = itemId !== null || !workflowOf(task).budgetPerItem;
+  const others: [LimitCause['reason'], Limit | null][] = [
+    ['max-iterations', task.phase.name === 'build' ? iterationLimit(task, context) : null],
+    ['budget', isPayerKnown ? budgetLimit(task, itemId, context, agent) : null],
+    ['daily-budget', context.dailyLimit],
+  ];
+  const own = [cause.reason, limitOf(task, cause, context)] as const;
+  return [own, ...others.filter(([reason]) => reason !== cause.reason)].flatMap(([reason, limit]) =>
+    limit && isSpent(limit) ? [{ reason, itemId, limit }] : [],
+  );
+}
+
+/** Grants one more allowance. The daily cap is not the task's to raise. */
+export function withLimitRaised(task: Task, { reason, itemId, limit }: SpentLimit): Task {
+  if (reason === 'daily-budget') return task;
+  if (reason === 'max-iterations') return update(task, { spending: { iterationGrant: grantFor(limit) } });
+  const others = task.spending.budgetGrants.filter((grant) => grant.itemId !== itemId);
+  return update(task, { spending: { budgetGrants: [...others, { ...grantFor(limit), itemId }] } });
 }
 
 /** Forgets the grants on limits that have just been set, or whose setting is no longer the one they were made under. */

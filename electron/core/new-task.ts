@@ -40,6 +40,7 @@ export const newTask = ({ brief, ...fields }: NewTask): Task => ({
     failures: 0,
     backoffs: 0,
     seenTrees: [],
+    takenBack: null,
   },
   inbox: { notes: [], feedback: null },
   jobs: [],

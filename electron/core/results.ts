@@ -1,6 +1,6 @@
 import type { AgentName } from '@shared/agents';
 import type { CommitRange, Denial } from '@shared/model/phase';
-import type { PlanFile } from '@shared/model/plan';
+import type { PlanFile, Proposal } from '@shared/model/plan';
 import type { ChecksProof } from '@shared/model/proof';
 import type { RunFailure } from '@shared/model/run';
 import type { Head, Problem } from '@shared/model/task';
@@ -44,6 +44,8 @@ export interface RewindResult {
   before: string;
   head: Head;
   plan: PlanFile | null;
+  /** The version of the plan that the iteration was given. */
+  builtFrom: Proposal | null;
   /** The items whose work is no longer on the branch. */
   undone: string[];
 }

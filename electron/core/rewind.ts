@@ -1,5 +1,7 @@
 import type { Item } from '@shared/model/item';
+import type { Proposal } from '@shared/model/plan';
 import type { Task, Undo } from '@shared/model/task';
+import type { RewindResult } from './results';
 import { itemOf, mapItems, ownItems, update, withItems, withWorkspace } from './task';
 import { halt, withWorkingPlan } from './transitions';
 import type { ResultRule } from './types';
@@ -15,13 +17,23 @@ const reopened = (item: Item): Item => ({
   feedback: null,
 });
 
-function rewound(before: Task, iteration: number, undone: string[]): Task {
-  const task = mapItems(before, (item) => (item.step !== null || undone.includes(item.id) ? reopened(item) : item));
+/** Versions only count up, so an earlier plan comes back as a new one. Null is for work that had no plan. */
+function withPlanBack(task: Task, earlier: Proposal | null, isApproved: boolean): Task {
+  const { latest } = task.plan;
+  const isReplaced = earlier && latest && earlier.markdown !== latest.markdown;
+  const plan = isReplaced ? { latest: { ...earlier, version: latest.version + 1 }, mostItems: 0 } : { latest };
+  const version = earlier && plan.latest && plan.latest.version;
+  return update(task, { plan: { ...plan, approval: isApproved ? { version } : null } });
+}
+
+function rewound(before: Task, iteration: number, { undone, builtFrom }: RewindResult): Task {
+  const planned = withPlanBack(before, builtFrom, before.plan.approval !== null);
+  const task = mapItems(planned, (item) => (item.step !== null || undone.includes(item.id) ? reopened(item) : item));
   const building = update(task, { phase: { name: 'build' }, stop: null, proofs: [], inbox: { feedback: null } });
   return halt(building, 'paused', `Rewound to iteration ${iteration}.`);
 }
 
-function restored(task: Task, { phase, stop, wasApproved, items, feedback, proofs }: Undo): Task {
+function restored(task: Task, { phase, stop, plan, items, feedback, proofs }: Undo): Task {
   // Money stays spent, and an item's own worktree went with the rewind.
   const asItWas = (item: Item): Item => ({
     ...(item.isolated ? reopened(item) : item),
@@ -29,25 +41,26 @@ function restored(task: Task, { phase, stop, wasApproved, items, feedback, proof
   });
   // A card that was whole then may have been split since, and its parts are cards of their own.
   const withOldItems = items.length > 0 ? withItems(task, items.map(asItWas)) : task;
-  const approval = wasApproved ? task.plan.approval : null;
-  return update(withOldItems, { phase, stop, proofs, plan: { approval }, inbox: { feedback } });
+  const { latest, approval, tickedTitles } = plan;
+  const planned = withPlanBack(withOldItems, approval?.version === null ? null : latest, approval !== null);
+  return update(planned, { phase, stop, proofs, plan: { tickedTitles }, inbox: { feedback } });
 }
 
 /** Takes the task back with its files, and remembers how it was so that this can be undone in turn. */
 export const rewindEnded: ResultRule<'rewind'> = (before, { job, result }) => {
+  const { latest, approval, tickedTitles } = before.plan;
   const undo: Undo = {
     target: result.before,
     rewoundTo: job.target,
     wasUndo: job.iteration === null && !before.undo?.wasUndo,
     phase: before.phase,
     stop: before.stop,
-    wasApproved: before.plan.approval !== null,
+    plan: { latest, approval, tickedTitles },
     items: ownItems(before),
     feedback: before.inbox.feedback,
     proofs: before.proofs,
   };
-  const moved =
-    job.iteration === null ? restored(before, before.undo ?? undo) : rewound(before, job.iteration, result.undone);
+  const moved = job.iteration === null ? restored(before, before.undo ?? undo) : rewound(before, job.iteration, result);
   const task = update(withWorkspace(moved, { head: result.head }), {
     undo,
     plan: { working: null },

@@ -2,10 +2,10 @@ import type { LimitCause } from '@shared/model/phase';
 import type { Task } from '@shared/model/task';
 import { isLimitCause, type StopView } from '@shared/task-view';
 import { count, dollars } from '@shared/text';
-import { isSpent, limitOf, raisedCap } from './limits';
+import { limitOf, limitsInTheWay, raisedCap, type SpentLimit } from './limits';
 import type { Context, Limit } from './types';
 
-function whileSpent({ reason, itemId }: LimitCause, limit: Limit): string {
+function whileSpent({ reason, itemId, limit }: SpentLimit): string {
   const { used, cap } = limit;
   const raised = raisedCap(limit);
   switch (reason) {
@@ -36,8 +36,11 @@ export function stopViewOf(task: Task, context: Context): StopView | null {
   if (!task.stop) return null;
   const { cause } = task.stop;
   const { reason } = cause;
-  if (!isLimitCause(cause)) return { reason, message: cause.message, ...(cause.denials && { denials: cause.denials }) };
-  const limit = limitOf(task, cause, context);
-  if (limit && isSpent(limit)) return { reason, message: whileSpent(cause, limit) };
-  return { reason, message: `${onceLifted(cause, limit)} Retry carries on.`, isLifted: true };
+  if (!isLimitCause(cause)) {
+    const { message, denials, dependency } = cause;
+    return { reason, message, ...(denials && { denials }), ...(dependency === 'clear' && { isLifted: true }) };
+  }
+  const spent = limitsInTheWay(task, context);
+  if (spent[0]) return { reason: spent[0].reason, message: spent.map(whileSpent).join('\n') };
+  return { reason, message: `${onceLifted(cause, limitOf(task, cause, context))} Retry carries on.`, isLifted: true };
 }

@@ -68,7 +68,7 @@ export const restingIn = (task: Task, phase: Phase): Task =>
 function resumePoint(task: Task): Extract<Phase, { name: 'idle' }>['resumeAt'] {
   const { phase, plan } = task;
   if (phase.name === 'idle') return phase.resumeAt;
-  if (phase.name === 'gate') return 'gate';
+  if (phase.name === 'gate' || (phase.name === 'plan' && plan.latest)) return 'gate';
   if (isAccepted(task) || (phase.name === 'check' && phase.claim === 'agent')) return 'check';
   return plan.approval && task.workspace ? 'build' : null;
 }

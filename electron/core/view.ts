@@ -14,6 +14,9 @@ import { workflowOf } from './workflows/registry';
 
 const toLimitView = ({ used, cap }: Limit): LimitView => ({ used, cap });
 
+const capIfRaised = (limit: Limit | null): number | undefined =>
+  limit && limit.cap > limit.allowance ? limit.cap : undefined;
+
 /** The budget that the task's next run draws on. Where each item has its own, that takes an item in hand. */
 function shownBudget(task: Task, context: Context): Limit | null {
   const cause = task.stop?.cause;
@@ -42,6 +45,7 @@ export function viewOf(task: Task, context: Context): TaskView {
   const agentJobs = task.jobs.filter(isAgentJob);
   const proof = checksProofOf(task);
   const budget = shownBudget(task, context);
+  const iterations = iterationLimit(task, context);
   return {
     ...asked,
     id: task.id,
@@ -81,10 +85,14 @@ export function viewOf(task: Task, context: Context): TaskView {
 
     iteration: loop.iteration,
     usage: task.spending.used,
-    limits: { iterations: toLimitView(iterationLimit(task, context)), budget: budget && toLimitView(budget) },
-    isBudgetRaised: budget !== null && budget.cap > budget.allowance && !workflowOf(task).budgetPerItem,
+    limits: { iterations: toLimitView(iterations), budget: budget && toLimitView(budget) },
+    raisedLimits: {
+      budget: workflowOf(task).budgetPerItem ? undefined : capIfRaised(budget),
+      maxIterations: capIfRaised(iterations),
+    },
 
     workspace: task.workspace,
+    takenBack: isMerged(task) ? null : loop.takenBack,
     evidence: proof ? { commit: proof.commit, checks: proof.outcomes, warnings: proof.warnings } : null,
     verification: verificationOf(task, context),
     pullRequest: task.delivery.pullRequest,

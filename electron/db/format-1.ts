@@ -169,6 +169,8 @@ function proofsOf({ evidence, workspace }: Old): object[] {
   return [{ kind: 'checks', commit, inputs, outcomes, warnings }];
 }
 
+const approvalOf = (old: Old): object | null => (old.consent ? { version: old.approvedVersion } : null);
+
 /** Format 1 kept the files and the items of before a rewind, and left the card paused when it was undone. */
 function undoOf(old: Old): object | null {
   if (!old.beforeRewind) return null;
@@ -179,7 +181,7 @@ function undoOf(old: Old): object | null {
     wasUndo: false,
     phase,
     stop: { cause: { reason: 'paused', message: 'The rewind was undone.' }, during: phase },
-    wasApproved: old.consent,
+    plan: { latest: old.plan, approval: approvalOf(old), tickedTitles: old.tickedTitles },
     items: ownsItems(old) ? old.beforeRewind.items.map(toItem) : [],
     feedback: null,
     proofs: [],
@@ -209,7 +211,7 @@ export function toFormat2(old: Old, projectSettings: Settings): object {
       findings: old.findings,
       latest: old.plan,
       feedback: old.planFeedback,
-      approval: old.consent ? { version: old.approvedVersion } : null,
+      approval: approvalOf(old),
       working: old.workingPlan && { ...old.workingPlan, items: planItems },
       tickedTitles: old.tickedTitles,
       mostItems: counters.mostItems,
@@ -223,6 +225,7 @@ export function toFormat2(old: Old, projectSettings: Settings): object {
       failures: counters.failures,
       backoffs: counters.backoffs,
       seenTrees: old.seenTrees,
+      takenBack: null,
     },
     inbox: { notes: old.notes.map(({ text, carriedBy }) => ({ text, carriedBy })), feedback: old.feedback },
     jobs: old.jobs.map((job) => jobOf(old, job)),

@@ -1,4 +1,5 @@
 import { appStep } from '@shared/steps';
+import { LIMIT_REASONS } from '@shared/stops';
 import type { AppEvent } from '@shared/views';
 import { isFinished } from '../core/task';
 import { openDatabase } from '../db/open';
@@ -47,7 +48,7 @@ export async function startEngine(home: Home, log: AppLog): Promise<Engine> {
   });
   const dailySpend: DailySpend = new DailySpend(projects, runs, async (today) => {
     emit({ type: 'today', today });
-    await refreshCards(services, ({ stop }) => stop?.reason === 'daily-budget');
+    await refreshCards(services, ({ stop }) => LIMIT_REASONS.some((reason) => reason === stop?.reason));
   });
   const tasks = new Tasks(new TaskStore(database.db, log), { projects, accounts, dailySpend }, ({ task, card }) => {
     if (task) supervisor.taskChanged(task);

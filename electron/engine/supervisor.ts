@@ -2,7 +2,7 @@ import type { Job } from '@shared/model/job';
 import type { Task } from '@shared/model/task';
 import { Refusal } from '@shared/refusal';
 import { isUpkeep } from '@shared/steps';
-import { blockedBy, isOutstanding } from '../core/dependencies';
+import { blockedBy } from '../core/dependencies';
 import type { JobFact } from '../core/events';
 import { isAgentJob } from '../core/jobs';
 import { isSameHold, schedule, type Candidate, type Occupant } from '../core/schedule';
@@ -13,6 +13,7 @@ import { Survivors, type Tree } from '../runners/tree';
 import { Superseded, taskContext, type Services } from '../state/services';
 import { stopCauseOf } from '../support/errors';
 import { newSecret } from '../support/ids';
+import { outstandingFor } from '../watchers/dependencies';
 import { runJob } from './jobs/run-job';
 
 /** Timers stand still while the machine sleeps, so a long wait is taken in short steps against the clock. */
@@ -109,7 +110,7 @@ export class Supervisor {
   private async candidate(task: Task): Promise<Candidate> {
     const { tasks, accounts } = this.services;
     const settings = tasks.settingsOf(task);
-    const outstanding = (await Promise.all(task.brief.after.map((id) => tasks.get(id)))).filter(isOutstanding);
+    const outstanding = await outstandingFor(this.services, task);
     const cause = task.queue.hold?.kind === 'dependency' && blockedBy(outstanding);
     if (cause) await tasks.dispatch(task.id, { type: 'stopped', cause });
     return {

@@ -1,6 +1,7 @@
 import { appendFile } from 'node:fs/promises';
 import type { Item } from '@shared/model/item';
 import type { CheckOutcome } from '@shared/model/proof';
+import { takenBackInWords } from '@shared/task-view';
 import { someOf } from '@shared/text';
 import { workflowOf } from '../core/workflows/registry';
 import { commitAndTree } from '../git/refs';
@@ -11,7 +12,7 @@ import type { JobContext } from '../state/services';
 import { Halt } from '../support/errors';
 import { fingerprint, newId } from '../support/ids';
 import { setUp } from '../workspace/setup';
-import { leavingNoTrace, takenBackInWords } from '../workspace/traces';
+import { leavingNoTrace } from '../workspace/traces';
 import { withScratchWorktree } from '../workspace/worktrees';
 
 /** Test runners and pagers that see a terminal would otherwise wait for a key. */
@@ -70,7 +71,7 @@ export async function runChecks(
   // Reports and caches that checks leave behind would otherwise pass for the next iteration's work.
   const { result, takenBack } = await leavingNoTrace(context, worktree, { start, isClean: true }, runAll);
   const lastLog = context.home.runFile({ id: runId, taskId: task.id }, 'log');
-  if (takenBack.paths.length > 0) await appendFile(lastLog, `\r\n${takenBackInWords(takenBack)}\r\n`);
+  if (takenBack) await appendFile(lastLog, `\r\n${takenBackInWords(takenBack)}\r\n`);
   return result;
 }
 

@@ -9,6 +9,7 @@ import { taskContext, type Services, type TaskContext } from '../state/services'
 import { Queues } from '../support/queues';
 import { existingWorktree } from '../workspace/worktrees';
 import { seeBase, seeHead } from './branch';
+import { reportToBlocked } from './dependencies';
 import { FileWatcher } from './files';
 import { seePullRequest } from './pull-request';
 
@@ -92,8 +93,15 @@ export class Watchers {
     );
   }
 
-  lookAtAll({ online = false } = {}): Promise<void> {
-    return this.forEachWaiting((id, round) => this.look(id, { online, round }));
+  async lookAtAll({ online = false } = {}): Promise<void> {
+    await this.forEachWaiting((id, round) => this.look(id, { online, round }));
+    await this.lookAtBlocked();
+  }
+
+  async lookAtBlocked(): Promise<void> {
+    if (this.isStopped) return;
+    const looked = this.looks.runOnceMore('blocked', () => reportToBlocked(this.services));
+    await looked.catch(this.services.log.catching('The blocked tasks could not be listed'));
   }
 
   look(id: string, { online = false, round }: LookOptions = {}): Promise<void> {

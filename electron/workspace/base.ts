@@ -1,7 +1,7 @@
 import type { CommitRange } from '@shared/model/phase';
 import type { Task } from '@shared/model/task';
 import { count } from '@shared/text';
-import { isMerged, ownItems, requireWorkspace } from '../core/task';
+import { isMerged, ownItems, refuse, requireWorkspace } from '../core/task';
 import type { RunStore } from '../db/run-store';
 import { holdsWork } from '../git/merge';
 import { branchRef, branchTips, countCommits, isAncestor, mergeBase, ownRef, resolveRef } from '../git/refs';
@@ -14,6 +14,11 @@ export const mergeRefs = ({ id }: Task): { work: string; result: string } => ({
   work: ownRef(id, 'landed-work'),
   result: ownRef(id, 'landing'),
 });
+
+export async function requireBaseTip({ project, settings: { base } }: TaskContext): Promise<string> {
+  const tip = await resolveRef(project.path, branchRef(base));
+  return tip ?? refuse(`The base branch ${base} no longer exists. Give the task another in its settings.`);
+}
 
 /** Whether the base has all the changes of `work`: through the merge that the app made of it, or by its content. */
 export async function isInBase({ project, task, settings }: TaskContext, work: string): Promise<boolean> {

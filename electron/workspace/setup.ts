@@ -19,6 +19,7 @@ import { runCommand } from '../runs/command';
 import type { JobContext } from '../state/services';
 import { Halt } from '../support/errors';
 import { readIfPresent } from '../support/files';
+import { requireBaseTip } from './base';
 import { hideControlFiles } from './control-files';
 import { finishTakingBack } from './traces';
 import { ensureItemWorktree, ensureWorktree } from './worktrees';
@@ -75,8 +76,10 @@ async function runSetup(context: JobContext, worktree: Worktree): Promise<void> 
 }
 
 /** A task that was planned before it had to wait for others gets their work now. */
-async function catchUpWithBase({ task, tasks, settings: { base } }: JobContext, worktree: Worktree): Promise<void> {
-  const { conflicts } = await previewMerge(worktree.path, 'HEAD', branchRef(base));
+async function catchUpWithBase(context: JobContext, worktree: Worktree): Promise<void> {
+  const { task, tasks } = context;
+  const { base } = context.settings;
+  const { conflicts } = await previewMerge(worktree.path, 'HEAD', await requireBaseTip(context));
   if (conflicts.length === 0) return void (await mergeInto(worktree, branchRef(base), `Merge ${base}`));
   if (isMerging(worktree)) return;
   await tasks.dispatch(task.id, { type: 'conflicts-found', conflicts });

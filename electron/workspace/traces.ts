@@ -1,7 +1,8 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
-import { count, someOf } from '@shared/text';
+import type { TakenBack } from '@shared/model/task';
+import { someOf } from '@shared/text';
 import { clearIndexLock, isMerging, returnToBranch } from '../git/commit';
 import { changedPaths } from '../git/diff';
 import { resetKeepingFiles } from '../git/hidden';
@@ -49,19 +50,26 @@ async function dropCommits(worktree: Worktree, { commit, ref }: Reading): Promis
   if (hasCommitted || !isMerging(worktree)) await resetKeepingFiles(worktree, commit);
 }
 
-/** Returns the paths that were put back. */
-async function putFilesBack(worktree: Worktree, { tree, endTree, planPath, kept, ref }: Reading): Promise<string[]> {
+/** Tells the task what was taken back, and returns that. Null if nothing was. */
+async function putFilesBack(
+  { tasks, task }: TaskContext,
+  worktree: Worktree,
+  reading: Reading,
+): Promise<TakenBack | null> {
+  const { tree, endTree, planPath, kept, ref } = reading;
   const now = await workingTree(worktree, { withFile: planPath });
   const changedSince = new Set(await changedPaths(worktree.path, endTree ?? now, now));
   const isKept = (path: string): boolean => kept.some((each) => path === each || path.startsWith(`${each}/`));
   const traces = await changedPaths(worktree.path, tree, endTree ?? now);
   const paths = traces.filter((path) => !isKept(path) && !changedSince.has(path));
-  if (paths.length > 0) {
+  const takenBack = paths.length > 0 ? { files: someOf(paths), ref } : null;
+  if (takenBack) {
     await saveTree(worktree, now, ref);
+    await tasks.dispatch(task.id, { type: 'taken-back', takenBack });
     await restoreFiles(worktree, paths, now, tree);
   }
   await rm(recordFile(worktree));
-  return paths;
+  return takenBack;
 }
 
 /** For a step that was cancelled, or cut short by a crash: notes how it left the files, to take that back later. */
@@ -80,11 +88,9 @@ export async function noteTraces({ task, log }: TaskContext, worktree: Worktree)
 }
 
 /** Takes back what such a step left. Whatever next works in the worktree calls this first. */
-export async function finishTakingBack({ task, log }: TaskContext, worktree: Worktree): Promise<void> {
+export async function finishTakingBack(context: TaskContext, worktree: Worktree): Promise<void> {
   const reading = readingIn(worktree);
-  if (!reading) return;
-  const paths = await putFilesBack(worktree, reading);
-  if (paths.length > 0) log.write(`${count(paths.length, 'file')} of task ${task.id} went back; see ${reading.ref}`);
+  if (reading) await putFilesBack(context, worktree, reading);
 }
 
 interface ReadingOptions {
@@ -95,21 +101,13 @@ interface ReadingOptions {
   kept?: string[];
 }
 
-export interface TakenBack {
-  paths: string[];
-  ref: string;
-}
-
-export const takenBackInWords = ({ paths, ref }: TakenBack): string =>
-  `The changes to ${someOf(paths)} are not part of the work. They are kept as ${ref}.`;
-
 /** Runs a step that only reads, and takes back whatever it changes in the work. What is taken back is saved first. */
 export async function leavingNoTrace<T>(
   context: TaskContext,
   worktree: Worktree,
   { start, isClean, planPath, kept = [] }: ReadingOptions,
   work: () => Promise<T>,
-): Promise<{ result: T; takenBack: TakenBack }> {
+): Promise<{ result: T; takenBack: TakenBack | null }> {
   const { id } = context.task;
   const tree = isClean ? start.tree : await workingTree(worktree, { withFile: planPath });
   // Nothing else holds uncommitted files for as long as a cancelled task may lie.
@@ -121,7 +119,7 @@ export async function leavingNoTrace<T>(
     const result = await work();
     context.signal?.throwIfAborted();
     await dropCommits(worktree, reading);
-    return { result, takenBack: { paths: await putFilesBack(worktree, reading), ref } };
+    return { result, takenBack: await putFilesBack(context, worktree, reading) };
   } catch (error) {
     await noteTraces(context, hurried(worktree));
     throw error;

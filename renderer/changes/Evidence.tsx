@@ -33,6 +33,8 @@ export function Evidence({ task }: { task: TaskView }): ReactNode {
   const { evidence, items, usage, pullRequest } = task;
   const conflicts = task.workspace?.conflicts ?? [];
   const doubt = doubtAbout(task);
+  const tip = task.workspace?.head?.commit;
+  const isAhead = pullRequest?.state === 'open' && tip !== undefined && tip !== pullRequest.head;
   const facts = [
     items.length > 0 && `${items.filter(isComplete).length} of ${count(items.length, 'item')} done`,
     count(task.iteration, 'iteration'),
@@ -66,6 +68,7 @@ export function Evidence({ task }: { task: TaskView }): ReactNode {
             {pullRequest.url}
           </button>{' '}
           is {pullRequest.state}
+          {isAhead && ', without the latest commits'}
         </Line>
       )}
       <li className="text-muted pl-[22px]">{facts.filter(Boolean).join(' · ')}</li>

@@ -1,5 +1,5 @@
 import { ShieldCheck } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { mergeMessage } from '@shared/reports';
 import { isActive, isOutdated, isVerified, type TaskView } from '@shared/task-view';
 import { call } from '../state/api';
@@ -31,6 +31,9 @@ function Finish({ task }: { task: TaskView }): ReactNode {
   const [way, setWay] = useState<Way>(task.workspace ? (task.ownSettings.mergeStrategy ?? strategy) : 'mark');
   const [message, setMessage] = useState(() => mergeMessage(task));
   const [confirmed, setConfirmed] = useState(false);
+  // A yes is about the work as it stood when it was given.
+  const standing = `${task.verification} ${task.workspace?.head?.commit}`;
+  useEffect(() => setConfirmed(false), [standing]);
   const [isBusy, run] = useAttempt();
   const merges = way === 'squash' || way === 'merge';
   const canFinish = !isBusy && (!merges || (message.trim() !== '' && (isVerified(task) || confirmed)));

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Project } from '@shared/model/settings';
 import { PREFERENCE_FIELDS, SETTING_GROUPS } from '@shared/setting-fields';
+import { dollars } from '@shared/text';
 import { call, locateProject } from '../state/api';
 import { attempt } from '../state/attempt';
 import { useBoard } from '../state/board';
@@ -8,6 +9,7 @@ import { ask, closeDialog, useView } from '../state/view';
 import { Button } from '../ui/Button';
 import { FieldRow } from './FieldRow';
 import { PromptPreview } from './PromptPreview';
+import { Raised } from './Raised';
 import { Doctor, Spending, Storage } from './Reports';
 import { Sections } from './Sections';
 
@@ -56,6 +58,11 @@ export function SettingsDialog({ project }: { project: Project | undefined }): R
   const preferences = useBoard((state) => state.preferences);
   const selectedId = useView((state) => state.selectedId);
   const anyId = useBoard(({ cards }) => (selectedId && cards.has(selectedId) ? selectedId : cards.keys().next().value));
+  const dailyCap = useBoard((state) => state.dailyCap);
+  const { dailyBudget } = preferences;
+  const raised = dailyCap > dailyBudget && (
+    <Raised to={`${dollars(dailyCap)} for today`} chooseAgain={() => call('app.setPreferences', { dailyBudget })} />
+  );
   const sections = {
     ...(project && projectSections(project, anyId)),
     App: PREFERENCE_FIELDS.map((field) => (
@@ -63,6 +70,7 @@ export function SettingsDialog({ project }: { project: Project | undefined }): R
         key={field.key}
         field={field}
         value={preferences[field.key]}
+        extra={field.key === 'dailyBudget' && raised}
         save={(value) => call('app.setPreferences', { [field.key]: value })}
       />
     )),

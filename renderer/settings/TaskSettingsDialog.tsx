@@ -1,12 +1,14 @@
 import type { ReactNode } from 'react';
 import type { Project, Settings } from '@shared/model/settings';
 import { SETTING_GROUPS, type Field } from '@shared/setting-fields';
+import { dollars } from '@shared/text';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
 import { useTaskRequest } from '../state/use-request';
 import { FailedDialog } from '../ui/FailedDialog';
 import { FieldRow } from './FieldRow';
 import { PromptPreview } from './PromptPreview';
+import { Raised } from './Raised';
 import { Sections } from './Sections';
 
 export function TaskSettingsDialog({ id, project }: { id: string; project: Project }): ReactNode {
@@ -14,13 +16,26 @@ export function TaskSettingsDialog({ id, project }: { id: string; project: Proje
   const task = detail.data?.task;
   if (!task) return <FailedDialog title="Task settings" request={detail} />;
 
+  const { budget, maxIterations } = task.raisedLimits;
+  const raised: Partial<Record<keyof Settings, string>> = {
+    budget: budget === undefined ? undefined : dollars(budget),
+    maxIterations: maxIterations?.toLocaleString('en'),
+  };
+
   function row(field: Field<keyof Settings>): ReactNode {
     const own = task?.ownSettings[field.key];
     const reset = (): Promise<unknown> => call('task.edit', { id, unset: [field.key] });
-    const extra = own !== undefined && (
-      <button type="button" className="text-accent underline" onClick={() => void attempt(reset)}>
-        Use the project's
-      </button>
+    const save = (value: unknown): Promise<unknown> => call('task.edit', { id, settings: { [field.key]: value } });
+    const cap = raised[field.key];
+    const extra = (
+      <>
+        {own !== undefined && (
+          <button type="button" className="text-accent underline" onClick={() => void attempt(reset)}>
+            Use the project's
+          </button>
+        )}
+        {cap && <Raised to={cap} chooseAgain={() => (own === undefined ? reset() : save(own))} />}
+      </>
     );
     return (
       <FieldRow
@@ -28,7 +43,7 @@ export function TaskSettingsDialog({ id, project }: { id: string; project: Proje
         field={field}
         value={own === undefined ? project.settings[field.key] : own}
         extra={extra}
-        save={(value) => call('task.edit', { id, settings: { [field.key]: value } })}
+        save={save}
       />
     );
   }

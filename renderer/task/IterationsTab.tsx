@@ -36,7 +36,7 @@ const undo = (id: string): Promise<boolean> =>
   attempt(() =>
     confirming(
       (confirmed) => call('task.rewind', { id, iteration: 'undo', confirmed }),
-      (message) => ({ title: 'Take work off the branch?', message, action: 'Undo' }),
+      (message) => ({ title: 'Take work off the branch?', message, action: 'Take it off' }),
     ),
   );
 

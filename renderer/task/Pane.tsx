@@ -19,6 +19,7 @@ import { IterationsTab } from './IterationsTab';
 import { PlanTab } from './PlanTab';
 import { SpecTab } from './SpecTab';
 import { StopNotice } from './StopNotice';
+import { TakenBackNotice } from './TakenBackNotice';
 
 const LogTab = lazily(async () => (await import('../log/LogTab')).LogTab);
 const ShellTab = lazily(async () => (await import('../log/LogTab')).ShellTab);
@@ -88,6 +89,7 @@ export function Pane({ card }: { card: Card }): ReactNode {
   const tab = wanted in tabs ? wanted : 'spec';
   const View = VIEWS[tab];
   const [main] = card.stop || card.merged ? [] : flowActions(card);
+  const takenBack = detail.data?.task.takenBack;
   const branch = detail.data?.task.workspace?.branch;
 
   return (
@@ -128,6 +130,7 @@ export function Pane({ card }: { card: Card }): ReactNode {
           </span>
         </div>
         <StopNotice card={card} />
+        {takenBack && <TakenBackNotice takenBack={takenBack} />}
       </div>
       <Tabs.Root
         value={tab}

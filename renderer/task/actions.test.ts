@@ -47,3 +47,8 @@ test('Retry shows the new total of a limit that it has raised, and of no other',
     await nextStepFor(failed(stop)).run();
   expect(success.mock.calls.flat()).toEqual(['It may spend $4.00 in all', 'It may take 14 iterations in all']);
 });
+
+test('a merge can be cancelled but not paused, and a rewind neither', () => {
+  const during = (step) => labels(inReview({ activity: 'running', step }));
+  expect([during('merge'), during('rewind')]).toEqual([['Cancel Ralph'], []]);
+});

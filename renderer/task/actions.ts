@@ -20,6 +20,7 @@ import {
 } from 'lucide-react';
 import { toast } from 'sonner';
 import type { Card } from '@shared/card';
+import { appStep, isOperationStep } from '@shared/steps';
 import type { TaskJson } from '@shared/task-json';
 import { isActive, isOutdated } from '@shared/task-view';
 import { clip, count, dollars } from '@shared/text';
@@ -165,6 +166,8 @@ export function flowActions(card: Card): Action[] {
 
   const { rootId, projectId } = card;
   if (rootId) return [{ label: 'Open the whole card', icon: FolderOpen, run: () => select({ id: rootId, projectId }) }];
+  if (card.step && isOperationStep(card.step))
+    return appStep(card.step)?.isUncancellable || card.merged ? [] : [cancel];
   if (isActive(card)) {
     const pause = {
       label: 'Pause after this iteration',

@@ -15,7 +15,8 @@ interface ButtonProps extends ComponentProps<'button'> {
   small?: boolean;
 }
 
-export function Button({ look = 'plain', icon: Icon, small, className, children, ...rest }: ButtonProps): ReactNode {
+export function Button(props: ButtonProps): ReactNode {
+  const { look = 'plain', icon: Icon, small, className, children, onClick, ...rest } = props;
   const size = small ? 'h-6 min-w-6 text-xs' : 'h-7 min-w-7';
   const shape =
     'inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap disabled:opacity-50';
@@ -30,6 +31,8 @@ export function Button({ look = 'plain', icon: Icon, small, className, children,
         look === 'primary' && 'outline-offset-1',
         className,
       )}
+      // An action's button may have become another by the second half of a double click. Quiet ones may be repeated.
+      onClick={(event) => (event.detail < 2 || look === 'quiet') && onClick?.(event)}
       {...rest}
     >
       {Icon && <Icon aria-hidden />}

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { STOP_REASONS } from '../stops';
+import { LIMIT_REASONS, STOP_REASONS } from '../stops';
 import { SIGNOFFS } from '../words';
 
 const range = z.object({ from: z.string(), to: z.string() });
@@ -37,9 +37,11 @@ const stopCause = z.union([
     denials: z.array(denial).optional(),
     /** The signoff of a PRD that it waits at. */
     signoff: z.enum(SIGNOFFS).optional(),
+    /** For a task that stopped because of one that it waits for: how that stands, as last seen. */
+    dependency: z.enum(['lost', 'clear']).optional(),
   }),
   /** A limit that can be raised. Its words are worked out from the limit as it stands when they are read. */
-  z.object({ reason: z.enum(['max-iterations', 'budget', 'daily-budget']), itemId: z.string().nullable() }),
+  z.object({ reason: z.enum(LIMIT_REASONS), itemId: z.string().nullable() }),
 ]);
 export type StopCause = z.infer<typeof stopCause>;
 export type LimitCause = Extract<StopCause, { itemId: unknown }>;

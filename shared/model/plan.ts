@@ -9,6 +9,8 @@ const proposal = z.object({
   feedback: z.string().nullable(),
 });
 
+export type Proposal = z.infer<typeof proposal>;
+
 export const planVersionSchema = proposal.extend({ createdAt: z.number() });
 export type PlanVersion = z.infer<typeof planVersionSchema>;
 

@@ -26,6 +26,11 @@ const brief = z.object({
 });
 export type Brief = z.infer<typeof brief>;
 
+const takenBack = z.object({ files: z.string(), ref: z.string() });
+
+/** Changes that were made while a step only read: their files in words, and the ref that keeps them. */
+export type TakenBack = z.infer<typeof takenBack>;
+
 /** Whether agents go on being started, and how they have been doing. */
 const loop = z.object({
   /** `once` allows a single agent more, after which it is `off`. */
@@ -41,6 +46,8 @@ const loop = z.object({
   backoffs: z.number(),
   /** Trees that the work has had. Going back to one is no progress. */
   seenTrees: z.array(z.string()),
+  /** The latest since an iteration last began. They may have been a person's, who has to be told. */
+  takenBack: takenBack.nullable(),
 });
 
 /** What the next run is told. */
@@ -99,7 +106,7 @@ const undo = z.object({
   wasUndo: z.boolean(),
   phase: phaseSchema,
   stop: stopSchema.nullable(),
-  wasApproved: z.boolean(),
+  plan: planSchema.pick({ latest: true, approval: true, tickedTitles: true }),
   /** The workflow's own. */
   items: z.array(itemSchema),
   feedback: z.string().nullable(),

@@ -4,7 +4,7 @@ import { keysOf } from '@shared/settings';
 import { STOPS, type StopReason } from '@shared/stops';
 import { advance } from '../advance';
 import { withChoicesApplied } from '../choices';
-import { withLimitRaised } from '../limits';
+import { limitsInTheWay, withLimitRaised } from '../limits';
 import { withStopLifted } from '../lift-stop';
 import { pipelineRunOf } from '../settings';
 import { columnOf, hasJobs } from '../status';
@@ -35,7 +35,8 @@ export function runPipeline(before: Task, run: PipelineRun, isSolo: boolean, con
   if (columnOf(before) === 'done') return before;
   if (staysStopped(before, isSolo)) return withChoicesKept(before, run);
   const isNew = before.phase.name === 'idle';
-  const ready = isNew ? start(before, context) : withStopLifted(withLimitRaised(before, context), context);
+  const iterations = limitsInTheWay(before, context).filter(({ reason }) => reason === 'max-iterations');
+  const ready = isNew ? start(before, context) : withStopLifted(iterations.reduce(withLimitRaised, before), context);
   const next = advance(withPipeline(ready, { run }), context);
   return hasJobs(next) ? next : withChoicesKept(before, run);
 }

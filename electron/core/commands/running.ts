@@ -4,7 +4,7 @@ import { appStep, isUpkeep } from '@shared/steps';
 import { isLimitCause } from '@shared/task-view';
 import type { Signoff } from '@shared/words';
 import { dropJobs, isAgentJob, operationOf, requireNoOperation } from '../jobs';
-import { withLimitRaised } from '../limits';
+import { limitsInTheWay, withLimitRaised } from '../limits';
 import { withStopLifted } from '../lift-stop';
 import { runsWholeLoop, settingsOf } from '../settings';
 import { hasJobs, statusInWords, statusOf } from '../status';
@@ -88,7 +88,7 @@ export function resume(before: Task, options: { answer?: string; signoff?: Signo
   if (!phase) refuse(`There is nothing to resume: the task ${statusInWords(before)}.`);
 
   const cause = before.stop?.cause;
-  const lifted = withStopLifted(withLimitRaised(before, context), context);
+  const lifted = withStopLifted(limitsInTheWay(before, context).reduce(withLimitRaised, before), context);
   const task = withSignoff(withAnswer(lifted, cause, options.answer), cause, options.signoff);
   // Checks that fail again now go to the builder, where a build has been approved.
   const goesToBuilder = phase.name === 'check' && phase.claim === 'person' && task.plan.approval;

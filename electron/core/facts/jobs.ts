@@ -22,7 +22,10 @@ function numbered(task: Task, job: AgentJob): Task {
   if (job.iteration !== null) return task;
   if (isIteration(job.step)) {
     const iteration = task.loop.iteration + 1;
-    const counted = update(task, { loop: { iteration }, spending: { iterations: task.spending.iterations + 1 } });
+    const counted = update(task, {
+      loop: { iteration, takenBack: null },
+      spending: { iterations: task.spending.iterations + 1 },
+    });
     return withJobChanged(counted, job.id, { iteration });
   }
   const key = `${job.step}:${job.itemId ?? ''}`;

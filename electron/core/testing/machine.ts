@@ -128,7 +128,7 @@ function rewindResult(world, { job }) {
     job.iteration === null ? Number(commit) : world.highest + 1000,
     hasEdits === 'true',
   ];
-  return { before, head: world.head, plan, undone: [] };
+  return { before, head: world.head, plan, builtFrom: world.task.plan.latest, undone: [] };
 }
 
 function resultOf(world, run, luck, isWanted) {

@@ -11,24 +11,29 @@ export function command(world, type) {
   if (type === 'start') forgetFlags(world);
 }
 
-/** The limit that the card says is spent, if any, and the total that it says Retry would allow. */
-function offer(world) {
+/** The limits that the card says are spent, each with the total that it says Retry would allow. */
+function offers(world) {
   const { stop, activity } = viewOf(world.task, world.context);
-  const total = activity === 'idle' && Number(/Retry allows \$?([\d.]+)/.exec(stop?.message)?.[1]);
-  return total ? { ...stop, total } : {};
+  const total = (pattern) => (activity === 'idle' && Number(pattern.exec(stop?.message)?.[1])) || null;
+  return {
+    budget: total(/allows \$([\d.]+) in all/),
+    'max-iterations': total(/allows (\d+) in all/),
+    'daily-budget': total(/allows \$([\d.]+) today/),
+  };
 }
 
 export function retry(world) {
-  const { reason, message, total } = offer(world);
-  if (reason === 'budget') world.promised.budget.set(world.task.stop.cause.itemId, total);
-  if (reason === 'max-iterations') world.promised.iterations = total;
-  if (reason === 'daily-budget') {
+  const offered = offers(world);
+  const reasons = Object.keys(offered).filter((reason) => offered[reason]);
+  if (offered.budget) world.promised.budget.set(world.task.stop.cause.itemId, offered.budget);
+  if (offered['max-iterations']) world.promised.iterations = offered['max-iterations'];
+  if (offered['daily-budget']) {
     must(isSpent(world.context.dailyLimit), 'A cap with room in it is said to be spent');
-    [world.promised.today, world.day.grant] = [total, grantFor(world.context.dailyLimit)];
+    [world.promised.today, world.day.grant] = [offered['daily-budget'], grantFor(world.context.dailyLimit)];
   }
-  if (!world.send({ type: 'resume' }) || !total) return;
-  world.count(`retry at ${reason}`);
-  must(world.view.stop?.message !== message, 'Retry allowed nothing');
+  if (!world.send({ type: 'resume' }) || reasons.length === 0) return;
+  for (const reason of reasons) world.count(`retry at ${reason}`);
+  must(!Object.values(offers(world)).some(Boolean), 'Retry left a limit in the way');
 }
 
 export function move(world, column, saysYes) {
@@ -99,8 +104,7 @@ export function set(world, key, value, where) {
 export function pipeline(world, flags) {
   const promised = world.promised.iterations;
   // Driving one card is a Retry where iterations are concerned, though never where money is.
-  const { reason, total } = offer(world);
-  if (reason === 'max-iterations') world.promised.iterations = total;
+  world.promised.iterations = offers(world)['max-iterations'] ?? promised;
   const run = { only: null, settings: flags, maxPasses: 10, passes: 1 };
   const isAccepted = world.send({ type: 'pipeline', run, isSolo: true });
   if (isAccepted && world.task.jobs.length > 0) forgetFlags(world);

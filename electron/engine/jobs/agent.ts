@@ -6,6 +6,7 @@ import type { Run, RunFailure } from '@shared/model/run';
 import type { Task } from '@shared/model/task';
 import { ifRefused } from '@shared/refusal';
 import { STEPS, type AgentStep } from '@shared/steps';
+import { takenBackInWords } from '@shared/task-view';
 import { clip, clipStart, oneLine } from '@shared/text';
 import { RESULT_FILE } from '@shared/words';
 import { approachPaths, saveApproach } from '../../agents/item-notes';
@@ -26,7 +27,7 @@ import { checkpoint, requireIntact } from '../../workspace/checkpoint';
 import { findPlan, writeControlFiles } from '../../workspace/control-files';
 import { removeItemWorktree } from '../../workspace/remove';
 import { isThrowaway, readyWorktree } from '../../workspace/setup';
-import { leavingNoTrace, takenBackInWords } from '../../workspace/traces';
+import { leavingNoTrace } from '../../workspace/traces';
 
 type AgentContext = JobContext<AgentStep>;
 
@@ -111,7 +112,7 @@ async function performReading(context: AgentContext, prepared: Prepared, run: Ru
   const { result, takenBack } = await leavingNoTrace(context, prepared.worktree, options, () =>
     perform(context, prepared, run),
   );
-  if (takenBack.paths.length > 0) run.summary = [run.summary, takenBackInWords(takenBack)].filter(Boolean).join('\n\n');
+  if (takenBack) run.summary = [run.summary, takenBackInWords(takenBack)].filter(Boolean).join('\n\n');
   if (item && !result.failure) await saveApproach(task, item, prepared.worktree.path, result.markers.body);
   return result;
 }

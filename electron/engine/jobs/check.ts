@@ -8,9 +8,10 @@ import { packageScripts } from '../../formats/package-json';
 import { readPlan } from '../../formats/plan';
 import { commitAll } from '../../git/commit';
 import { changedFiles, fileInCommit } from '../../git/diff';
-import { branchRef, mergeBase } from '../../git/refs';
+import { mergeBase } from '../../git/refs';
 import { compareWithBase, itemChecks, runChecks } from '../../proofs/checks';
 import type { JobContext } from '../../state/services';
+import { requireBaseTip } from '../../workspace/base';
 import { recordProgress } from '../../workspace/control-files';
 import { readyWorktree, setupRecord } from '../../workspace/setup';
 
@@ -36,7 +37,7 @@ export async function checkJob(context: JobContext<'check'>): Promise<CheckResul
   if (!item) await recordProgress(task, worktree, 'Record progress');
   const { commit, tree, error } = await commitAll(worktree, item?.title ?? task.brief.title);
 
-  const forkPoint = await mergeBase(worktree.path, branchRef(settings.base), commit);
+  const forkPoint = await mergeBase(worktree.path, await requireBaseTip(context), commit);
   const ran = error ? [] : await runChecks(context, worktree, commands);
   const outcomes = job.isolated ? ran : await compareWithBase(context, ran, forkPoint);
   const files = item ? [] : await changedFiles(worktree.path, forkPoint, commit);

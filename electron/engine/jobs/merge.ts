@@ -11,7 +11,7 @@ import { branchRef, commitAndTree, isAncestor, mergeBase, resolveRef, setRef } f
 import { hasCommitHooks } from '../../git/repository';
 import { runChecks } from '../../proofs/checks';
 import { supervisionOf, type JobContext } from '../../state/services';
-import { mergeRefs } from '../../workspace/base';
+import { mergeRefs, requireBaseTip } from '../../workspace/base';
 import { finalCommit } from '../../workspace/final-commit';
 import { setUp } from '../../workspace/setup';
 import { withScratchWorktree } from '../../workspace/worktrees';
@@ -52,8 +52,7 @@ function buildMerge(
 async function tryToMerge(context: MergeContext, work: string): Promise<MergeResult | null> {
   const repo = context.project.path;
   const { base } = context.settings;
-  const baseTip = await resolveRef(repo, branchRef(base));
-  if (!baseTip) throw new Refusal(`The base branch ${base} no longer exists. Give the task another in its settings.`);
+  const baseTip = await requireBaseTip(context);
   const range = { from: await mergeBase(repo, baseTip, work), to: work };
   if (await holdsWork(repo, baseTip, work)) return { range };
 

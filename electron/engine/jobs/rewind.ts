@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { PlanFile } from '@shared/model/plan';
+import type { PlanFile, Proposal } from '@shared/model/plan';
 import type { Task } from '@shared/model/task';
 import { PLAN_FILE } from '@shared/words';
 import type { RewindResult } from '../../core/results';
@@ -24,6 +24,15 @@ async function planAt(task: Task, worktree: Worktree, checkpoint: string, path: 
   return isOwn ? toPlanFile(markdown, path) : null;
 }
 
+/** The plan that was the latest when the run that left this checkpoint began. */
+async function proposalBefore({ tasks, runs, task }: JobContext, checkpoint: string): Promise<Proposal | null> {
+  const run = (await runs.ofTasks([task.id])).findLast((each) => each.checkpoint === checkpoint);
+  const found = run && (await tasks.store.plans(task.id)).findLast(({ createdAt }) => createdAt <= run.startedAt);
+  if (!found) return null;
+  const { createdAt, ...proposal } = found;
+  return proposal;
+}
+
 /** Puts the branch, the uncommitted files and the plan back as a checkpoint has them. */
 export async function rewindJob(context: JobContext<'rewind'>): Promise<RewindResult> {
   const { task, job } = context;
@@ -41,5 +50,6 @@ export async function rewindJob(context: JobContext<'rewind'>): Promise<RewindRe
   const undone: string[] = [];
   for (const { id, mergedAt } of ownItems(task))
     if (mergedAt && !(await isAncestor(worktree.path, mergedAt, commit))) undone.push(id);
-  return { before, plan, undone, head: { commit, hasEdits: await differsFrom(worktree, commit) } };
+  const head = { commit, hasEdits: await differsFrom(worktree, commit) };
+  return { before, plan, builtFrom: await proposalBefore(context, job.target), undone, head };
 }
