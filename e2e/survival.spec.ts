@@ -97,6 +97,22 @@ test('commands that race to start an owner all reach the same one', async ({ boa
   expect(new Set(statuses.map(({ pid }) => pid)).size).toBe(1);
 });
 
+test('a host that has lost that race does not stay to take over after a quit', async ({ board }) => {
+  const slowStart = `if (process.argv[1].endsWith('host.cjs')) {
+    require('fs').writeFileSync(${JSON.stringify(board.flag('pid'))}, String(process.pid));
+    require('fs').writeFileSync(${JSON.stringify(board.flag('hanging'))}, '');
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 60_000);
+  }`;
+  board.write({ 'slow-start.cjs': slowStart }, board.scratch);
+  board.env.NODE_OPTIONS = `--require "${join(board.scratch, 'slow-start.cjs')}"`;
+  const slow = board.ok('status');
+  await board.reached();
+  delete board.env.NODE_OPTIONS;
+  const { pid } = await board.ok('status');
+  expect((await slow).pid).toBe(pid);
+  await expect.poll(() => isAlive(Number(board.read(board.flag('pid')))), { timeout: 10_000 }).toBe(false);
+});
+
 test('time asleep is not silence', async ({ board }) => {
   await board.project((a) => (a.raise('hanging'), a.until('go').then(a.work)), '--idle-timeout', '4s');
   const { pid } = await board.ok('status');

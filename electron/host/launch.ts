@@ -3,6 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { callOver } from '@shared/call';
 import { Refusal } from '@shared/refusal';
 import { runScript, startDetached } from '../runners/detached';
 import type { Home } from '../support/home';
@@ -50,12 +51,19 @@ export function launch(home: Home, what: 'window' | 'tray' | 'host'): Promise<Ch
 
 const hasEnded = (child: ChildProcess): boolean => child.exitCode !== null || child.signalCode !== null;
 
+/** A host that is still starting after another has won would take over, unasked, once that one has quit. */
+async function endIfBeaten(host: ChildProcess, connection: RemoteConnection): Promise<void> {
+  const { pid } = await callOver(connection)('app.status', {});
+  if (pid !== host.pid) host.kill();
+}
+
 /** Starts an owner and connects to it, or to whichever other one wins the data folder meanwhile. */
 export async function startOwner(home: Home, wanted: 'window' | 'tray' | 'host'): Promise<RemoteConnection> {
   let what = wanted;
   let child = await launch(home, what);
   for (const deadline = Date.now() + START_TIMEOUT_MS; Date.now() < deadline; await delay(POLL_MS)) {
     const connection = await connectRemotely(home.socket);
+    if (connection && what === 'host') await endIfBeaten(child, connection);
     if (connection) return connection;
     if (!hasEnded(child)) continue;
     if (child.exitCode === STARTUP_FAILED) throw new Refusal(readStartupFailure(home));
