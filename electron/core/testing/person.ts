@@ -104,7 +104,8 @@ export function set(world, key, value, where) {
 export function pipeline(world, flags) {
   const promised = world.promised.iterations;
   // Driving one card is a Retry where iterations are concerned, though never where money is.
-  world.promised.iterations = offers(world)['max-iterations'] ?? promised;
+  const isOutOfIterations = world.task.stop?.cause.reason === 'max-iterations';
+  world.promised.iterations = (isOutOfIterations && offers(world)['max-iterations']) || promised;
   const run = { only: null, settings: flags, maxPasses: 10, passes: 1 };
   const isAccepted = world.send({ type: 'pipeline', run, isSolo: true });
   if (isAccepted && world.task.jobs.length > 0) forgetFlags(world);
