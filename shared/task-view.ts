@@ -111,9 +111,6 @@ export const isOutdated = (
 export const taskBudget = ({ workflow, limits }: Pick<TaskView, 'workflow' | 'limits'>): number | undefined =>
   workflow === 'prd' ? undefined : limits.budget?.cap;
 
-export const takenBackInWords = ({ files, ref }: TakenBack): string =>
-  `The changes to ${files} are not part of the work. They are kept as ${ref}.`;
-
 export const stopLabel = ({ reason, isLifted }: StopView): string => (isLifted ? 'Can go on now' : STOPS[reason].label);
 
 /** A limit that can be raised has no stored words, since they depend on the limit as it stands. */

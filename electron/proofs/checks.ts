@@ -1,7 +1,6 @@
 import { appendFile } from 'node:fs/promises';
 import type { Item } from '@shared/model/item';
 import type { CheckOutcome } from '@shared/model/proof';
-import { takenBackInWords } from '@shared/task-view';
 import { someOf } from '@shared/text';
 import { workflowOf } from '../core/workflows/registry';
 import { commitAndTree } from '../git/refs';
@@ -12,7 +11,7 @@ import type { JobContext } from '../state/services';
 import { Halt } from '../support/errors';
 import { fingerprint, newId } from '../support/ids';
 import { setUp } from '../workspace/setup';
-import { leavingNoTrace } from '../workspace/traces';
+import { leavingNoTrace, takenBackInWords } from '../workspace/traces';
 import { withScratchWorktree } from '../workspace/worktrees';
 
 /** Test runners and pagers that see a terminal would otherwise wait for a key. */

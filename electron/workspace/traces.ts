@@ -101,6 +101,9 @@ interface ReadingOptions {
   kept?: string[];
 }
 
+export const takenBackInWords = ({ files, ref }: TakenBack): string =>
+  `The changes to ${files} are not part of the work. They are kept as ${ref}.`;
+
 /** Runs a step that only reads, and takes back whatever it changes in the work. What is taken back is saved first. */
 export async function leavingNoTrace<T>(
   context: TaskContext,

@@ -4,6 +4,7 @@ import { isComplete } from '@shared/item';
 import { UNVERIFIED, type TaskView } from '@shared/task-view';
 import { count, dollars, someOf } from '@shared/text';
 import { openLink } from '../state/attempt';
+import { LinkButton } from '../ui/Button';
 
 const Line = ({
   icon: Icon,
@@ -64,10 +65,7 @@ export function Evidence({ task }: { task: TaskView }): ReactNode {
       ))}
       {pullRequest && (
         <Line icon={GitPullRequest} colour="text-muted">
-          <button type="button" className="text-accent underline" onClick={() => openLink(pullRequest.url)}>
-            {pullRequest.url}
-          </button>{' '}
-          is {pullRequest.state}
+          <LinkButton onClick={() => openLink(pullRequest.url)}>{pullRequest.url}</LinkButton> is {pullRequest.state}
           {isAhead && ', without the latest commits'}
         </Line>
       )}

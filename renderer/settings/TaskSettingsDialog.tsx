@@ -5,6 +5,7 @@ import { dollars } from '@shared/text';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
 import { useTaskRequest } from '../state/use-request';
+import { LinkButton } from '../ui/Button';
 import { FailedDialog } from '../ui/FailedDialog';
 import { FieldRow } from './FieldRow';
 import { PromptPreview } from './PromptPreview';
@@ -29,11 +30,7 @@ export function TaskSettingsDialog({ id, project }: { id: string; project: Proje
     const cap = raised[field.key];
     const extra = (
       <>
-        {own !== undefined && (
-          <button type="button" className="text-accent underline" onClick={() => void attempt(reset)}>
-            Use the project's
-          </button>
-        )}
+        {own !== undefined && <LinkButton onClick={() => void attempt(reset)}>Use the project's</LinkButton>}
         {cap && <Raised to={cap} chooseAgain={() => (own === undefined ? reset() : save(own))} />}
       </>
     );

@@ -45,6 +45,11 @@ export const IconButton = ({ label, ...rest }: ButtonProps & { label: string }):
   <Button look="quiet" aria-label={label} title={label} {...rest} />
 );
 
+/** For an action within a sentence. */
+export const LinkButton = (props: ComponentProps<'button'>): ReactNode => (
+  <button type="button" className="text-accent underline" {...props} />
+);
+
 interface SegmentsProps<T extends string> {
   label: string;
   value: T;

@@ -6,7 +6,6 @@ import type { Run, RunFailure } from '@shared/model/run';
 import type { Task } from '@shared/model/task';
 import { ifRefused } from '@shared/refusal';
 import { STEPS, type AgentStep } from '@shared/steps';
-import { takenBackInWords } from '@shared/task-view';
 import { clip, clipStart, oneLine } from '@shared/text';
 import { RESULT_FILE } from '@shared/words';
 import { approachPaths, saveApproach } from '../../agents/item-notes';
@@ -27,7 +26,7 @@ import { checkpoint, requireIntact } from '../../workspace/checkpoint';
 import { findPlan, writeControlFiles } from '../../workspace/control-files';
 import { removeItemWorktree } from '../../workspace/remove';
 import { isThrowaway, readyWorktree } from '../../workspace/setup';
-import { leavingNoTrace } from '../../workspace/traces';
+import { leavingNoTrace, takenBackInWords } from '../../workspace/traces';
 
 type AgentContext = JobContext<AgentStep>;
 
