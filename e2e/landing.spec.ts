@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, stepsOf, test, type Board } from './support/board';
 import { scriptGitHub } from './support/github';
+import { addSubmodule } from './support/repositories';
 
 /** The agent writes the file that its task's title names, with the title's second word as the content. */
 const writer = (a) => {
@@ -169,17 +170,7 @@ test("deleting never follows a link out of the data folder to the user's own wor
 });
 
 test('submodules are initialised, and their work survives the trash', async ({ board }) => {
-  const library = join(board.scratch, 'library');
-  mkdirSync(library);
-  board.write({ 'lib.txt': 'lib' }, library);
-  for (const args of [
-    ['init', '-q'],
-    ['add', '.'],
-    ['commit', '-qm', 'Lib'],
-  ])
-    board.gitIn(library, ...args);
-  board.git('-c', 'protocol.file.allow=always', 'submodule', '--quiet', 'add', library, 'vendor');
-  board.git('commit', '--quiet', '-m', 'Add a submodule');
+  addSubmodule(board);
   await project(board, 'test -f vendor/lib.txt');
   const { id, worktree, verified } = await board.quick('a.txt');
   expect(verified).toBe(true);

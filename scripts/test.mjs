@@ -11,6 +11,7 @@ const [only, ...args] = process.argv.slice(2);
 function e2e() {
   ensurePrograms({
     gh: 'gh',
+    'git-crypt': 'git-crypt',
     Xvfb: 'xvfb',
     dunst: 'dunst libnotify4',
     trayer: 'trayer',

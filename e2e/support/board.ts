@@ -45,6 +45,8 @@ export class Board {
   gitIn = (cwd: string, ...args: string[]) =>
     execFileSync('git', args, { cwd, env: this.env, encoding: 'utf8', stdio: 'pipe' }).trim();
 
+  shell = (command: string, cwd = this.repo) => execFileSync('sh', ['-ec', command], { cwd, env: this.env, stdio: 'pipe' });
+
   /** The files on a branch. */
   files = (ref: string) => this.git('ls-tree', '-r', '--name-only', ref).split('\n');
 
@@ -170,6 +172,18 @@ export class Board {
         return false;
       }
     });
+  }
+
+  /** Waits until no process is left that names this board's flags, as a hook or a filter of a test does. */
+  filtersEnded() {
+    const namesFlags = (pid: string) => {
+      try {
+        return readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes(this.flag(''));
+      } catch {
+        return false;
+      }
+    };
+    return expect.poll(() => readdirSync('/proc').filter(namesFlags), { intervals: [20] }).toEqual([]);
   }
 
   /** Kills the owner of this board's data folder, which the test itself has started. */

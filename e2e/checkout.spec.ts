@@ -1,0 +1,141 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from './support/board';
+import { checkoutState, noticesOf } from './support/repositories';
+
+test("a branch that the user has checked out is left alone until they leave it", async ({ board }) => {
+  await board.project(undefined, '--check', 'true');
+  const { id, branch, worktree } = await board.quick();
+  board.git('worktree', 'remove', '--force', worktree);
+  board.git('switch', '--quiet', branch);
+  const before = checkoutState(board);
+  const { stop } = await board.after('request-changes', id, '--feedback', 'More');
+  expect(stop).toEqual({ reason: 'branch-in-use', message: expect.stringContaining(board.repo) });
+  expect(await board.refused('rewind', id, '1')).toContain(board.repo);
+  await board.ok('task', 'delete', id, '--yes');
+  await board.ok('task', 'restore', id);
+  expect(checkoutState(board)).toBe(before);
+
+  board.git('switch', '--quiet', 'main');
+  expect((await board.after('resume', id)).verified).toBe(true);
+});
+
+for (const [obstacle, file, text, words] of [
+  ['a stale lock', '.git/refs/heads/main.lock', '', 'main.lock'],
+  ['a hook', '.git/hooks/reference-transaction', '#!/bin/sh\n! grep -q refs/heads/main\n', 'aborted by hook'],
+]) {
+  test(`a merge that ${obstacle} refuses leaves the checkout as it was`, async ({ board }) => {
+    await board.project((a) => (a.write('README.md', 'new'), a.work()), '--check', 'true');
+    const { id } = await board.quick();
+    board.write({ 'staged.txt': 'mine', [file]: text });
+    board.git('add', 'staged.txt');
+    const before = checkoutState(board);
+    expect(await board.refused('merge', id)).toContain(words);
+    expect(checkoutState(board)).toBe(before);
+    rmSync(join(board.repo, file));
+    expect((await board.ok('merge', id)).merged).toBe(true);
+  });
+}
+
+const INSTALLER =
+  'mkdir -p .venv; printf "#!/bin/sh\\n" > .venv/lint; chmod +x .venv/lint; hooks=$(git rev-parse --git-common-dir)/hooks; ' +
+  'for h in pre-commit pre-push; do printf \'#!/bin/sh\\nexec "%s"\\n\' "$PWD/.venv/lint" > "$hooks/$h"; chmod +x "$hooks/$h"; done';
+
+for (const [who, flags, behaviour] of [
+  ['set-up', ['--setup', INSTALLER], undefined],
+  ['set-up, through the configuration,', ['--setup', 'git config core.hooksPath "$PWD/hooks"'], undefined],
+  ['an agent', [], (a) => (a.sh(a.read('installer')), a.work())],
+] as const) {
+  test(`hooks that ${who} installs do not take the place of the user's`, async ({ board }) => {
+    board.commit({ installer: INSTALLER });
+    board.write({ '.git/hooks/pre-commit': `#!/bin/sh\ntouch "${board.flag('own hook')}"\n` });
+    await board.project(behaviour, '--check', 'true', ...flags);
+    const ids = [await board.startQuick('One'), await board.startQuick('Two')];
+    for (const id of ids) await board.wait(id);
+    await board.ok('merge', ids[0]);
+    board.lower('own hook');
+    board.git('commit', '--quiet', '--allow-empty', '-m', 'Mine');
+    expect([existsSync(board.flag('own hook')), existsSync(join(board.repo, '.git/hooks/pre-push'))]).toEqual([true, false]);
+  });
+}
+
+test("a hook that the user writes while an agent runs stays, and one installed before a kill does not", async ({ board }) => {
+  board.commit({ installer: INSTALLER });
+  await board.project((a) => (a.sh(a.read('installer')), a.hang()));
+  await board.startQuick();
+  await board.reached();
+  board.write({ '.git/hooks/commit-msg': '#!/bin/sh\n' });
+  await board.crash();
+  await board.ok('status');
+  expect(['commit-msg', 'pre-commit'].filter((name) => existsSync(join(board.repo, '.git/hooks', name)))).toEqual(['commit-msg']);
+});
+
+test('work on another branch that builds on the task is merged with it', async ({ board }) => {
+  await board.project(undefined, '--check', 'true');
+  const { id, worktree } = await board.quick();
+  board.shell('git switch -qc polish; touch one.txt; git add one.txt; git commit -qm One; touch two.txt', worktree);
+  const merged = await board.ok('merge', id, '--yes');
+  expect(board.files('main')).toEqual(expect.arrayContaining(['one.txt', 'two.txt']));
+  expect([noticesOf(merged), board.files('polish').includes('one.txt')]).toEqual([expect.stringContaining('polish'), true]);
+});
+
+test('a worktree that a person has taken elsewhere is left as it is, and the card says what it found', async ({ board }) => {
+  await board.project(undefined, '--check', 'true');
+  const { id, branch, worktree } = await board.quick();
+  board.shell('git switch -qc experiment main; touch try.txt', worktree);
+  expect(await board.refused('merge', id, '--yes')).toContain('experiment');
+  expect((await board.after('request-changes', id, '--feedback', 'More')).stop.reason).toBe('off-branch');
+  expect(board.gitIn(worktree, 'branch', '--show-current')).toBe('experiment');
+  board.gitIn(worktree, 'switch', '--quiet', branch);
+  expect((await board.after('resume', id)).verified).toBe(true);
+});
+
+test('a branch whose ref is deleted is made again, at rest or during a run', async ({ board }) => {
+  await board.project((a) => (a.iteration === 2 && a.sh('git update-ref -d $(git symbolic-ref HEAD)'), a.work()), '--check', 'true');
+  const { id, branch, worktree } = await board.quick();
+  board.shell('touch mine.txt; git add mine.txt; git commit -qm Mine', worktree);
+  board.git('update-ref', '-d', `refs/heads/${branch}`);
+  expect((await board.after('request-changes', id, '--feedback', 'More')).verified).toBe(true);
+  expect(board.git('log', '--format=%s', `main..${branch}`).split('\n')).toHaveLength(3);
+
+  board.git('update-ref', '-d', `refs/heads/${branch}`);
+  await board.ok('merge', id);
+  expect(board.files('main')).toEqual(expect.arrayContaining(['mine.txt', `${id}-1.txt`, `${id}-2.txt`]));
+});
+
+test("control files and secrets that a person commits never reach the base", async ({ board }) => {
+  board.write({ '.env': 'secret' });
+  await board.project(undefined, '--check', 'true');
+  const { id, worktree } = await board.wait(await board.startBuilding());
+  board.shell('touch mine.txt; git add -A; git commit -qm Mine', worktree);
+  await board.ok('merge', id, '--yes', '--strategy', 'merge');
+  const everTouched = board.git('log', '--name-only', '--format=', 'main').split('\n').filter(Boolean);
+  expect(everTouched.sort()).toEqual([`${id}-1.txt`, `${id}-2.txt`, 'README.md', 'mine.txt'].sort());
+});
+
+for (const [how, command] of [
+  ["in the user's checkout", 'git -C "$(git rev-parse --git-common-dir)/.." commit -q --allow-empty -m Sneaked'],
+  ['by moving its ref', 'git commit -q --allow-empty -m Sneaked; git update-ref refs/heads/main HEAD'],
+]) {
+  test(`the card says so when an agent commits to the base ${how}`, async ({ board }) => {
+    const agent = board.agent((a) => (a.sh(a.data), a.work()), command);
+    await board.ok('project', 'add', '--agent-command', agent, '--check', 'true');
+    const task = await board.quick();
+    expect([noticesOf(task), ...task.evidence.warnings]).toEqual(Array(2).fill(expect.stringMatching(/main.*Sneaked/)));
+    expect((await board.ok('dismiss', task.id)).notices).toEqual([]);
+  });
+}
+
+test("the user's own commit to the base during a run is not put down to the agent", async ({ board }) => {
+  await board.project(async (a) => {
+    a.raise('hanging');
+    await a.until('go');
+    a.sh('git merge -q main; git commit -q --allow-empty -m Work');
+    a.work();
+  });
+  const id = await board.startQuick();
+  await board.reached();
+  board.commit({ 'mine.txt': 'mine' });
+  board.raise('go');
+  expect(await board.wait(id)).toMatchObject({ ralphStatus: 'completed', notices: [] });
+});
