@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from './support/board';
 import { checkoutState, noticesOf } from './support/repositories';
 
-test("a branch that the user has checked out is left alone until they leave it", async ({ board }) => {
+test('a branch that the user has checked out is left alone until they leave it', async ({ board }) => {
   await board.project(undefined, '--check', 'true');
   const { id, branch, worktree } = await board.quick();
   board.git('worktree', 'remove', '--force', worktree);
@@ -55,11 +55,16 @@ for (const [who, flags, behaviour] of [
     await board.ok('merge', ids[0]);
     board.lower('own hook');
     board.git('commit', '--quiet', '--allow-empty', '-m', 'Mine');
-    expect([existsSync(board.flag('own hook')), existsSync(join(board.repo, '.git/hooks/pre-push'))]).toEqual([true, false]);
+    expect([existsSync(board.flag('own hook')), existsSync(join(board.repo, '.git/hooks/pre-push'))]).toEqual([
+      true,
+      false,
+    ]);
   });
 }
 
-test("a hook that the user writes while an agent runs stays, and one installed before a kill does not", async ({ board }) => {
+test('a hook that the user writes while an agent runs stays, and one installed before a kill does not', async ({
+  board,
+}) => {
   board.commit({ installer: INSTALLER });
   await board.project((a) => (a.sh(a.read('installer')), a.hang()));
   await board.startQuick();
@@ -67,7 +72,9 @@ test("a hook that the user writes while an agent runs stays, and one installed b
   board.write({ '.git/hooks/commit-msg': '#!/bin/sh\n' });
   await board.crash();
   await board.ok('status');
-  expect(['commit-msg', 'pre-commit'].filter((name) => existsSync(join(board.repo, '.git/hooks', name)))).toEqual(['commit-msg']);
+  expect(['commit-msg', 'pre-commit'].filter((name) => existsSync(join(board.repo, '.git/hooks', name)))).toEqual([
+    'commit-msg',
+  ]);
 });
 
 test('work on another branch that builds on the task is merged with it', async ({ board }) => {
@@ -76,10 +83,15 @@ test('work on another branch that builds on the task is merged with it', async (
   board.shell('git switch -qc polish; touch one.txt; git add one.txt; git commit -qm One; touch two.txt', worktree);
   const merged = await board.ok('merge', id, '--yes');
   expect(board.files('main')).toEqual(expect.arrayContaining(['one.txt', 'two.txt']));
-  expect([noticesOf(merged), board.files('polish').includes('one.txt')]).toEqual([expect.stringContaining('polish'), true]);
+  expect([noticesOf(merged), board.files('polish').includes('one.txt')]).toEqual([
+    expect.stringContaining('polish'),
+    true,
+  ]);
 });
 
-test('a worktree that a person has taken elsewhere is left as it is, and the card says what it found', async ({ board }) => {
+test('a worktree that a person has taken elsewhere is left as it is, and the card says what it found', async ({
+  board,
+}) => {
   await board.project(undefined, '--check', 'true');
   const { id, branch, worktree } = await board.quick();
   board.shell('git switch -qc experiment main; touch try.txt', worktree);
@@ -91,7 +103,11 @@ test('a worktree that a person has taken elsewhere is left as it is, and the car
 });
 
 test('a branch whose ref is deleted is made again, at rest or during a run', async ({ board }) => {
-  await board.project((a) => (a.iteration === 2 && a.sh('git update-ref -d $(git symbolic-ref HEAD)'), a.work()), '--check', 'true');
+  await board.project(
+    (a) => (a.iteration === 2 && a.sh('git update-ref -d $(git symbolic-ref HEAD)'), a.work()),
+    '--check',
+    'true',
+  );
   const { id, branch, worktree } = await board.quick();
   board.shell('touch mine.txt; git add mine.txt; git commit -qm Mine', worktree);
   board.git('update-ref', '-d', `refs/heads/${branch}`);
@@ -103,7 +119,7 @@ test('a branch whose ref is deleted is made again, at rest or during a run', asy
   expect(board.files('main')).toEqual(expect.arrayContaining(['mine.txt', `${id}-1.txt`, `${id}-2.txt`]));
 });
 
-test("control files and secrets that a person commits never reach the base", async ({ board }) => {
+test('control files and secrets that a person commits never reach the base', async ({ board }) => {
   board.write({ '.env': 'secret' });
   await board.project(undefined, '--check', 'true');
   const { id, worktree } = await board.wait(await board.startBuilding());

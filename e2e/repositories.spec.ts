@@ -10,8 +10,16 @@ const rule = (board: Board, pattern: string) =>
 
 for (const [what, prepare, words] of [
   ['a commit-msg rule', (board) => rule(board, '^APP-[0-9]+ '), 'Not in our style'],
-  ['a pre-commit hook', (board) => board.write({ '.git/hooks/pre-commit': '#!/bin/sh\necho No tabs; exit 1\n' }), 'No tabs'],
-  ['safecrlf', (board) => board.shell('git config core.autocrlf true; git config core.safecrlf true'), 'would be replaced'],
+  [
+    'a pre-commit hook',
+    (board) => board.write({ '.git/hooks/pre-commit': '#!/bin/sh\necho No tabs; exit 1\n' }),
+    'No tabs',
+  ],
+  [
+    'safecrlf',
+    (board) => board.shell('git config core.autocrlf true; git config core.safecrlf true'),
+    'would be replaced',
+  ],
 ] as const) {
   test(`a commit that ${what} refuses gets one more try, and then stops with git's words`, async ({ board }) => {
     prepare(board);
@@ -42,12 +50,16 @@ test('a file outside a sparse cone is committed', async ({ board }) => {
 
 test('the agent words its commits and the merge', async ({ board }) => {
   rule(board, '^APP-[0-9]+ ');
-  await board.project((a) => {
-    const [commitFile, mergeFile] = a.prompt.match(/\.ralph-vibe-kanban\/\w+-message/g);
-    a.write(commitFile, 'APP-1 Add the file\n');
-    a.write(mergeFile, 'APP-1 Greet people\n\nBecause it is polite.\n');
-    a.work();
-  }, '--check', 'true');
+  await board.project(
+    (a) => {
+      const [commitFile, mergeFile] = a.prompt.match(/\.ralph-vibe-kanban\/\w+-message/g);
+      a.write(commitFile, 'APP-1 Add the file\n');
+      a.write(mergeFile, 'APP-1 Greet people\n\nBecause it is polite.\n');
+      a.work();
+    },
+    '--check',
+    'true',
+  );
   const { id, branch } = await board.quick();
   expect(board.git('log', '-1', '--format=%B', branch)).toBe('APP-1 Add the file');
   await board.ok('merge', id);
@@ -55,7 +67,11 @@ test('the agent words its commits and the merge', async ({ board }) => {
 });
 
 for (const [who, behaviour, subject] of [
-  ["the agent's only commit", (a) => (a.sh('touch a; git add a; git commit -qm "fix(a): add it"'), a.done()), 'fix(a): add it'],
+  [
+    "the agent's only commit",
+    (a) => (a.sh('touch a; git add a; git commit -qm "fix(a): add it"'), a.done()),
+    'fix(a): add it',
+  ],
   ["the repository's rule, if the agent gives none", undefined, 'feat: greet people'],
 ] as const) {
   test(`a merge takes its message from ${who}`, async ({ board }) => {
@@ -66,10 +82,16 @@ for (const [who, behaviour, subject] of [
   });
 }
 
-test('in an unlocked git-crypt repository the agent reads plain text, and commits stay encrypted', async ({ board }) => {
+test('in an unlocked git-crypt repository the agent reads plain text, and commits stay encrypted', async ({
+  board,
+}) => {
   board.git('crypt', 'init');
   board.commit({ '.gitattributes': '*.key filter=git-crypt diff=git-crypt\n', 'old.key': 'old secret' });
-  await board.project((a) => (a.write('new.key', `${a.read('old.key')}, renewed`), a.done()), '--check', 'grep -q renewed new.key');
+  await board.project(
+    (a) => (a.write('new.key', `${a.read('old.key')}, renewed`), a.done()),
+    '--check',
+    'grep -q renewed new.key',
+  );
   await board.ok('merge', (await board.quick()).id);
   expect([board.read('new.key'), isHeld(board, 'old secret, renewed')]).toEqual(['old secret, renewed', false]);
   expect(existsSync(join(board.repo, '.git/git-crypt/keys/default'))).toBe(true);
@@ -77,7 +99,13 @@ test('in an unlocked git-crypt repository the agent reads plain text, and commit
 
 function monorepo(board: Board) {
   board.commit({ '.gitignore': '.env*\nnode_modules\n*.pem\n', 'apps/web/index.js': '', 'apps/api/index.js': '' });
-  const names = ['apps/web/.env.local', 'apps/api/.env', 'apps/api/.env.production', 'certs/dev.pem', 'node_modules/x/.env'];
+  const names = [
+    'apps/web/.env.local',
+    'apps/api/.env',
+    'apps/api/.env.production',
+    'certs/dev.pem',
+    'node_modules/x/.env',
+  ];
   board.write(Object.fromEntries(names.map((name) => [name, name])));
   return (worktree: string) => names.filter((name) => existsSync(join(worktree, name)));
 }
@@ -99,7 +127,10 @@ test("copying a folder does not hide the agent's work on its tracked files", asy
   board.write({ 'config/local.json': 'mine' });
   await board.project((a) => (a.write('config/app.json', a.read('config/local.json')), a.done()), '--copy', 'config');
   const { branch } = await board.quick();
-  expect([board.files(branch), board.git('show', `${branch}:config/app.json`)]).toEqual([['README.md', 'config/app.json'], 'mine']);
+  expect([board.files(branch), board.git('show', `${branch}:config/app.json`)]).toEqual([
+    ['README.md', 'config/app.json'],
+    'mine',
+  ]);
 });
 
 test('adding a folder of a repository says so, and the agent is told of the folder', async ({ board }) => {
@@ -112,11 +143,15 @@ test('adding a folder of a repository says so, and the agent is told of the fold
 
 test("the app's commits leave out dependency folders that nobody has ignored", async ({ board }) => {
   board.commit({ 'action/node_modules/kept/index.js': '' });
-  await board.project((a) => {
-    const made = ['apps/web/node_modules/x/index.js', 'env/pyvenv.cfg', 'env/lib/x.py', 'src/__pycache__/a.pyc'];
-    for (const file of [...made, 'action/node_modules/kept/new.js', 'src/vendor/mine.js']) a.write(file);
-    a.done();
-  }, '--check', 'true');
+  await board.project(
+    (a) => {
+      const made = ['apps/web/node_modules/x/index.js', 'env/pyvenv.cfg', 'env/lib/x.py', 'src/__pycache__/a.pyc'];
+      for (const file of [...made, 'action/node_modules/kept/new.js', 'src/vendor/mine.js']) a.write(file);
+      a.done();
+    },
+    '--check',
+    'true',
+  );
   const { branch, verified } = await board.quick();
   expect([verified, ...board.git('diff', '--name-only', 'main', branch).split('\n')]).toEqual([
     true,
@@ -127,7 +162,10 @@ test("the app's commits leave out dependency folders that nobody has ignored", a
 
 test('a base that is behind its remote is shown, and can be updated', async ({ board }) => {
   const remote = board.addRemote();
-  board.shell(`git clone -q "${remote}" other; cd other; touch theirs; git add .; git commit -qm T; git push -q`, board.scratch);
+  board.shell(
+    `git clone -q "${remote}" other; cd other; touch theirs; git add .; git commit -qm T; git push -q`,
+    board.scratch,
+  );
   await board.project(undefined, '--check', 'true');
   const { id } = await board.quick();
   expect(noticesOf(await board.show(id))).toContain('behind origin/main');

@@ -11,13 +11,19 @@ const running = async (board: Board, command: string) =>
 for (const [what, after] of [
   ['with a commit', 'git add .; git commit -qm Start; echo later > b.txt'],
   ['with no commit', 'echo later > b.txt'],
-  ['that the agent commits as a link', 'git add .; git commit -qm S; echo later > b.txt; cd ..; git add -A; git commit -qm W'],
+  [
+    'that the agent commits as a link',
+    'git add .; git commit -qm S; echo later > b.txt; cd ..; git add -A; git commit -qm W',
+  ],
 ]) {
   test(`a repository inside the worktree ${what} lands as ordinary files`, async ({ board }) => {
     await board.project(shell, '--check', 'true');
     const { id, verified } = await running(board, `mkdir web; cd web; git init -q; echo first > a.txt; ${after}`);
     expect([verified, (await board.ok('merge', id)).worktree]).toEqual([true, null]);
-    expect([board.files('main'), board.read('web/b.txt')]).toEqual([['README.md', 'web/a.txt', 'web/b.txt'], 'later\n']);
+    expect([board.files('main'), board.read('web/b.txt')]).toEqual([
+      ['README.md', 'web/a.txt', 'web/b.txt'],
+      'later\n',
+    ]);
   });
 }
 
@@ -54,7 +60,9 @@ test('a worktree with more ignored data than is saved stays, until the user agre
   expect([existsSync(worktree), (await board.show(id)).notices]).toEqual([false, []]);
 });
 
-test('the trash gives back ignored files, staged versions and edits that git was told to overlook', async ({ board }) => {
+test('the trash gives back ignored files, staged versions and edits that git was told to overlook', async ({
+  board,
+}) => {
   board.commit({ '.gitignore': '*.local\n' });
   await board.project(undefined, '--check', 'true');
   const { id, worktree } = await board.quick();
@@ -66,7 +74,12 @@ test('the trash gives back ignored files, staged versions and edits that git was
   board.git('gc', '--quiet', '--prune=now');
   await board.ok('task', 'restore', id);
   const contents = ['notes.local', 'two.txt', 'README.md'].map((name) => board.read(join(worktree, name)));
-  expect([...contents, board.gitIn(worktree, 'show', ':two.txt')]).toEqual(['ignored', 'edited', 'overlooked', 'staged']);
+  expect([...contents, board.gitIn(worktree, 'show', ':two.txt')]).toEqual([
+    'ignored',
+    'edited',
+    'overlooked',
+    'staged',
+  ]);
 });
 
 test('a draft is not lost when the branch moves while its card is in the trash', async ({ board }) => {
@@ -91,7 +104,9 @@ test('an edit in a submodule is not verified, and is saved when the rest is merg
   expect(board.read('../back/vendor/lib.txt')).toBe('patched\n');
 });
 
-test("a submodule's unpushed commit lands only with a yes, and the user's checkout can then get it", async ({ board }) => {
+test("a submodule's unpushed commit lands only with a yes, and the user's checkout can then get it", async ({
+  board,
+}) => {
   addSubmodule(board);
   await board.project(shell, '--check', 'true');
   const { id, worktree } = await running(board, 'cd vendor; echo patched > lib.txt; git commit -qam Patch');
@@ -142,7 +157,11 @@ test('every state that a rewind left is listed, and can be returned to', async (
   const read = (name: string) => existsSync(join(worktree, name)) && board.read(join(worktree, name));
   board.write({ 'mine.txt': 'by hand' }, worktree);
   for (const to of ['2', '1', 'undo', 'undo']) await board.ok('rewind', id, to);
-  expect([read('mine.txt'), read('work.slow'), (await board.show(id)).column]).toEqual(['by hand', 'iteration 3', 'review']);
+  expect([read('mine.txt'), read('work.slow'), (await board.show(id)).column]).toEqual([
+    'by hand',
+    'iteration 3',
+    'review',
+  ]);
 
   const seen = [];
   for (const { name } of await board.ok('saved', id)) {
@@ -161,7 +180,7 @@ test('a rewind to before a file was ignored saves it, and its undo brings it bac
   expect(board.read(join(worktree, 'notes.local'))).toBe('mine');
 });
 
-test("an edit by hand that the next agent overwrites can be had back", async ({ board }) => {
+test('an edit by hand that the next agent overwrites can be had back', async ({ board }) => {
   await board.project((a) => (a.write('a.txt', `agent ${a.iteration}`), a.done()));
   const { id, worktree } = await board.quick();
   board.write({ 'a.txt': 'by hand' }, worktree);
@@ -176,7 +195,10 @@ test('a rewind that is killed is finished at the next start, and can be undone',
   board.write({ 'mine.txt': 'by hand' }, worktree);
   await crashDuring(board, 'rewind', id, '1');
   expect(await board.wait(id)).toMatchObject({ problem: null, stop: { message: 'Rewound to iteration 1.' } });
-  expect([board.read(join(worktree, 'work.slow')), readdirSync(worktree).includes('mine.txt')]).toEqual(['iteration 1', false]);
+  expect([board.read(join(worktree, 'work.slow')), readdirSync(worktree).includes('mine.txt')]).toEqual([
+    'iteration 1',
+    false,
+  ]);
   await board.ok('rewind', id, 'undo');
   expect(['work.slow', 'mine.txt'].map((name) => board.read(join(worktree, name)))).toEqual(['iteration 3', 'by hand']);
 });
@@ -206,16 +228,26 @@ test('an update from the base that is killed is done again from its beginning', 
 for (const flag of ['--check', '--setup']) {
   test(`what a ${flag} command wrote before a kill is not committed`, async ({ board }) => {
     const hanging = board.flag('hanging');
-    await board.project(undefined, flag, `[ -f "${hanging}" ] || { echo x > left.txt; touch "${hanging}"; sleep 1000; }`);
+    await board.project(
+      undefined,
+      flag,
+      `[ -f "${hanging}" ] || { echo x > left.txt; touch "${hanging}"; sleep 1000; }`,
+    );
     const id = await board.startQuick();
     await board.reached();
     await board.crash();
     const task = await board.after('resume', id);
-    expect([task.ralphStatus, board.files(task.branch).sort()]).toEqual(['completed', [`${id}-1.txt`, 'README.md'].sort()]);
+    expect([task.ralphStatus, board.files(task.branch).sort()]).toEqual([
+      'completed',
+      [`${id}-1.txt`, 'README.md'].sort(),
+    ]);
   });
 }
 
-for (const [marker, how] of [['', 'in turn'], ['[P] ', 'side by side']]) {
+for (const [marker, how] of [
+  ['', 'in turn'],
+  ['[P] ', 'side by side'],
+]) {
   test(`a task list whose worktree and branch are removed gets back the items done ${how}`, async ({ board }) => {
     board.commit({ 'specs/x/tasks.md': `- [ ] 1.1 ${marker}One\n- [ ] 1.2 ${marker}Two\n- [ ] 1.3 Three\n` });
     await board.project((a) => {
@@ -265,7 +297,11 @@ for (const [kind, file, ours, theirs, agent] of [
     const { id, branch, worktree } = await conflicting(board, `${ours}; touch other.txt`, theirs);
     board.agent(agent);
     const stopped = await board.after('resolve', id);
-    expect(stopped).toMatchObject({ verified: false, conflicts: [file], stop: { message: expect.stringContaining(file) } });
+    expect(stopped).toMatchObject({
+      verified: false,
+      conflicts: [file],
+      stop: { message: expect.stringContaining(file) },
+    });
     expect(board.git('rev-list', '--count', `${branch}..main`)).toBe('1');
 
     board.gitIn(worktree, 'add', file);

@@ -126,11 +126,11 @@ test('the pane names what was taken back while a planner ran, and how to have it
   await ui.select('Planned');
   await expect(ui.pane).toContainText('The changes to README.md are not part of the work');
   await ui.look('taken-back');
-  const [, ...words] = (await ui.pane.getByText(/^git restore/).innerText()).split(' ');
-  board.git('-C', worktree, ...words.with(-1, 'README.md'));
-  expect(readFileSync(join(worktree, 'README.md'), 'utf8')).toBe('Mine');
-  await board.after('approve', id);
+  await ui.button('Show saved').click();
+  await ui.button('Put files back').click();
+  await ui.button('Put back', ui.dialog).click();
   await expect(ui.pane).not.toContainText('not part of the work');
+  expect(readFileSync(join(worktree, 'README.md'), 'utf8')).toBe('Mine');
 });
 
 test('the second half of a double click does not press the button that has taken the place', async ({ board, ui }) => {

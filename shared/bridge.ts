@@ -4,6 +4,7 @@ import type { AppEvent } from './views';
 /** What the window may ask of the desktop around it. */
 export type DesktopRequest =
   | { action: 'pickFolder' }
+  | { action: 'pickDestination' }
   | { action: 'pickFile' }
   | { action: 'openLink'; url: string }
   | { action: 'openWorktree'; id: string; in: 'editor' | 'files' }

@@ -1,6 +1,7 @@
 import { isComplete } from './item';
 import type { Hold } from './model/job';
 import type { Problem, PullRequest } from './model/task';
+import type { NoticeKind } from './notices';
 import type { Step } from './steps';
 import { STOPS } from './stops';
 import { isActive, type StopView, type TaskView, type Verification } from './task-view';
@@ -9,7 +10,7 @@ import type { Estimate, Priority, Worker } from './words';
 type Shown = 'id' | 'projectId' | 'title' | 'workflow' | 'order' | 'changedAt' | 'column' | 'ralphStatus' | 'activity';
 
 /** Cards are stored ready to send. Raise this when `toCard` changes, and they are all made again at the next start. */
-export const CARD_VERSION = 2;
+export const CARD_VERSION = 3;
 
 /** What the board shows of a task. Absent means none, which keeps a board of ten thousand cards small. */
 export interface Card extends Pick<TaskView, Shown> {
@@ -34,6 +35,7 @@ export interface Card extends Pick<TaskView, Shown> {
   documents?: number;
   conflicts?: number;
   warnings?: number;
+  notices?: NoticeKind[];
   /** Only for finished work in Review. */
   verification?: Verification;
   hasPlan?: true;
@@ -70,6 +72,7 @@ export function toCard(task: TaskView): Card {
     documents: items.filter(({ status }) => status === 'needs_human_review').length || undefined,
     conflicts: task.workspace?.conflicts.length || undefined,
     warnings: task.evidence?.warnings.length || undefined,
+    notices: task.notices.length > 0 ? task.notices.map(({ kind }) => kind) : undefined,
     verification: waitsInReview ? task.verification : undefined,
     hasPlan: flag(task.planVersion),
     planDrafted: flag(task.hasDraftedPlan),

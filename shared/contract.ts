@@ -9,6 +9,7 @@ import {
   type Preferences,
   type Project,
 } from './model/settings';
+import { NOTICE_KINDS } from './notices';
 import type { Position } from './position';
 import type { Reply } from './refusal';
 import { AGENT_STEPS } from './steps';
@@ -26,6 +27,7 @@ const yes = z.boolean().optional();
 const nothing = z.strictObject({});
 /** A task's id, or a unique prefix of it. */
 const task = z.strictObject({ id: name });
+const saved = task.extend({ name });
 /** A project's id, or a path in its repository. */
 const project = z.strictObject({ project: name });
 const run = z.strictObject({ runId: z.string().regex(/^[0-9a-f]+$/) });
@@ -68,12 +70,16 @@ export const requests = {
   'app.spending': nothing,
   'app.storage': nothing,
   'app.freeStorage': nothing,
+  'app.freeable': nothing,
+  /** The cards of that list to which a person has agreed. */
+  'app.freeSaved': z.strictObject({ ids: z.array(name) }),
   'app.setPreferences': preferencesSchema.partial(),
   'app.changedSince': z.strictObject({ since: z.number() }),
 
   'project.detect': z.strictObject({ path: name }),
   'project.add': z.strictObject({ path: name, settings: settingsPatch, trust: yes }),
   'project.addSample': nothing,
+  'project.unmatched': project,
   'project.set': project.extend({ settings: settingsPatch, trust: yes, path: name.optional() }),
   'project.trust': project.extend({ fingerprints: z.array(name).max(LIMITS.items) }),
   'project.remove': project,
@@ -96,6 +102,13 @@ export const requests = {
   'task.rewind': task.extend({ iteration: z.int().min(1).or(z.literal('undo')), confirmed: yes }),
   'task.prompt': task.extend({ step: z.enum(AGENT_STEPS) }),
   'task.position': task,
+  'task.dismiss': task.extend({ kind: z.enum(NOTICE_KINDS).optional() }),
+
+  'saved.list': task,
+  'saved.changes': saved,
+  'saved.export': saved.extend({ folder: name }),
+  'saved.putBack': saved,
+  'saved.returnTo': saved,
 
   'plan.show': task,
   'plan.approve': task.extend({ version: z.int().optional() }),
@@ -110,6 +123,7 @@ export const requests = {
   'changes.pullRequest': task,
   'changes.resolve': task,
   'changes.verify': task,
+  'changes.updateBase': task,
   'changes.refresh': nothing,
 
   'item.redo': task.extend({ itemId: name, feedback: note }),
@@ -160,12 +174,16 @@ interface Results {
   'app.spending': View.DaySpend[];
   'app.storage': View.Storage;
   'app.freeStorage': View.Storage;
+  'app.freeable': View.Freeable[];
+  'app.freeSaved': View.Storage;
   'app.setPreferences': Preferences;
   'app.changedSince': { cards: Card[]; costUsd: number };
   'project.detect': View.Detection;
   'project.add': Project;
   'project.addSample': Project;
   'project.set': Project;
+  /** Those of its files to copy that match nothing. */
+  'project.unmatched': string[];
   /** JSON text of `Card[]`, which crosses between processes many times faster than the objects would. */
   'project.cards': string;
   'project.search': string[];
@@ -173,6 +191,9 @@ interface Results {
   'task.detail': View.TaskDetail;
   'task.prompt': string;
   'task.position': Position;
+  'saved.list': View.Saved[];
+  'saved.changes': View.SavedPiece[];
+  'saved.export': { folder: string; files: string[] };
   'plan.show': View.PlanView;
   'changes.list': View.Changes;
   /** Null when it is too large to show. */
@@ -192,7 +213,7 @@ interface Results {
 /** A command on a task answers with that task. Other requests without an entry above answer null. */
 export type Result<M extends Method> = M extends keyof Results
   ? Results[M]
-  : M extends `${'task' | 'plan' | 'changes' | 'item'}.${string}`
+  : M extends `${'task' | 'plan' | 'changes' | 'item' | 'saved'}.${string}`
     ? TaskJson
     : null;
 

@@ -13,4 +13,9 @@ export const LIMITS = {
   eventLineBytes: 8_000_000,
   /** A larger patch of one file is not shown. */
   patchBytes: 1_000_000,
+  /** Of a worktree's ignored files, no more is saved when it is removed or reset. */
+  savedBytes: 100_000_000,
+  savedFiles: 10_000,
+  /** What the patterns of files to copy may match. */
+  copiedFiles: 1000,
 } as const;

@@ -1,11 +1,13 @@
 import { isComplete } from './item';
 import { isVerified, type TaskView } from './task-view';
-import { bullets, clip, oneLine } from './text';
+import { bullets, clip, oneLine, someOf } from './text';
 
 /** The message that a merge has unless the user writes another. */
-export function mergeMessage({ title, items, issue }: TaskView): string {
+export function mergeMessage({ title, items, issue, mergeMessage: worded }: TaskView): string {
   const done = items.filter(isComplete).map((item) => clip(item.title, 100));
-  return [oneLine(title), bullets(done.slice(0, 30)), issue && `Closes #${issue.number}`].filter(Boolean).join('\n\n');
+  const closes = issue && `Closes #${issue.number}`;
+  const parts = worded ? [worded] : [oneLine(title), bullets(done.slice(0, 30))];
+  return [...parts, closes && !worded?.split('\n').includes(closes) && closes].filter(Boolean).join('\n\n');
 }
 
 /** GitHub takes 65,536 characters at most. */
@@ -27,3 +29,9 @@ export function pullRequestBody(task: TaskView): string {
   );
   return [...parts, ...(issue ? [`Closes #${issue.number}`] : [])].join('\n\n');
 }
+
+export const aboutFolder = (repo: string, folder: string): string =>
+  `${folder} is a folder of the repository ${repo}. Worktrees hold all of that, and commands run at its top. Agents are told to work in ${folder}.`;
+
+export const aboutUnmatched = (entries: string[]): string =>
+  `Nothing is copied for ${someOf(entries)}: no file in your checkout matches.`;

@@ -36,7 +36,8 @@ export const SETTING_GROUPS = {
   Repository: fields<keyof Settings>([
     ['base', 'base', 'text', 'Base branch', 'Tasks start from it and merge into it. One that has started keeps its own.'],
     ['setup', 'setup', 'text', 'Set-up command', 'Runs once in each new worktree.'],
-    ['copyFiles', 'copy', 'list', 'Files to copy', 'Untracked files such as .env. They are never committed.'],
+    ['copyFiles', 'copy', 'list', 'Files to copy', 'Untracked files or patterns, such as apps/*/.env. Never committed.'],
+    ['folder', 'folder', 'text', 'Folder', 'The part of the repository that agents are told to work in.'],
     ['checks', 'check', 'list', 'Checks', 'Commands that must pass before work counts as done.'],
     ['checkEveryIteration', 'check-every-iteration', 'switch', 'Check after every iteration', 'Not only when the agent claims to be done.'],
     ['checkTimeoutMs', 'check-timeout', 'duration', 'Check time limit', 'For each check, and for set-up.'],

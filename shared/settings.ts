@@ -13,6 +13,7 @@ export const DEFAULT_SETTINGS: Settings = {
   allowedTools: [],
   base: 'main',
   setup: '',
+  folder: '',
   copyFiles: [],
   checks: [],
   checkEveryIteration: false,

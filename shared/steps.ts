@@ -119,7 +119,7 @@ export interface AppStepSpec {
   participle?: string;
   /** It runs in the task's worktree even for an item that has one of its own. */
   needsTaskWorktree?: true;
-  /** Ending it halfway would leave the worktree in neither state. */
+  /** Ending it halfway would leave the worktree in neither state. After a crash it is done again. */
   isUncancellable?: true;
   /** It moves the base under the project's other tasks. */
   movesBase?: true;

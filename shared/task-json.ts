@@ -1,3 +1,4 @@
+import type { Notice } from './model/notice';
 import type { Run } from './model/run';
 import { STOPS } from './stops';
 import { isVerified, type TaskView } from './task-view';
@@ -36,6 +37,7 @@ export interface TaskJson extends Pick<TaskView, Copied> {
   tokens: number;
   problem: string | null;
   conflicts: string[];
+  notices: Pick<Notice, 'kind' | 'message'>[];
   runs: Run[];
 }
 
@@ -68,6 +70,7 @@ export const toTaskJson = (task: TaskView, runs: Run[]): TaskJson => ({
   planVersion: task.planVersion,
   evidence: task.evidence,
   conflicts: task.workspace?.conflicts ?? [],
+  notices: task.notices.map(({ kind, message }) => ({ kind, message })),
   pullRequest: task.pullRequest,
   items: task.items.map(({ id, title, status }) => ({ id, title, status })),
   runs,

@@ -1,11 +1,12 @@
 import type { PlanCritique } from './model/flow';
 import type { Item, ItemSummary } from './model/item';
 import type { Hold, Job } from './model/job';
+import type { Notice } from './model/notice';
 import type { Denial, LimitCause, StopCause } from './model/phase';
 import type { CheckOutcome } from './model/proof';
 import type { Settings } from './model/settings';
 import type { Usage } from './model/spending';
-import type { Brief, Problem, PullRequest, TakenBack, Task, Workspace } from './model/task';
+import type { Brief, Problem, PullRequest, Task, Workspace } from './model/task';
 import type { Position } from './position';
 import { STOPS, type StopReason } from './stops';
 import type { Activity, Column, RalphStatus, WorkflowName } from './words';
@@ -37,6 +38,7 @@ export const UNVERIFIED = {
   'checks-changed': 'the checks have changed since they ran',
   'base-changed': 'its base has changed since the checks ran',
   'work-changed': 'it has changed since the checks ran',
+  unpushed: 'it has work in a submodule that has not been pushed',
 } as const;
 
 export type Verification = 'verified' | keyof typeof UNVERIFIED;
@@ -89,10 +91,12 @@ export interface TaskView extends Omit<Brief, 'settings'>, Pick<Task, 'id' | 'pr
   raisedLimits: { budget?: number; maxIterations?: number };
 
   workspace: Workspace | null;
-  takenBack: TakenBack | null;
+  notices: Notice[];
   evidence: Evidence | null;
   verification: Verification;
   pullRequest: PullRequest | null;
+  /** As the agent has worded it. */
+  mergeMessage: string | null;
   isMerged: boolean;
 }
 
@@ -104,8 +108,8 @@ export const isVerified = (task: Pick<TaskView, 'verification'>): boolean => tas
 /** The work was verified, or could have been, and running the checks again is all that it needs. */
 export const isOutdated = (
   verification: Verification | undefined,
-): verification is 'checks-changed' | 'base-changed' | 'work-changed' =>
-  verification === 'checks-changed' || verification === 'base-changed' || verification === 'work-changed';
+): verification is Exclude<Verification, 'verified' | 'unfinished' | 'no-checks'> =>
+  verification !== undefined && !['verified', 'unfinished', 'no-checks'].includes(verification);
 
 /** The cap on the task's whole cost. A PRD has none, since each of its items has its own. */
 export const taskBudget = ({ workflow, limits }: Pick<TaskView, 'workflow' | 'limits'>): number | undefined =>

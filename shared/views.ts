@@ -35,7 +35,7 @@ export interface Detection {
   name: string;
   branches: string[];
   agents: AgentStatus[];
-  proposed: Pick<Settings, 'base' | 'agent' | 'setup' | 'checks' | 'copyFiles'>;
+  proposed: Pick<Settings, 'base' | 'agent' | 'setup' | 'checks' | 'copyFiles' | 'folder'>;
   hasOwnLoop: boolean;
 }
 
@@ -82,6 +82,12 @@ export interface Changes {
   files: ChangedFile[];
 }
 
+/** Saved files that are in one commit, `to`, and belong in `folder` of a worktree. */
+export interface SavedPiece extends Changes {
+  folder: string;
+  kind: 'files' | 'ignored' | 'submodule';
+}
+
 export interface LogPage {
   text: string;
   /** The bytes of the log that the text stands for. */
@@ -94,6 +100,30 @@ export interface Storage {
   worktreeBytes: number;
   logBytes: number;
   freeableBytes: number;
+  /** Checkpoints and saved states, and what only they hold in the repositories. */
+  savedRefs: number;
+  savedBytes: number;
+}
+
+/** What freeing a finished card's saved work would take away for good. */
+export interface Freeable {
+  id: string;
+  title: string;
+  refs: number;
+  /** In words. */
+  losses: string[];
+}
+
+/** A state of a worktree, kept before the app removed or changed it. */
+export interface Saved {
+  name: string;
+  ref: string;
+  label: string;
+  savedAt: number;
+  /** What it holds besides the task's work as that now stands. */
+  files: string[];
+  /** A rewind left it, and the task can go back to it. */
+  canReturn: boolean;
 }
 
 export interface DaySpend {

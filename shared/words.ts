@@ -50,4 +50,6 @@ export type Worker = 'analyst' | 'builder' | 'validator' | 'integrator';
 
 export const PLAN_FILE = 'IMPLEMENTATION_PLAN.md';
 export const CONTROL_FOLDER = '.ralph-vibe-kanban';
+export const COMMIT_MESSAGE_FILE = `${CONTROL_FOLDER}/commit-message`;
+export const MERGE_MESSAGE_FILE = `${CONTROL_FOLDER}/merge-message`;
 export const RESULT_FILE = `${CONTROL_FOLDER}/result.json`;

@@ -45,7 +45,8 @@ export class Board {
   gitIn = (cwd: string, ...args: string[]) =>
     execFileSync('git', args, { cwd, env: this.env, encoding: 'utf8', stdio: 'pipe' }).trim();
 
-  shell = (command: string, cwd = this.repo) => execFileSync('sh', ['-ec', command], { cwd, env: this.env, stdio: 'pipe' });
+  shell = (command: string, cwd = this.repo) =>
+    execFileSync('sh', ['-ec', command], { cwd, env: this.env, stdio: 'pipe' });
 
   /** The files on a branch. */
   files = (ref: string) => this.git('ls-tree', '-r', '--name-only', ref).split('\n');

@@ -6,7 +6,7 @@ import type { Project, Settings } from '@shared/model/settings';
 import type { Task } from '@shared/model/task';
 import { STEPS, type AgentStep, type AgentStepSpec } from '@shared/steps';
 import { bullets, clip } from '@shared/text';
-import { PLAN_FILE, RESULT_FILE } from '@shared/words';
+import { COMMIT_MESSAGE_FILE, MERGE_MESSAGE_FILE, PLAN_FILE, RESULT_FILE } from '@shared/words';
 import { itemOf, ownItems, sourceOf } from '../core/task';
 import { readText } from '../support/files';
 import { resource } from '../support/installation';
@@ -90,6 +90,14 @@ function ending(spec: AgentStepSpec, item: Item | undefined, promise: string): s
   ].join('\n\n');
 }
 
+function aboutMessages(item: Item | undefined): string {
+  return [
+    'Follow the style of the recent messages in `git log`.',
+    `The app commits whatever you leave uncommitted, with the message that you write to ${COMMIT_MESSAGE_FILE}.`,
+    ...(item ? [] : [`When all the work is done, write one message for the whole of it to ${MERGE_MESSAGE_FILE}.`]),
+  ].join(' ');
+}
+
 function partSections(task: Task): Section[] {
   const parts = ownItems(task).filter(({ estimate }) => estimate);
   return parts.map(({ id, title, body, approach, dependsOn }) => {
@@ -153,6 +161,8 @@ export async function composePrompt(context: PromptContext, request: PromptReque
   const spec = STEPS[request.step];
   const sections: Section[] = [
     ...(item ? await itemSections(context, item, request) : taskSections(context, spec)),
+    ['Where to work', settings.folder && `The project is the folder ${settings.folder} of this repository.`],
+    ['Commit messages', spec.access === 'write' && aboutMessages(item)],
     ['From the last run', (!item || spec.output === 'answer') && task.inbox.feedback],
     ['Notes from the user, which come before everything else', notes.join('\n\n')],
     ['How to end', ending(spec, item, settings.completionPromise)],

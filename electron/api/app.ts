@@ -9,6 +9,7 @@ import { userEnvironment } from '../runners/environment';
 import { taskContext } from '../state/services';
 import { redact } from '../support/app-log';
 import { readIfPresent } from '../support/files';
+import { freeSaved, ifFinishedWith, listFreeable } from '../workspace/free-saved';
 import { finishedWith, freeStorage, measureStorage } from '../workspace/storage';
 import type { Handlers } from './types';
 
@@ -53,6 +54,18 @@ export const appHandlers: Handlers<'app'> = {
       // A card that has just been marked done may have an agent that is still being ended.
       await session.supervisor.settled(task.id);
       await freeStorage(taskContext(session, task));
+    }
+    return measureStorage(session);
+  },
+
+  'app.freeable': (_, session) => listFreeable(session),
+
+  async 'app.freeSaved'({ ids }, session) {
+    for (const id of ids) {
+      await session.supervisor.settled(id);
+      // It may have been restored or reopened since the list was shown.
+      const task = await ifFinishedWith(session, id);
+      if (task) await freeSaved(taskContext(session, task));
     }
     return measureStorage(session);
   },

@@ -3,15 +3,18 @@ import { Refusal } from '@shared/refusal';
 import { MINUTE } from '@shared/settings';
 import { requireWorkspace } from '../core/task';
 import { changedFiles, patchOf } from '../git/diff';
-import { branchRef, commitAndTree, mergeBase } from '../git/refs';
-import { workingTree } from '../git/snapshot';
+import { branchRef, commitAndTree, mergeBase, resolveRef } from '../git/refs';
+import { workingTree } from '../git/staging';
 import { uncancellable } from '../git/worktree';
 import type { TaskContext } from '../state/services';
+import { lookAtCatchingUp } from '../watchers/upstream';
 import { requireBaseTip } from '../workspace/base';
 import { PLAN_PLACES } from '../workspace/control-files';
+import { withdraw } from '../workspace/notices';
+import { updateBase } from '../workspace/update-base';
 import { existingWorktree, requireRepository } from '../workspace/worktrees';
 import { command } from './command';
-import { findContext } from './lookup';
+import { describe, findContext } from './lookup';
 import type { Handlers } from './types';
 
 /** The Changes tab asks again and again while an agent works, so a filter that hangs must not be left to pile up. */
@@ -26,7 +29,10 @@ async function rangeOfRun({ runs }: TaskContext, runId: string): Promise<CommitR
 /** From the merge base to the worktree as it is this moment, or to the branch once the worktree has gone. */
 async function rangeOfTask(context: TaskContext): Promise<CommitRange> {
   const { task, project } = context;
-  if (task.phase.name === 'merged') return task.phase.range;
+  if (task.phase.name === 'merged') {
+    if (await resolveRef(project.path, `${task.phase.range.to}^{commit}`)) return task.phase.range;
+    throw new Refusal(`This card's own commits were freed in Storage. Its work is in ${context.settings.base}.`);
+  }
   const { branch } = requireWorkspace(task);
   const worktree = existingWorktree(context);
   const to = worktree
@@ -54,6 +60,16 @@ export const changeHandlers: Handlers<'changes'> = {
   'changes.pullRequest': ({ id }, session) => command(session, id, { type: 'pull-request' }),
   'changes.resolve': ({ id }, session) => command(session, id, { type: 'update' }),
   'changes.verify': ({ id }, session) => command(session, id, { type: 'verify' }),
+
+  async 'changes.updateBase'({ id }, session) {
+    const context = await findContext(session, id);
+    await updateBase(context);
+    for (const card of await session.tasks.notable())
+      if (card.notices?.includes('base-behind')) await lookAtCatchingUp(await findContext(session, card.id));
+    await withdraw(context, 'base-behind');
+    await session.watchers.lookAtAll();
+    return describe(session, context.task.id);
+  },
 
   async 'changes.refresh'(_, { watchers }) {
     await watchers.lookAtAll({ online: true });

@@ -1,16 +1,27 @@
+import { existsSync } from 'node:fs';
 import { defuse } from '@shared/escapes';
+import type { Run } from '@shared/model/run';
 import { renderActivity } from '../agents/activity';
 import { agentNamed } from '../agents/registry';
 import { readPage } from '../runs/log-pages';
+import type { Home } from '../support/home';
 import { closeShell, openShell, shellLog } from '../workspace/shell';
 import { findContext, findTask } from './lookup';
 import type { Handlers } from './types';
+
+/** A run whose process never began has no log either, but its task's other logs are there. */
+const wasFreed = (home: Home, run: Run): boolean =>
+  run.endedAt !== null &&
+  !existsSync(home.runFile(run, 'log')) &&
+  (run.exitCode !== null || !existsSync(home.logFolder(run.taskId)));
 
 export const logHandlers: Handlers<'log' | 'shell'> = {
   async 'log.read'({ runId, view, from, before }, session) {
     const run = await session.runs.get(runId);
     const agent = run?.agent ? agentNamed(run.agent) : undefined;
     const path = run ? session.home.runFile(run, 'log') : shellLog(session, runId);
+    if (run && wasFreed(session.home, run))
+      return { text: 'This log was freed in Storage.\r\n', from: 0, to: 0, size: 0 };
     const wholeLines = view === 'activity' && agent?.read !== undefined;
     const { data, ...range } = await readPage(path, { from, before, wholeLines, isLive: session.terminals.has(runId) });
     const text = data.toString();

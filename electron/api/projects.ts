@@ -16,6 +16,7 @@ import { userEnvironment } from '../runners/environment';
 import { taskContext, type TaskContext } from '../state/services';
 import { newId } from '../support/ids';
 import { hasUnmergedWork } from '../workspace/base';
+import { findFilesToCopy } from '../workspace/copied-files';
 import { freeStorage } from '../workspace/storage';
 import { findProject, maybeProject } from './lookup';
 import type { Handlers } from './types';
@@ -43,7 +44,8 @@ export const projectHandlers: Handlers<'project'> = {
       : (AGENTS.find((each) => executableOf(each, env)) ?? DEFAULT_SETTINGS.agent);
     // Detected commands come from the repository, so they are taken up only once they are trusted.
     const detected = trusts ? { setup: proposed.setup, checks: proposed.checks } : {};
-    const defaults = { ...DEFAULT_SETTINGS, agent, base: proposed.base, copyFiles: proposed.copyFiles, ...detected };
+    const { base, copyFiles } = proposed;
+    const defaults = { ...DEFAULT_SETTINGS, agent, base, copyFiles, folder: proposed.folder, ...detected };
     return configure(
       session,
       { id: newId(), name, path, settings: defaults, trusted: [], sample: false },
@@ -57,6 +59,11 @@ export const projectHandlers: Handlers<'project'> = {
   async 'project.set'({ project: name, settings, trust: trusts, path }, session) {
     const found = findProject(session, name);
     return reconfigure(session, path ? await relocated(session, found, path) : found, settings, trusts);
+  },
+
+  async 'project.unmatched'({ project }, session) {
+    const { path, settings } = findProject(session, project);
+    return existsSync(path) ? (await findFilesToCopy(path, settings.copyFiles)).unmatched : [];
   },
 
   async 'project.trust'({ project, fingerprints }, session) {

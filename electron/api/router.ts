@@ -10,6 +10,7 @@ import { logHandlers } from './logs';
 import { pipelineHandlers } from './pipeline';
 import { planHandlers } from './plans';
 import { projectHandlers } from './projects';
+import { savedHandlers } from './saved';
 import { taskHandlers } from './tasks';
 import type { Handler, Session } from './types';
 
@@ -19,6 +20,7 @@ const HANDLERS: { [M in Method]: Handler<M> } = {
   ...taskHandlers,
   ...planHandlers,
   ...changeHandlers,
+  ...savedHandlers,
   ...itemHandlers,
   ...importHandlers,
   ...pipelineHandlers,

@@ -1,5 +1,5 @@
 import { isComplete } from '@shared/item';
-import { Refusal } from '@shared/refusal';
+import { ifRefused, Refusal } from '@shared/refusal';
 import { isIteration, STEPS } from '@shared/steps';
 import type { TaskJson } from '@shared/task-json';
 import { isLimitCause } from '@shared/task-view';
@@ -8,6 +8,7 @@ import { baseAskedFor } from '../core/commands/edit';
 import type { Edit } from '../core/events';
 import { isAgentJob, requireNoOperation } from '../core/jobs';
 import { newFlow, newTask, requireWritten } from '../core/new-task';
+import { nextUndo } from '../core/rewind';
 import { agentFor, without } from '../core/settings';
 import { columnOf, hasJobs } from '../core/status';
 import { isFinished, isMerged, ownItems, refuse } from '../core/task';
@@ -16,6 +17,7 @@ import { requireTrust } from '../projects/trust';
 import { taskContext, type TaskContext } from '../state/services';
 import { newId } from '../support/ids';
 import { hasUnmergedWork, objectionToBase } from '../workspace/base';
+import { withdraw } from '../workspace/notices';
 import { removeWorkspace } from '../workspace/remove';
 import { workLostByUndo } from '../workspace/undo';
 import { ensureWorktree, existingWorktree } from '../workspace/worktrees';
@@ -43,7 +45,7 @@ const isAtRisk = async (context: TaskContext): Promise<boolean> =>
 
 async function undoRewind(session: Session, context: TaskContext, confirmed?: boolean): Promise<TaskJson> {
   const { task } = context;
-  const undo = task.undo ?? refuse('There is no rewind to undo.');
+  const undo = nextUndo(task) ?? refuse('There is no rewind to undo.');
   requireNoOperation(task);
   const lost = confirmed || isMerged(task) ? null : await workLostByUndo(context, undo);
   if (lost) {
@@ -119,7 +121,8 @@ export const taskHandlers: Handlers<'task'> = {
     const context = await findContext(session, id);
     const { task } = context;
     if (task.deletedAt === null) refuse('The task is not in the trash.');
-    if (task.workspace && !isMerged(task)) await ensureWorktree(context);
+    // A worktree that cannot be made just now, as while its branch is in use, is made by the next job.
+    if (task.workspace && !isMerged(task)) await ensureWorktree(context).catch(ifRefused(null));
     await command(session, task.id, { type: 'restore' });
     await session.watchers.lookAtHead(task.id);
     await session.watchers.lookAtBlocked();
@@ -175,6 +178,12 @@ export const taskHandlers: Handlers<'task'> = {
     const item = isAboutWhole ? undefined : ownItems(task).find((each) => !isComplete(each));
     const notes = task.inbox.notes.map(({ text }) => text);
     return composePrompt(context, { step, item, notes, folder: existingWorktree(context)?.path ?? project.path });
+  },
+
+  async 'task.dismiss'({ id, kind }, session) {
+    const context = await findContext(session, id);
+    await withdraw(context, ...(kind ? [kind] : context.task.notices.map((notice) => notice.kind)));
+    return describe(session, context.task.id);
   },
 
   async 'task.position'({ id }, session) {

@@ -66,6 +66,7 @@ export function describeTask(task: TaskJson): string {
       `${dollarsOf(task.costUsd, taskBudget(task))}${task.tokens > 0 ? `, ${task.tokens.toLocaleString('en')} tokens` : ''}`,
   };
   const rows = Object.entries(facts).flatMap(([name, value]) => (value ? [[`  ${name}`, value]] : []));
+  rows.push(...task.notices.map(({ message }) => ['  Notice', message]));
   const open = items
     .filter((item) => !isComplete(item))
     .slice(0, 20)
@@ -76,6 +77,7 @@ export function describeTask(task: TaskJson): string {
 export const describeProject = ({ name, path, settings }: Project): string =>
   `${name}  ${path}\n${table([
     ['  Base', settings.base],
+    ...(settings.folder ? [['  Folder', settings.folder]] : []),
     ['  Agent', `${settings.agent}, ${settings.permissions}`],
     ['  Set-up', settings.setup || 'none'],
     ['  Copied', settings.copyFiles.join(', ') || 'nothing'],

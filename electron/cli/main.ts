@@ -9,6 +9,7 @@ import { addLogCommand } from './commands/logs';
 import { addPipelineCommands } from './commands/pipeline';
 import { addProjectCommands } from './commands/projects';
 import { addRunningCommands } from './commands/running';
+import { addSavedCommands } from './commands/saved';
 import { addTaskCommands } from './commands/tasks';
 import { Cli, tell } from './session';
 
@@ -26,6 +27,7 @@ const groups = [
   addRunningCommands,
   addLogCommand,
   addFinishingCommands,
+  addSavedCommands,
   addImportCommands,
   addPipelineCommands,
   addAppCommands,

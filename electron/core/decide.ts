@@ -12,9 +12,10 @@ import type { Command, Fact, TaskEvent } from './events';
 import { interrupted, onJobFact, spent, worktreeMade } from './facts/jobs';
 import { onObservation } from './facts/observations';
 import { dropJobs } from './jobs';
+import { withNotice, withoutNotices } from './notices';
 import { beginMerge, beginOperation, beginUpdate, merged } from './operations';
 import { activityOf, columnOf, hasJobs, statusOf } from './status';
-import { update, withWorkspace } from './task';
+import { isMerged, update, withWorkspace } from './task';
 import { stopWith } from './transitions';
 import type { Context } from './types';
 
@@ -42,7 +43,7 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
     case 'delete':
       return trash(task, context);
     case 'restore':
-      return { ...task, deletedAt: null };
+      return { ...(isMerged(task) ? task : withoutNotices(task, 'too-large', 'saved')), deletedAt: null };
     case 'note':
       return goIfMoved(note(task, event.text, context));
     case 'request-changes':
@@ -80,7 +81,7 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
     case 'worktree-made':
       return worktreeMade(task, event);
     case 'worktree-removed':
-      return withWorkspace(task, { worktree: null });
+      return withWorkspace(withoutNotices(task, 'too-large'), { worktree: null });
     case 'conflicts-found':
       return withWorkspace(task, { conflicts: event.conflicts });
     case 'merged-late':
@@ -91,8 +92,12 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
       return goIfMoved(retargeted(task, event.base, context));
     case 'dependencies-seen':
       return withBlockRestated(task, event.block);
-    case 'taken-back':
-      return update(task, { loop: { takenBack: event.takenBack } });
+    case 'noticed':
+      return withNotice(task, event.notice);
+    case 'notices-dropped':
+      return withoutNotices(task, ...event.kinds);
+    case 'saved-freed':
+      return { ...withoutNotices(task, 'taken-back', 'saved', 'not-restored', 'moved-aside'), leftStates: [] };
     case 'interrupted':
       return interrupted(task);
     case 'stopped':

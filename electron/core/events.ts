@@ -1,11 +1,13 @@
 import type { MoveAnswer } from '@shared/contract';
 import type { PipelineRun } from '@shared/model/flow';
 import type { Hold } from '@shared/model/job';
+import type { Notice } from '@shared/model/notice';
+import type { NoticeKind } from '@shared/notices';
 import type { CommitRange, StopCause } from '@shared/model/phase';
 import type { PlanFile } from '@shared/model/plan';
 import type { SettingKey, Settings } from '@shared/model/settings';
 import type { Usage } from '@shared/model/spending';
-import type { Brief, Head, PullRequest, TakenBack } from '@shared/model/task';
+import type { Brief, Head, PullRequest } from '@shared/model/task';
 import type { Step } from '@shared/steps';
 import type { Column, MergeStrategy, Signoff, WorkflowName } from '@shared/words';
 import type { Results } from './results';
@@ -81,7 +83,11 @@ export type Fact =
   | { type: 'base-renamed'; base: string }
   /** `block` is why the task could not go on because of those that it waits for, if that is so. */
   | { type: 'dependencies-seen'; block: StopCause | null }
-  | { type: 'taken-back'; takenBack: TakenBack }
+  | { type: 'noticed'; notice: Notice }
+  /** They have been read, or no longer hold. */
+  | { type: 'notices-dropped'; kinds: NoticeKind[] }
+  /** Its checkpoints and saved states are gone. */
+  | { type: 'saved-freed' }
   | { type: 'interrupted' }
   | { type: 'stopped'; cause: StopCause };
 

@@ -7,6 +7,7 @@ import { bullets } from '@shared/text';
 import type { MergeRequest } from './events';
 import { dropJobs, requireNoOperation, withOperation, type OperationRequest } from './jobs';
 import { withStopLifted } from './lift-stop';
+import { withoutNotices } from './notices';
 import type { MergeResult } from './results';
 import { rewindEnded } from './rewind';
 import { settingsOf } from './settings';
@@ -47,7 +48,8 @@ export function beginUpdate(task: Task, context: Context): Task {
 /** The base holds the work, so its worktree and branch can go. */
 export function merged(task: Task, range: CommitRange, context: Context): Task {
   const wasVerified = isProven(task, context) && checksProofOf(task)?.commit === range.to;
-  const rested = restingIn(withWorkspace(task, { conflicts: [] }), { name: 'merged', range, wasVerified });
+  const settled = withoutNotices(task, 'taken-back', 'merged-with-draft', 'base-behind', 'not-copied');
+  const rested = restingIn(withWorkspace(settled, { conflicts: [] }), { name: 'merged', range, wasVerified });
   return withOperation(rested, { step: 'clean-up' });
 }
 
@@ -63,7 +65,8 @@ const updated: ResultRule<'update'> = (before, { result: { conflicts } }, contex
   return withNote(
     task,
     `A merge of ${task.workspace?.base} into this branch is under way, and these files conflict:\n\n${bullets(conflicts)}\n\n` +
-      'Resolve them so that the intent of both sides survives, and remove the conflict markers. Do not abort the merge.',
+      'Resolve them so that the intent of both sides survives, and remove the conflict markers. A file that has none, ' +
+      'such as a picture or one that a side deleted, counts as resolved once you `git add` or `git rm` it. Do not abort the merge.',
   );
 };
 

@@ -2,7 +2,7 @@ import type { AgentName } from '@shared/agents';
 import type { CommitRange, Denial } from '@shared/model/phase';
 import type { PlanFile, Proposal } from '@shared/model/plan';
 import type { ChecksProof } from '@shared/model/proof';
-import type { RunFailure } from '@shared/model/run';
+import type { CommitError, RunFailure } from '@shared/model/run';
 import type { Head, Problem } from '@shared/model/task';
 import type { AgentStep } from '@shared/steps';
 import type { Markers } from '../formats/markers';
@@ -13,8 +13,7 @@ export interface Work {
   startTree: string;
   commit: string;
   tree: string;
-  /** Why the changes could not be committed: a hook's output, say. */
-  commitError: string | null;
+  commitError: CommitError | null;
 }
 
 export interface AgentResult extends Markers {
@@ -26,6 +25,8 @@ export interface AgentResult extends Markers {
   plan: PlanFile | null;
   /** The text of the result file, for steps that answer in JSON. */
   answer: string | null;
+  /** How the agent would have the whole work merged. */
+  mergeMessage: string | null;
 }
 
 export interface CheckResult {
@@ -33,7 +34,7 @@ export interface CheckResult {
   /** The commit differs from the merge base, plan and control files aside. */
   changed: boolean;
   /** Why part of the work is not in that commit. */
-  commitError: string | null;
+  commitError: CommitError | null;
 }
 
 /** The base holds the commits of `range`, or there is a reason why it does not. */

@@ -1,6 +1,6 @@
 import type { Item } from '@shared/model/item';
 import type { Proposal } from '@shared/model/plan';
-import type { Task, Undo } from '@shared/model/task';
+import type { LeftState, Task } from '@shared/model/task';
 import type { RewindResult } from './results';
 import { itemOf, mapItems, ownItems, update, withItems, withWorkspace } from './task';
 import { halt, withWorkingPlan } from './transitions';
@@ -33,7 +33,7 @@ function rewound(before: Task, iteration: number, { undone, builtFrom }: RewindR
   return halt(building, 'paused', `Rewound to iteration ${iteration}.`);
 }
 
-function restored(task: Task, { phase, stop, plan, items, feedback, proofs }: Undo): Task {
+function restored(task: Task, { phase, stop, plan, items, feedback, proofs }: LeftState): Task {
   // Money stays spent, and an item's own worktree went with the rewind.
   const asItWas = (item: Item): Item => ({
     ...(item.isolated ? reopened(item) : item),
@@ -46,13 +46,20 @@ function restored(task: Task, { phase, stop, plan, items, feedback, proofs }: Un
   return update(planned, { phase, stop, proofs, plan: { tickedTitles }, inbox: { feedback } });
 }
 
+/** Where an undo leads: back through the rewinds, one by one. After the first, it takes the latest undo back. */
+export const nextUndo = ({ leftStates }: Task): LeftState | undefined =>
+  leftStates.findLast(({ wasUndo, isUndone }) => !wasUndo && !isUndone) ?? leftStates.at(-1);
+
 /** Takes the task back with its files, and remembers how it was so that this can be undone in turn. */
 export const rewindEnded: ResultRule<'rewind'> = (before, { job, result }) => {
   const { latest, approval, tickedTitles } = before.plan;
-  const undo: Undo = {
+  const goal = job.iteration === null ? before.leftStates.findLast(({ target }) => target === job.target) : undefined;
+  const wasUndo = goal !== undefined && goal === nextUndo(before) && !goal.wasUndo;
+  const left: LeftState = {
     target: result.before,
     rewoundTo: job.target,
-    wasUndo: job.iteration === null && !before.undo?.wasUndo,
+    wasUndo,
+    isUndone: false,
     phase: before.phase,
     stop: before.stop,
     plan: { latest, approval, tickedTitles },
@@ -60,9 +67,13 @@ export const rewindEnded: ResultRule<'rewind'> = (before, { job, result }) => {
     feedback: before.inbox.feedback,
     proofs: before.proofs,
   };
-  const moved = job.iteration === null ? restored(before, before.undo ?? undo) : rewound(before, job.iteration, result);
-  const task = update(withWorkspace(moved, { head: result.head }), {
-    undo,
+  const moved = job.iteration === null ? restored(before, goal ?? left) : rewound(before, job.iteration, result);
+  const task = update(withWorkspace(moved, { head: result.head, conflicts: [] }), {
+    leftStates: [
+      ...before.leftStates.map((each) => (wasUndo && each === goal ? { ...each, isUndone: true } : each)),
+      left,
+    ],
+    delivery: { message: null },
     plan: { working: null },
     loop: { seenTrees: before.loop.seenTrees.slice(0, 1) },
   });

@@ -36,6 +36,7 @@ export function verificationOf(task: Task, context: Context): Verification {
   const changed = changedInput(proof, settings);
   if (changed) return changed;
   if (!proof.outcomes.every(({ passed }) => passed)) return 'unfinished';
+  if (proof.unpushed?.length) return 'unpushed';
   return workspace?.head?.commit === proof.commit && !workspace.head.hasEdits ? 'verified' : 'work-changed';
 }
 

@@ -3,6 +3,7 @@ import type { Position } from '@shared/position';
 import type { LimitView, StopView, TaskView } from '@shared/task-view';
 import { isAgentJob } from './jobs';
 import { budgetLimit, iterationLimit, limitOf } from './limits';
+import { nextUndo } from './rewind';
 import { agentFor, ownSettingsOf, settingsOf } from './settings';
 import { activityOf, columnOf, statusOf } from './status';
 import { stopViewOf } from './stop-view';
@@ -44,6 +45,7 @@ export function viewOf(task: Task, context: Context): TaskView {
   const stop = stopViewOf(task, context);
   const agentJobs = task.jobs.filter(isAgentJob);
   const proof = checksProofOf(task);
+  const undo = nextUndo(task);
   const budget = shownBudget(task, context);
   const iterations = iterationLimit(task, context);
   return {
@@ -70,7 +72,7 @@ export function viewOf(task: Task, context: Context): TaskView {
     isPausing: loop.isPausing,
     canContinue: phase.name === 'idle' && phase.resumeAt !== null,
     canRequestChanges: hasWorkToChange(task) && !isMerged(task),
-    undoes: task.undo && !isMerged(task) ? (task.undo.wasUndo ? 'undo' : 'rewind') : null,
+    undoes: undo && !isMerged(task) ? (undo.wasUndo ? 'undo' : 'rewind') : null,
 
     findings: plan.findings,
     planVersion: plan.latest?.version ?? null,
@@ -92,10 +94,11 @@ export function viewOf(task: Task, context: Context): TaskView {
     },
 
     workspace: task.workspace,
-    takenBack: isMerged(task) ? null : loop.takenBack,
+    notices: task.notices,
     evidence: proof ? { commit: proof.commit, checks: proof.outcomes, warnings: proof.warnings } : null,
     verification: verificationOf(task, context),
     pullRequest: task.delivery.pullRequest,
+    mergeMessage: task.delivery.message,
     isMerged: isMerged(task),
   };
 }

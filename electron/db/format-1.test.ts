@@ -3,6 +3,7 @@ import { taskSchema } from '@shared/model/task';
 import { context } from '../core/testing/fixtures';
 import { viewOf } from '../core/view';
 import { toFormat2 } from './format-1';
+import { toFormat3 } from './format-2';
 
 // The states that the data folders in e2e/fixtures cannot hold: those that need a remote, or last only a moment.
 
@@ -34,7 +35,9 @@ const job = (step, fields = {}) => ({
 
 const known = context({ checks: ['test'] });
 const migrated = (fields) =>
-  taskSchema.parse(JSON.parse(JSON.stringify(toFormat2({ ...IN_REVIEW, ...fields }, known.projectSettings))));
+  taskSchema.parse(
+    JSON.parse(JSON.stringify(toFormat3(toFormat2({ ...IN_REVIEW, ...fields }, known.projectSettings)))),
+  );
 const shown = (fields) => viewOf(migrated(fields), known);
 
 test.each([

@@ -1,5 +1,6 @@
 import { sql, type Kysely } from 'kysely';
 import { toFormat2, type TaskOfFormat1 } from './format-1';
+import { toFormat3 } from './format-2';
 
 export type Migration = (db: Kysely<unknown>) => Promise<void>;
 
@@ -20,6 +21,16 @@ const reshapeTasks: Migration = async (db) => {
     const old: TaskOfFormat1 = JSON.parse(rows[0]?.data ?? '');
     const data = JSON.stringify(old.mirror ? null : toFormat2(old, settings.get(projectId)));
     await sql`update tasks set data = ${data}, root_id = ${old.mirror?.rootId ?? null} where id = ${id}`.execute(db);
+  }
+};
+
+/** Every state that a rewind left is kept, notices take the place of what was taken back, and merges get a message. */
+const keepLeftStates: Migration = async (db) => {
+  const ids = await sql<{ id: string }>`select id from tasks where data != 'null'`.execute(db);
+  for (const { id } of ids.rows) {
+    const { rows } = await sql<{ data: string }>`select data from tasks where id = ${id}`.execute(db);
+    const data = JSON.stringify(toFormat3(JSON.parse(rows[0]?.data ?? '')));
+    await sql`update tasks set data = ${data} where id = ${id}`.execute(db);
   }
 };
 
@@ -69,4 +80,5 @@ export const MIGRATIONS: Migration[] = [
     `create table app_values (key text primary key, data text not null) strict`,
   ),
   reshapeTasks,
+  keepLeftStates,
 ];

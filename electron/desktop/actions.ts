@@ -15,6 +15,7 @@ const EDITORS = ['code', 'cursor', 'zed', 'subl', 'idea'];
 
 const desktopRequest: z.ZodType<DesktopRequest> = z.union([
   z.strictObject({ action: z.literal('pickFolder') }),
+  z.strictObject({ action: z.literal('pickDestination') }),
   z.strictObject({ action: z.literal('pickFile') }),
   z.strictObject({ action: z.literal('ready') }),
   z.strictObject({ action: z.literal('flush') }),
@@ -48,6 +49,8 @@ export async function performAction(
   switch (request.action) {
     case 'pickFolder':
       return pick({ title: 'Choose a git repository', properties: ['openDirectory'] });
+    case 'pickDestination':
+      return pick({ title: 'Choose where to put the files', properties: ['openDirectory', 'createDirectory'] });
     case 'pickFile':
       return pick({
         title: 'Choose a PRD or task list',

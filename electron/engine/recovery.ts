@@ -5,15 +5,17 @@ import { appStep, isAgentStep, STEPS } from '@shared/steps';
 import { isActive } from '@shared/task-view';
 import { agentNamed } from '../agents/registry';
 import { Transcript } from '../agents/transcript';
-import { uncancellable } from '../git/worktree';
+import { finishRemovals, uncancellable } from '../git/worktree';
 import { FileFollower } from '../runners/follow';
 import { reapFolder } from '../runners/registry';
+import { mendHooks } from '../runs/hooks';
 import { joinLogs, recordUsage } from '../runs/record';
 import { forEachNotable, refreshCards } from '../state/refresh';
 import { taskContext, type Services } from '../state/services';
 import { namesIn } from '../support/files';
 import { Watchers } from '../watchers/watchers';
 import { saveWork } from '../workspace/checkpoint';
+import { mend } from '../workspace/take-up';
 import { noteTraces } from '../workspace/traces';
 import { existingWorktree } from '../workspace/worktrees';
 import { Supervisor } from './supervisor';
@@ -67,8 +69,13 @@ async function interrupt(services: Services, watchers: Watchers, id: string): Pr
   const { jobs } = context.task;
   for (const { isolated, itemId } of jobs) {
     const worktree = existingWorktree(context, isolated ? itemId : null);
-    if (worktree) await noteTraces(context, uncancellable(worktree, SAVE_PATIENCE_MS));
+    if (!worktree) continue;
+    const patient = uncancellable(worktree, SAVE_PATIENCE_MS);
+    await noteTraces(context, patient);
+    // If this fails, it is tried again before the worktree is next used.
+    await mend(context, patient).catch(services.log.catching(`The worktree of task ${id} could not be mended`));
   }
+  await mendHooks(context);
   await services.tasks.dispatch(id, { type: 'interrupted' });
   // A merge may have gone through.
   if (jobs.some(({ step }) => appStep(step)?.movesBase)) await watchers.look(id);
@@ -88,6 +95,7 @@ export async function recover(services: Services, supervisor: Supervisor, watche
   const survivors = await Promise.all(owners.map((owner) => reapFolder(home.at('processes', owner), REAP_PATIENCE_MS)));
   for (const tree of survivors.flat()) supervisor.waitFor(tree);
 
+  await finishRemovals(home.worktrees).catch(services.log.catching('A removed worktree could not be deleted'));
   await ensureCardsCurrent(services);
   for (const run of await runs.unfinished()) await closeRun(services, run);
   await dailySpend.refresh();

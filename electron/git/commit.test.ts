@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
-import { commitAll, commitHiddenFile, returnToBranch } from './commit';
+import { returnToBranch } from './branch';
+import { commitAll, commitHiddenFile } from './commit';
 import { mergeInto } from './merge';
 import { committedHidden, scrubHidden } from './scrub';
+import { snapshot } from './snapshot';
 import { repository } from './testing/repository';
 
 test('everything but the hidden files is committed, and nothing twice', async () => {
@@ -20,7 +22,11 @@ test("a hook's refusal is reported, and the work stays", async () => {
   main.write({ '.git/hooks/pre-commit': '#!/bin/sh\necho not today; exit 1\n' });
   work.write({ 'a.txt': 'a' });
   const { commit, tree, error } = await commitAll(worktree, 'Work');
-  expect([commit, error, work.files(tree)]).toEqual([first, 'not today', ['README.md', 'a.txt']]);
+  expect([commit, error, work.files(tree)]).toEqual([
+    first,
+    { kind: 'refused', message: 'not today' },
+    ['README.md', 'a.txt'],
+  ]);
 });
 
 test('a merge is not committed while conflict markers remain', async () => {
@@ -28,7 +34,7 @@ test('a merge is not committed while conflict markers remain', async () => {
   main.commit({ 'README.md': 'Ours\n' });
   work.commit({ 'README.md': 'Theirs\n' });
   expect(await mergeInto(worktree, 'main', 'Merge main')).toEqual(['README.md']);
-  expect((await commitAll(worktree, 'Work')).error).toBe('Conflict markers remain in: README.md');
+  expect((await commitAll(worktree, 'Work')).error.message).toBe('Conflict markers remain in: README.md');
   work.write({ 'README.md': 'Both\n' });
   expect((await commitAll(worktree, 'Work')).error).toBeNull();
   expect(work.git('log', '--merges', '--format=%s')).toContain('Merge main');
@@ -45,7 +51,8 @@ test('a hidden file that is tracked is committed only when asked for', async () 
 
 test('commits that force a hidden file in are made again without it', async () => {
   const { work, worktree, first } = await repository();
-  const range = { since: first, base: 'main' };
+  const range = { since: first, base: 'main', paths: ['PLAN.md'] };
+  const innocent = work.commit({ 'a.txt': 'first' });
   work.commit({ 'a.txt': 'a', 'PLAN.md': 'plan' });
   expect(await committedHidden(worktree, range)).toBe(true);
   await scrubHidden(worktree, range, 'refs/kept');
@@ -54,17 +61,18 @@ test('commits that force a hidden file in are made again without it', async () =
     'plan',
     3,
   ]);
-  expect(await committedHidden(worktree, range)).toBe(false);
+  expect([await committedHidden(worktree, range), work.git('rev-parse', 'task^')]).toEqual([false, innocent]);
 });
 
 test('work on top of the branch comes back to it, and any other is set aside', async () => {
   const { work, worktree, first } = await repository();
   work.git('switch', '--quiet', '-c', 'elsewhere');
   const ahead = work.commit({ 'a.txt': 'a' });
-  expect([await returnToBranch(worktree, 'refs/kept'), work.git('rev-parse', 'task')]).toEqual([null, ahead]);
+  const save = () => snapshot(worktree, ['refs/kept']);
+  expect([await returnToBranch(worktree, save), work.git('rev-parse', 'task')]).toEqual([false, ahead]);
 
   work.git('switch', '--quiet', '--detach', first);
   work.write({ 'b.txt': 'b' });
-  expect(await returnToBranch(worktree, 'refs/kept')).toContain('refs/kept');
+  expect(await returnToBranch(worktree, save)).toBe(true);
   expect([work.git('rev-parse', 'HEAD'), work.files('refs/kept')]).toEqual([ahead, ['README.md', 'b.txt']]);
 });

@@ -1,84 +1,80 @@
-import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { CommitError } from '@shared/model/run';
 import { someOf } from '@shared/text';
+import { inConventionalStyle } from '../formats/commit-message';
 import { readIfPresent } from '../support/files';
+import { isMerging, unresolvedIn, type Unresolved } from './conflicts';
 import { optionsFor } from './hidden';
 import { identityFor } from './identity';
-import { branchRef, commitAndTree, isAncestor, resolveRef, setRef } from './refs';
-import { fieldsOf, git, GitTimeout, literal, outputOf, runGit } from './run';
-import { resetTo, snapshot } from './snapshot';
+import { commitAndTree } from './refs';
+import { git, GitTimeout, literal, outputOf, runGit, succeeds, type GitResult } from './run';
+import { stageAll } from './staging';
 import type { Worktree } from './worktree';
-
-export const isMerging = ({ gitDir }: Worktree): boolean => existsSync(join(gitDir, 'MERGE_HEAD'));
-
-export const unmergedFiles = async (cwd: string): Promise<string[]> =>
-  fieldsOf(await git(cwd, ['diff', '--name-only', '-z', '--diff-filter=U']));
-
-/** A git command that was killed leaves its lock behind. Call this only when the worktree's processes are all dead. */
-export const clearIndexLock = ({ gitDir }: Worktree): Promise<void> => rm(join(gitDir, 'index.lock'), { force: true });
-
-/**
- * An agent may have left its branch. Work that builds on the branch counts as the task's. Anything else, such as a
- * bisect that was cut short, is kept under `ref` and undone, and what is returned says so.
- */
-export async function returnToBranch(worktree: Worktree, ref: string): Promise<string | null> {
-  const { path, gitDir, branch } = worktree;
-  if (!branch || readIfPresent(join(gitDir, 'HEAD'))?.trim() === `ref: ${branchRef(branch)}`) return null;
-  const tip = await resolveRef(path, branchRef(branch));
-  const buildsOnBranch = !tip || (await isAncestor(path, tip, 'HEAD'));
-  await (buildsOnBranch ? setRef(path, branchRef(branch), 'HEAD') : snapshot(worktree, ref));
-  await runGit(path, ['rebase', '--quit'], { expect: 'any' });
-  await git(path, ['symbolic-ref', 'HEAD', branchRef(branch)]);
-  if (buildsOnBranch) return null;
-  await resetTo(worktree, tip);
-  return `The run ended away from its branch. What it had there is kept as ${ref}, and the worktree is back on ${branch}.`;
-}
-
-/** Files of the merge under way that still hold conflict markers, whether or not they have been staged. */
-async function stillConflicted({ path, supervision }: Worktree): Promise<string[]> {
-  const changedFrom = async (side: string): Promise<string[]> =>
-    fieldsOf(await git(path, ['diff', '--name-only', '-z', side], { supervision }));
-  const theirs = new Set(await changedFrom('MERGE_HEAD'));
-  const files = (await changedFrom('HEAD')).filter((file) => theirs.has(file)).map(literal);
-  if (files.length === 0) return [];
-  return fieldsOf(await git(path, ['grep', '-l', '-z', '-E', '^(<{7}|>{7}) ', '--', ...files], { expect: [1] }));
-}
 
 export interface Committed {
   commit: string;
   /** The tree of all the work, which is the commit's own unless there is an error. */
   tree: string;
-  error: string | null;
+  error: CommitError | null;
 }
 
-/** Commits everything in the worktree, with the user's hooks. A refusal is reported, and leaves the work in place. */
+/** Git exits with this when a hook says no, and with 128 when it cannot go on, as when signing fails. */
+const REFUSED_BY_HOOK = 1;
+
+export function conflictError({ marked, unchosen }: Unresolved): CommitError | null {
+  const parts = [
+    marked.length > 0 && `Conflict markers remain in: ${someOf(marked)}`,
+    unchosen.length > 0 && `Nobody has chosen a side for: ${someOf(unchosen)}. Settle each, and \`git add\` it.`,
+  ].filter(Boolean);
+  return parts.length > 0 ? { kind: 'conflict', message: parts.join('\n'), files: [...marked, ...unchosen] } : null;
+}
+
+async function suitsHook({ path, gitDir, supervision }: Worktree, message: string): Promise<boolean> {
+  const file = join(gitDir, 'ralphboard.message');
+  await writeFile(file, `${message}\n`);
+  return succeeds(path, ['hook', 'run', '--ignore-missing', 'commit-msg', '--', file], { supervision });
+}
+
+/** Commits what is staged, with the user's hooks. A message that their rule turns down is tried in the usual style. */
+export async function commitStaged(worktree: Worktree, message: string, type: 'feat' | 'chore'): Promise<GitResult> {
+  const options = { ...optionsFor(worktree), env: await identityFor(worktree.repo), expect: 'any' } as const;
+  const commit = (input: string): Promise<GitResult> =>
+    runGit(worktree.path, ['commit', '--quiet', '--file=-'], { ...options, input });
+  const result = await commit(message);
+  if (result.code !== REFUSED_BY_HOOK || (await suitsHook(worktree, message))) return result;
+  const restyled = inConventionalStyle(message, type);
+  return (await suitsHook(worktree, restyled)) ? commit(restyled) : result;
+}
+
+const mergeSubject = ({ gitDir }: Worktree): string | undefined =>
+  readIfPresent(join(gitDir, 'MERGE_MSG'))?.split('\n')[0];
+
+async function tryToCommit(worktree: Worktree, message: string): Promise<CommitError | null> {
+  try {
+    const result = await commitStaged(worktree, message, 'chore');
+    if (result.code === 0) return null;
+    const kind = result.code === REFUSED_BY_HOOK ? 'refused' : 'broken';
+    return { kind, message: outputOf(result) || 'A commit hook failed.' };
+  } catch (error) {
+    if (error instanceof GitTimeout) return { kind: 'broken', message: error.message };
+    throw error;
+  }
+}
+
+/** Commits everything in the worktree. A refusal is reported, and leaves the work in place. */
 export async function commitAll(worktree: Worktree, message: string): Promise<Committed> {
   const { path } = worktree;
-  const options = optionsFor(worktree);
-  const conflicted = isMerging(worktree) ? await stillConflicted(worktree) : [];
-  if (conflicted.length > 0)
-    return { ...(await commitAndTree(path)), error: `Conflict markers remain in: ${someOf(conflicted)}` };
+  const conflict = isMerging(worktree) ? conflictError(await unresolvedIn(worktree)) : null;
+  if (conflict) return { ...(await commitAndTree(path)), error: conflict };
 
-  const [added, head] = await Promise.all([
-    runGit(path, ['add', '--all'], { ...options, expect: 'any' }),
-    commitAndTree(path),
-  ]);
-  if (added.code !== 0) return { ...head, error: outputOf(added) };
+  const [added, head] = await Promise.all([stageAll(worktree, optionsFor(worktree)), commitAndTree(path)]);
+  if (added.code !== 0) return { ...head, error: { kind: 'refused', message: outputOf(added) } };
   const tree = await git(path, ['write-tree']);
   if (tree === head.tree && !isMerging(worktree)) return { ...head, error: null };
 
-  const args = ['commit', '--quiet', ...(isMerging(worktree) ? ['--no-edit'] : ['--file=-'])];
-  const env = await identityFor(worktree.repo);
-  const result = await runGit(path, args, { ...options, env, input: message, expect: 'any' }).catch(
-    (error: unknown) => {
-      // A hook that hangs has refused the commit as surely as one that fails.
-      if (error instanceof GitTimeout) return { code: -1, stdout: '', stderr: error.message };
-      throw error;
-    },
-  );
-  if (result.code !== 0) return { commit: head.commit, tree, error: outputOf(result) || 'A commit hook failed.' };
-  return { ...(await commitAndTree(path)), error: null };
+  const error = await tryToCommit(worktree, (isMerging(worktree) && mergeSubject(worktree)) || message);
+  return error ? { commit: head.commit, tree, error } : { ...(await commitAndTree(path)), error };
 }
 
 /** Commits one file that is otherwise hidden. It is the app's own bookkeeping, so no hook can hold it up. */

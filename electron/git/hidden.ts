@@ -1,8 +1,9 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { z } from 'zod';
 import type { Env } from '../runners/environment';
-import { put, readBytes, readIfPresent } from '../support/files';
+import { put, readBytes, readIfPresent, readRecord, writeRecord } from '../support/files';
 import { fieldsOf, git, literal, runGit, type GitOptions } from './run';
 import { scopedConfig } from './scoped-config';
 import { uncancellable, type Worktree } from './worktree';
@@ -42,7 +43,7 @@ const setSkipped = (
   runGit(worktree.path, ['update-index', flag, '-z', '--stdin'], { input: files.join('\0'), expect: 'any' });
 
 const trackedAmong = async ({ path }: Worktree, paths: string[]): Promise<string[]> =>
-  fieldsOf(await git(path, ['ls-files', '-z', '--', ...paths.map(literal)]));
+  paths.length === 0 ? [] : fieldsOf(await git(path, ['ls-files', '-z', '--', ...paths.map(literal)]));
 
 /** Hides these paths, besides those that are hidden already. */
 export async function hide(worktree: Worktree, more: string[], env: Env): Promise<void> {
@@ -62,15 +63,48 @@ export async function hide(worktree: Worktree, more: string[], env: Env): Promis
     writeFile(configFile(worktree), `[core]\n\texcludesFile = ${JSON.stringify(excludeFile(worktree))}\n`),
     tracked.length > 0 && setSkipped(worktree, tracked, '--skip-worktree'),
   ]);
-  await writeFile(listFile(worktree), JSON.stringify({ paths, tracked } satisfies Hidden));
+  await writeRecord(listFile(worktree), { paths, tracked } satisfies Hidden);
+}
+
+/** For when the index has changed under the hidden files. */
+async function markTracked(worktree: Worktree): Promise<void> {
+  const { paths } = hiddenIn(worktree);
+  const tracked = await trackedAmong(worktree, paths);
+  if (tracked.length > 0) await setSkipped(worktree, tracked, '--skip-worktree');
+  await writeRecord(listFile(worktree), { paths, tracked } satisfies Hidden);
 }
 
 /** Moves the branch and the index to `commit`, and leaves the files as they are. */
 export async function resetKeepingFiles(worktree: Worktree, commit: string): Promise<void> {
   await git(worktree.path, ['reset', '--quiet', '--no-refresh', commit]);
   // An entry that the reset replaces loses its mark.
-  const { tracked } = hiddenIn(worktree);
-  if (tracked.length > 0) await setSkipped(worktree, tracked, '--skip-worktree');
+  await markTracked(worktree);
+}
+
+/** The content of each tracked hidden file, in base64, for as long as the committed version stands in its place. */
+const liftedSchema = z.record(z.string(), z.string().nullable());
+const liftedFile = ({ gitDir }: Worktree): string => join(gitDir, 'ralphboard.lifted');
+
+async function lift(worktree: Worktree, options: GitOptions): Promise<void> {
+  const files = await trackedAmong(worktree, hiddenIn(worktree).paths);
+  const contents: z.infer<typeof liftedSchema> = {};
+  for (const file of files) contents[file] = (await readBytes(join(worktree.path, file)))?.toString('base64') ?? null;
+  await writeRecord(liftedFile(worktree), contents);
+  if (files.length === 0) return;
+  await setSkipped(worktree, files, '--no-skip-worktree');
+  await git(worktree.path, ['checkout', '--quiet', '--', ...files.map(literal)], { ...options, expect: 'any' });
+}
+
+/** Puts back the hidden files that were lifted, also if a crash came between. */
+export async function restoreLifted(worktree: Worktree): Promise<void> {
+  const contents = readRecord(liftedFile(worktree), liftedSchema);
+  if (!contents) return;
+  await markTracked(worktree);
+  for (const [file, content] of Object.entries(contents)) {
+    const path = join(worktree.path, file);
+    await (content === null ? rm(path, { force: true }) : put(path, Buffer.from(content, 'base64')));
+  }
+  await rm(liftedFile(worktree));
 }
 
 /**
@@ -79,22 +113,19 @@ export async function resetKeepingFiles(worktree: Worktree, commit: string): Pro
  */
 export async function withHiddenLifted<T>(worktree: Worktree, work: (options: GitOptions) => Promise<T>): Promise<T> {
   const options = optionsFor(uncancellable(worktree));
-  const { paths } = hiddenIn(worktree);
-  const before = paths.length > 0 ? await trackedAmong(worktree, paths) : [];
-  const contents = await Promise.all(before.map((file) => readBytes(join(worktree.path, file))));
-  if (before.length > 0) {
-    await setSkipped(worktree, before, '--no-skip-worktree');
-    await git(worktree.path, ['checkout', '--quiet', '--', ...before.map(literal)], { ...options, expect: 'any' });
-  }
+  await restoreLifted(worktree);
+  await lift(worktree, options);
   try {
     return await work(options);
   } finally {
-    const tracked = paths.length > 0 ? await trackedAmong(worktree, paths) : [];
-    if (tracked.length > 0) await setSkipped(worktree, tracked, '--skip-worktree');
-    for (const [index, file] of before.entries()) {
-      const content = contents[index];
-      await (content ? put(join(worktree.path, file), content) : rm(join(worktree.path, file), { force: true }));
-    }
-    await writeFile(listFile(worktree), JSON.stringify({ paths, tracked } satisfies Hidden));
+    await restoreLifted(worktree);
   }
+}
+
+/** Takes hidden files out of the index again, if somebody has staged them. */
+export async function unstageHidden(worktree: Worktree): Promise<void> {
+  const specs = hiddenIn(worktree).paths.map(literal);
+  const args = ['diff-index', '--cached', '--name-only', '-z', '--diff-filter=A', 'HEAD', '--', ...specs];
+  const input = specs.length > 0 ? await git(worktree.path, args) : '';
+  if (input) await git(worktree.path, ['update-index', '--force-remove', '-z', '--stdin'], { input });
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { fastForward, holdsWork, previewMerge, requireNoOverlap } from './merge';
+import { previewMerge } from './conflicts';
+import { fastForward, holdsWork, requireNoOverlap } from './merge';
 import { repository } from './testing/repository';
 
 test('a preview names the conflicts, and a bad ref is an error rather than one', async () => {

@@ -3,27 +3,14 @@ import { join } from 'node:path';
 import { Refusal } from '@shared/refusal';
 import { someOf } from '@shared/text';
 import type { MergeStrategy } from '@shared/words';
-import { isMerging, unmergedFiles } from './commit';
+import { commitStaged } from './commit';
+import { isMerging, previewMerge, unmergedFiles } from './conflicts';
 import { changedFiles } from './diff';
 import { withHiddenLifted } from './hidden';
 import { identityFor } from './identity';
 import { branchRef, commitAndTree, isAncestor } from './refs';
 import { fieldsOf, git, GitError, outputOf, runGit, type Supervision } from './run';
 import { checkoutOf, type Worktree } from './worktree';
-
-/** What merging would give, worked out without touching any checkout. */
-export async function previewMerge(
-  repo: string,
-  ours: string,
-  theirs: string,
-): Promise<{ tree: string; conflicts: string[] }> {
-  const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ours, theirs];
-  const result = await runGit(repo, args, { expect: [1] });
-  const [tree = '', ...conflicts] = fieldsOf(result.stdout);
-  // Exit code 1 means conflicts, but also a bad ref.
-  if (!/^[0-9a-f]{40,}$/.test(tree)) throw new GitError(args, result);
-  return { tree, conflicts };
-}
 
 /** Whether `base` has all the changes of `work`: it descends from it, or merging it would change nothing. */
 export async function holdsWork(repo: string, base: string, work: string): Promise<boolean> {
@@ -54,8 +41,8 @@ export function stageMerge({ path, supervision }: Worktree, work: string, strate
 }
 
 /** Makes that commit as the user: with their identity, hooks and signing. */
-export async function commitMerge({ path, supervision }: Worktree, message: string): Promise<void> {
-  const result = await runGit(path, ['commit', '--quiet', '--file=-'], { input: message, expect: 'any', supervision });
+export async function commitMerge(scratch: Worktree, message: string): Promise<void> {
+  const result = await commitStaged(scratch, message, 'feat');
   if (result.code !== 0)
     throw new Refusal(`The merge commit was refused, and the base is unchanged.\n${outputOf(result)}`);
 }
@@ -82,7 +69,7 @@ export async function requireNoOverlap(
   }
   if (overlap.length > 0) {
     throw new Refusal(
-      `Uncommitted changes in ${checkout} overlap with this work: ${someOf(overlap, 20)}. Commit or move them, then merge again.`,
+      `Uncommitted changes in ${checkout} overlap with this work: ${someOf(overlap, 20)}. Commit or move them, then try again.`,
     );
   }
 }
@@ -96,7 +83,11 @@ export async function fastForward(repo: string, base: string, ref: string): Prom
   const args = checkout
     ? ['merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', ref]
     : ['fetch', '--no-tags', '--no-write-fetch-head', '.', `${ref}:${branchRef(base)}`];
+  const staged = async (): Promise<string | null> => checkout && git(checkout, ['diff-index', '--cached', 'HEAD']);
+  const stagedBefore = await staged();
   const result = await runGit(checkout ?? repo, args, { expect: 'any' });
-  if (!(await isAncestor(repo, ref, branchRef(base))))
-    throw new Refusal(`${base} could not be updated. ${outputOf(result)}`);
+  if (await isAncestor(repo, ref, branchRef(base))) return;
+  // Git updates the files first, and does not put them back if the branch then cannot be moved.
+  if (checkout && (await staged()) !== stagedBefore) await git(checkout, ['read-tree', '-m', '-u', ref, 'HEAD']);
+  throw new Refusal(`${base} could not be updated. ${outputOf(result)}`);
 }

@@ -1,9 +1,12 @@
+import { APP_IDENTITY } from './identity';
 import { git, linesOf, runGit, succeeds } from './run';
 
 export const branchRef = (branch: string): string => `refs/heads/${branch}`;
 
 /** Checkpoints and recovery points. Nothing under this prefix is ever pushed. */
-export const ownRef = (taskId: string, name: string): string => `refs/ralphboard/${taskId}/${name}`;
+export const OWN_REFS = 'refs/ralphboard/';
+
+export const ownRef = (taskId: string, name: string): string => `${OWN_REFS}${taskId}/${name}`;
 
 export async function resolveRef(cwd: string, ref: string): Promise<string | null> {
   const { code, stdout } = await runGit(cwd, ['rev-parse', '--verify', '--quiet', '--end-of-options', ref], {
@@ -19,6 +22,24 @@ export async function commitAndTree(cwd: string, ref = 'HEAD'): Promise<{ commit
 
 export const setRef = (cwd: string, ref: string, commit: string): Promise<string> =>
   git(cwd, ['update-ref', ref, commit]);
+
+/** Sets several refs at once, or none. */
+export const setRefs = (cwd: string, refs: string[], commit: string): Promise<string> =>
+  git(cwd, ['update-ref', '--stdin'], { input: refs.map((ref) => `update ${ref} ${commit}\n`).join('') });
+
+export const deleteRefs = (cwd: string, refs: string[]): Promise<string> =>
+  git(cwd, ['update-ref', '--stdin'], {
+    input: ['start', ...refs.map((ref) => `delete ${ref}`), 'commit', ''].join('\n'),
+  });
+
+export const refsUnder = async (cwd: string, prefix: string): Promise<string[]> =>
+  linesOf(await git(cwd, ['for-each-ref', '--format=%(refname)', prefix]));
+
+/** A commit of the app's own, on no branch. */
+export function commitTree(cwd: string, tree: string, parents: string[], message: string): Promise<string> {
+  const args = ['commit-tree', '--no-gpg-sign', ...[...new Set(parents)].flatMap((parent) => ['-p', parent]), tree];
+  return git(cwd, args, { env: APP_IDENTITY, input: `${message}\n` });
+}
 
 export const isAncestor = (cwd: string, older: string, newer: string): Promise<boolean> =>
   succeeds(cwd, ['merge-base', '--is-ancestor', older, newer]);

@@ -1,5 +1,5 @@
-import { Refusal } from '@shared/refusal';
-import { branchRef } from './refs';
+import { ifRefused, Refusal } from '@shared/refusal';
+import { branchRef, resolveRef } from './refs';
 import { git, outputOf, runGit, type Supervision } from './run';
 
 /** Pushes one branch and nothing else. It replaces only what this repository itself last pushed, as after a rewind. */
@@ -25,4 +25,17 @@ export function fetchBranch(
 ): Promise<string> {
   const args = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', remote, `+${branchRef(branch)}:${into}`];
   return git(repo, args, { supervision });
+}
+
+/** Where a remote's branch is: as the remote says, or else as it was last fetched. Nobody is asked for a password. */
+export async function remoteTip(
+  repo: string,
+  remote: string,
+  branch: string,
+  supervision: Supervision,
+): Promise<string | null> {
+  const env = { GIT_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never', GCM_INTERACTIVE: 'never' };
+  const asked = git(repo, ['ls-remote', remote, branchRef(branch)], { env, supervision, expect: 'any' });
+  const [tip] = (await asked.catch(ifRefused(''))).split('\t');
+  return tip || resolveRef(repo, `refs/remotes/${remote}/${branch}`);
 }

@@ -23,6 +23,8 @@ export interface GitOptions {
   /** Exit codes besides 0 that the caller will deal with. `any` for all of them. */
   expect?: number[] | 'any';
   config?: string[];
+  /** Settings that the command writes. simple-git lets through only those that are named. */
+  sets?: string[];
   env?: Env;
   input?: string;
   supervision?: Supervision | undefined;
@@ -59,7 +61,10 @@ async function spawnGit(cwd: string, args: string[], options: GitOptions, signal
   const client = simpleGit({
     baseDir: cwd,
     config: options.config ?? [],
-    allowConfig: options.config?.map((entry) => entry.slice(0, entry.indexOf('='))),
+    allowConfig: [
+      ...(options.config ?? []).map((entry) => entry.slice(0, entry.indexOf('='))),
+      ...(options.sets ?? []),
+    ],
     // The environment is the user's own: their identity, signing and SSH settings are meant to apply.
     allowEnvironment: Object.keys(env),
     // Refusing abbreviated options is done through a variable that the user's hooks would inherit.

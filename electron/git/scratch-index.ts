@@ -1,5 +1,7 @@
 import { copyFile, rm, stat, utimes } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Env } from '../runners/environment';
 import { newId } from '../support/ids';
 import { optionsFor } from './hidden';
 import type { GitOptions } from './run';
@@ -17,5 +19,15 @@ export async function withScratchIndex<T>(worktree: Worktree, work: (options: Gi
     return await work({ ...optionsFor(worktree), env: { GIT_INDEX_FILE: copy } });
   } finally {
     await rm(copy, { force: true });
+  }
+}
+
+/** Gives git commands an index of their own that starts empty. */
+export async function withEmptyIndex<T>(work: (env: Env) => Promise<T>): Promise<T> {
+  const index = join(tmpdir(), `ralphboard-index-${newId()}`);
+  try {
+    return await work({ GIT_INDEX_FILE: index });
+  } finally {
+    await rm(index, { force: true });
   }
 }

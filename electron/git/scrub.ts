@@ -1,6 +1,6 @@
-import { hiddenIn, resetKeepingFiles } from './hidden';
+import { resetKeepingFiles } from './hidden';
 import { identityFor } from './identity';
-import { branchRef, setRef } from './refs';
+import { branchRef, commitAndTree, resolveRef, setRef } from './refs';
 import { git, linesOf, literal } from './run';
 import { withScratchIndex } from './scratch-index';
 import { uncancellable, type Worktree } from './worktree';
@@ -13,32 +13,33 @@ async function copyCommit({ path, repo }: Worktree, commit: string, tree: string
   return git(path, ['commit-tree', ...parents.flatMap((parent) => ['-p', parent]), tree], { env, input: message });
 }
 
-/** The commits that a run made: those after `since` that the base does not have. */
-interface Range {
+/** The commits after `since` that the base does not have, and the paths that none of them may touch. */
+export interface Range {
   since: string;
   base: string;
+  paths: string[];
 }
 
-const commitsIn = ({ since, base }: Range): string[] => [
+const commitsIn = ({ since, base }: Range, tip = 'HEAD'): string[] => [
   '--ignore-missing',
-  'HEAD',
+  tip,
   `^${since}`,
   `^${branchRef(base)}`,
 ];
 
-export async function committedHidden(worktree: Worktree, range: Range): Promise<boolean> {
-  const specs = hiddenIn(worktree).paths.map(literal);
-  const args = ['rev-list', '--no-merges', '--full-history', '-1', ...commitsIn(range), '--', ...specs];
-  return specs.length > 0 && (await git(worktree.path, args)) !== '';
+export async function committedHidden({ path }: { path: string }, range: Range, tip = 'HEAD'): Promise<boolean> {
+  const specs = range.paths.map(literal);
+  const args = ['rev-list', '--no-merges', '--full-history', '-1', ...commitsIn(range, tip), '--', ...specs];
+  // Without its base, all of history would pass for the task's.
+  return specs.length > 0 && (await git(path, args)) !== '' && (await resolveRef(path, range.since)) !== null;
 }
 
 /**
- * If a run committed a hidden file by force, its commits are made again without it.
- * The originals are kept under `ref`.
+ * Makes the commits again without the hidden files that somebody has put in them. The originals are kept under `ref`.
  */
 export async function scrubHidden(worktree: Worktree, range: Range, ref: string): Promise<void> {
   const { path } = worktree;
-  const specs = hiddenIn(worktree).paths.map(literal);
+  const specs = range.paths.map(literal);
   await setRef(path, ref, 'HEAD');
   const copies = new Map<string, string>();
   let tip = 'HEAD';
@@ -51,8 +52,10 @@ export async function scrubHidden(worktree: Worktree, range: Range, ref: string)
       await git(path, ['reset', '--quiet', '--no-refresh', parents.at(-1) ?? range.since, '--', ...specs], options);
       return git(path, ['write-tree'], options);
     });
-    const isEmpty = parents.length === 1 && tree === (await git(path, ['rev-parse', `${parents[0]}^{tree}`]));
-    tip = (isEmpty && parents[0]) || (await copyCommit(worktree, commit, tree, parents));
+    const hasTree = async (other = ''): Promise<boolean> => tree === (await commitAndTree(path, other)).tree;
+    if (parents.join() === originals.join() && (await hasTree(commit))) tip = commit;
+    else if (parents.length === 1 && (await hasTree(parents[0]))) tip = parents.join();
+    else tip = await copyCommit(worktree, commit, tree, parents);
     copies.set(commit, tip);
   }
   await resetKeepingFiles(worktree, tip);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { applySnapshot, resetTo, restoreFiles, snapshot, workingTree } from './snapshot';
+import { applySnapshot, resetTo, restoreFiles, snapshot } from './snapshot';
+import { workingTree } from './staging';
 import { differsFrom, trackedFolders } from './status';
 import { repository } from './testing/repository';
 
@@ -7,7 +8,7 @@ test('a snapshot changes nothing, and brings back what a reset removes', async (
   const { work, worktree, first } = await repository({ '.gitignore': 'ignored\n' });
   work.write({ 'README.md': 'Edited', 'new/file.txt': 'new', ignored: 'x', 'PLAN.md': 'plan' });
   const status = work.git('status', '--porcelain');
-  const saved = await snapshot(worktree, 'refs/saved', { withFile: 'PLAN.md' });
+  const saved = await snapshot(worktree, ['refs/saved'], { withFile: 'PLAN.md' });
   expect([work.git('status', '--porcelain'), work.git('rev-parse', 'HEAD')]).toEqual([status, first]);
   expect(work.files(saved)).toEqual(['.gitignore', 'PLAN.md', 'README.md', 'new/file.txt']);
 
@@ -36,4 +37,12 @@ test('a worktree differs from its commit by what a commit would take in, or by s
   const second = work.commit();
   expect([await differsFrom(worktree, first), await differsFrom(worktree, second)]).toEqual([true, false]);
   expect(await trackedFolders(work.path)).toEqual(['src', 'src/deep']);
+});
+
+test('the tree takes in repositories at any depth, and no dependencies, without touching the index', async () => {
+  const { work, worktree } = await repository();
+  work.write({ 'web/a.txt': 'a', 'web/inner/b.txt': 'b', 'web/node_modules/x.js': 'x' });
+  for (const place of ['web', 'web/inner']) work.git('init', '--quiet', place);
+  expect(work.files(await workingTree(worktree))).toEqual(['README.md', 'web/a.txt', 'web/inner/b.txt']);
+  expect(work.git('ls-files')).toBe('README.md');
 });

@@ -1,59 +1,98 @@
 import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { hiddenIn, withHiddenLifted } from './hidden';
-import { APP_IDENTITY } from './identity';
-import { setRef } from './refs';
-import { git, literal, runGit } from './run';
+import { readIfPresent } from '../support/files';
+import { isMerging } from './conflicts';
+import { withHiddenLifted } from './hidden';
+import { filesIn, writeFiles } from './loose-files';
+import { commitTree, setRefs } from './refs';
+import { fieldsOf, git, literal, type GitOptions } from './run';
+import { commitState, partsOf, type Parts } from './saved-state';
 import { withScratchIndex } from './scratch-index';
-import type { Worktree } from './worktree';
+import { workingTree, type TreeOptions } from './staging';
+import { restoreInner, saveInner, submodulesOf, updateSubmodules } from './submodules';
+import { uncancellable, type Worktree } from './worktree';
 
-interface TreeOptions {
-  /** A hidden file to take in too: the plan. */
-  withFile?: string | null | undefined;
-  /** The index holds everything already. */
-  staged?: boolean;
-}
-
-/** The tree of the worktree as it stands, untracked files included and hidden ones left out. */
-export function workingTree(worktree: Worktree, { withFile, staged }: TreeOptions = {}): Promise<string> {
-  const { path } = worktree;
-  return withScratchIndex(worktree, async (options) => {
-    if (!staged) await runGit(path, ['add', '--all', '--ignore-errors'], { ...options, expect: 'any' });
-    if (withFile && existsSync(join(path, withFile))) {
-      const isTracked = hiddenIn(worktree).tracked.includes(withFile);
-      if (isTracked) await git(path, ['update-index', '--no-skip-worktree', '--', withFile], options);
-      await git(path, ['update-index', '--add', '--', withFile], options);
-    }
-    return git(path, ['write-tree'], options);
-  });
-}
-
-/** Keeps a tree under `ref`, as a commit on top of HEAD that is on no branch. */
-export async function saveTree({ path }: Worktree, tree: string, ref: string): Promise<string> {
-  const args = ['commit-tree', '--no-gpg-sign', '-p', 'HEAD', '-m', 'Checkpoint', tree];
-  const commit = await git(path, args, { env: APP_IDENTITY });
-  await setRef(path, ref, commit);
+/** Keeps a tree under refs, as a commit on top of HEAD that is on no branch. */
+export async function saveTree({ path }: Worktree, tree: string, refs: string[], parts: Parts = {}): Promise<string> {
+  const commit = await commitState(path, tree, parts);
+  await setRefs(path, refs, commit);
   return commit;
 }
 
-/** The same for the whole worktree as it stands. */
-export const snapshot = async (worktree: Worktree, ref: string, options?: TreeOptions): Promise<string> =>
-  saveTree(worktree, await workingTree(worktree, options), ref);
+const pathOf = (entry: string): string => entry.slice(entry.indexOf('\t') + 1);
 
-/** Makes the worktree exactly `commit`. Ignored and hidden files stay. The caller has saved a snapshot. */
-export function resetTo(worktree: Worktree, commit: string): Promise<void> {
-  return withHiddenLifted(worktree, async (options) => {
-    await git(worktree.path, ['reset', '--quiet', '--hard', commit], options);
-    await git(worktree.path, ['clean', '--quiet', '--force', '-d'], options);
+/** What is staged, and the merge under way if there is one. */
+async function indexParts(worktree: Worktree): Promise<Parts> {
+  const { path, gitDir } = worktree;
+  const unmerged = await git(path, ['ls-files', '--unmerged', '-z']);
+  const tree = await withScratchIndex(worktree, async (options) => {
+    const input = fieldsOf(unmerged).map(pathOf).join('\0');
+    if (input) await git(path, ['update-index', '--force-remove', '-z', '--stdin'], { ...options, input });
+    return git(path, ['write-tree'], options);
   });
+  const staged = await commitTree(path, tree, [], 'Staged files');
+  const head = readIfPresent(join(gitDir, 'MERGE_HEAD'))?.split('\n')[0];
+  if (!head) return unmerged ? {} : { staged };
+  return { staged, merge: { head, unmerged, message: readIfPresent(join(gitDir, 'MERGE_MSG')) ?? '' } };
 }
 
-/** Lays a snapshot's files over a clean worktree that stands on its parent, as uncommitted changes. */
-export function applySnapshot(worktree: Worktree, commit: string): Promise<void> {
-  return withHiddenLifted(worktree, async (options) => {
-    await git(worktree.path, ['read-tree', '-u', '--reset', commit], options);
-    await git(worktree.path, ['reset', '--quiet'], options);
+/** All that git can see of a worktree: its files, an unfinished merge, and work in submodules. */
+export async function readState(
+  worktree: Worktree,
+  options: TreeOptions = {},
+): Promise<{ tree: string; parts: Parts }> {
+  const submodules = [];
+  for (const inner of await submodulesOf(worktree)) submodules.push(await saveInner(inner, { withFiles: true }));
+  const index = options.isLastChance || isMerging(worktree) ? await indexParts(worktree) : {};
+  const parts = { ...index, submodules: submodules.filter((saved) => saved !== null) };
+  return { tree: await workingTree(worktree, options), parts };
+}
+
+/** Keeps that under refs. */
+export async function snapshot(worktree: Worktree, refs: string[], options?: TreeOptions): Promise<string> {
+  const { tree, parts } = await readState(worktree, options);
+  return saveTree(worktree, tree, refs, parts);
+}
+
+/** Makes the worktree exactly `commit`. Ignored and hidden files stay. The caller has saved the rest. */
+export async function resetTo(worktree: Worktree, commit: string): Promise<void> {
+  // Forced twice, it also removes repositories.
+  const clean = ['clean', '--quiet', '--force', '--force', '-d'];
+  await withHiddenLifted(worktree, async (options) => {
+    await git(worktree.path, ['reset', '--quiet', '--hard', commit], options);
+    await git(worktree.path, clean, options);
   });
+  const submodules = await submodulesOf(worktree);
+  if (submodules.length > 0) await updateSubmodules(uncancellable(worktree), { saved: true });
+  for (const { path } of submodules) await git(path, clean);
+}
+
+async function restoreIndex({ path, gitDir }: Worktree, { staged, merge }: Parts, options: GitOptions): Promise<void> {
+  await git(path, ['reset', '--quiet', ...(staged ? [staged, '--', '.'] : [])], options);
+  if (!merge) return;
+  if (merge.unmerged) await git(path, ['update-index', '-z', '--index-info'], { input: merge.unmerged });
+  await writeFile(join(gitDir, 'MERGE_MSG'), merge.message);
+  await writeFile(join(gitDir, 'MERGE_HEAD'), `${merge.head}\n`);
+}
+
+/** Lays a saved state over a clean worktree that stands on its parent. Ignored files that are there stay as they are. */
+export async function applySnapshot(given: Worktree, state: string): Promise<void> {
+  const worktree = uncancellable(given);
+  const { path, supervision } = worktree;
+  const parts = await partsOf(path, state);
+  const { ignored, submodules = [] } = parts;
+  await withHiddenLifted(worktree, async (options) => {
+    await git(path, ['read-tree', '-u', '--reset', state], options);
+    // With no work in them, a failure can wait for set-up, which tries again and stops the task.
+    const [updated] = await Promise.allSettled([updateSubmodules(worktree, { saved: true })]);
+    if (updated.status === 'rejected' && submodules.length > 0) throw updated.reason;
+    await restoreIndex(worktree, parts, options);
+  });
+  for (const saved of submodules) await restoreInner(worktree, saved);
+  if (!ignored) return;
+  const missing = (await filesIn(path, ignored)).filter((file) => !existsSync(join(path, file)));
+  await writeFiles({ cwd: path, supervision }, ignored, missing, path);
 }
 
 /** Makes these files what they are in the tree `to`, removing those that it lacks. The worktree is the tree `from`. */

@@ -4,7 +4,14 @@ import type { Worktree } from './worktree';
 
 /** Whether the worktree is anything but `commit`: on another one, or with changes that a commit would take in. */
 export async function differsFrom(worktree: Worktree, commit: string): Promise<boolean> {
-  const args = ['status', '--porcelain=v2', '--branch', '-z', '--untracked-files=normal', '--ignore-submodules=dirty'];
+  const args = [
+    'status',
+    '--porcelain=v2',
+    '--branch',
+    '-z',
+    '--untracked-files=normal',
+    '--ignore-submodules=untracked',
+  ];
   const entries = fieldsOf(await git(worktree.path, args, optionsFor(worktree)));
   return !entries.includes(`# branch.oid ${commit}`) || entries.some((entry) => !entry.startsWith('# '));
 }

@@ -1,72 +1,131 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { fingerprint } from '../support/ids';
-import { resolveRef } from './refs';
-import { fieldsOf, git, runGit } from './run';
-import { snapshot } from './snapshot';
+import { commitTree, resolveRef } from './refs';
+import { fieldsOf, git, GitError, linesOf, literal, runGit, succeeds } from './run';
+import { LINK_MODE, submodulePaths, workingTree } from './staging';
 import type { Worktree } from './worktree';
 
-const hasSubmodules = ({ path }: Worktree): boolean => existsSync(join(path, '.gitmodules'));
+/** A repository inside a worktree, such as a submodule. Its objects go when the worktree does. */
+export interface Inner extends Worktree {
+  /** Its path from the top of the worktree. */
+  place: string;
+}
 
-export async function initSubmodules(worktree: Worktree): Promise<void> {
-  if (!hasSubmodules(worktree)) return;
-  const { supervision } = worktree;
-  // Local addresses are allowed only for submodules that the user has initialised, and so accepted, already.
-  await runGit(worktree.path, ['submodule', 'update'], {
-    config: ['protocol.file.allow=always'],
-    expect: 'any',
-    supervision,
+export async function innerRepository({ repo, path: top, supervision }: Worktree, place: string): Promise<Inner> {
+  const path = join(top, place);
+  return { repo, path, place, supervision, branch: null, gitDir: await git(path, ['rev-parse', '--absolute-git-dir']) };
+}
+
+/** Those that have been cloned, at any depth, each before those inside it. */
+export async function submodulesOf(worktree: Worktree, within = ''): Promise<Inner[]> {
+  const found: Inner[] = [];
+  for (const path of await submodulePaths(join(worktree.path, within))) {
+    const place = within + path;
+    if (!existsSync(join(worktree.path, place, '.git'))) continue;
+    found.push(await innerRepository(worktree, place), ...(await submodulesOf(worktree, `${place}/`)));
+  }
+  return found;
+}
+
+/** Copies a commit, with its history, from another repository on this machine. Returns whether it could. */
+export const fetchCommit = (into: string, from: string, refspec: string): Promise<boolean> =>
+  succeeds(into, ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', from, refspec], {
+    // The first version of the protocol serves only what a ref names.
+    config: ['protocol.version=2', 'protocol.file.allow=always'],
   });
-  await git(worktree.path, ['submodule', 'update', '--init', '--recursive'], { supervision });
+
+/** Whether any of these revisions has a commit that no remote is known to have. */
+export const isUnpushed = async ({ path }: Inner, ...revisions: string[]): Promise<boolean> =>
+  (await git(path, ['rev-list', '-1', '--ignore-missing', ...revisions, '--not', '--remotes', '--tags'])) !== '';
+
+const isCheckedOut = ({ gitDir }: Inner): boolean => existsSync(join(gitDir, 'index'));
+
+export const hasEdits = async (inner: Inner, untracked: 'no' | 'normal'): Promise<boolean> =>
+  isCheckedOut(inner) &&
+  (await git(inner.path, [
+    'status',
+    '--porcelain',
+    `--untracked-files=${untracked}`,
+    '--ignore-submodules=untracked',
+  ])) !== '';
+
+/** An inner repository's work, as a commit that the outer one has. */
+export interface SavedInner {
+  place: string;
+  /** What it had checked out. */
+  head: string;
+  commit: string;
 }
 
-async function submodulesOf(worktree: Worktree): Promise<(Worktree & { name: string })[]> {
-  if (!hasSubmodules(worktree)) return [];
-  const names = fieldsOf(
-    await git(worktree.path, ['submodule', 'foreach', '--quiet', '--recursive', 'printf "%s\\0" "$displaypath"']),
-  );
-  return Promise.all(
-    names.map(async (name) => {
-      const path = join(worktree.path, name);
-      return {
-        name: fingerprint(name).slice(0, 12),
-        repo: path,
-        path,
-        branch: null,
-        supervision: worktree.supervision,
-        gitDir: await git(path, ['rev-parse', '--absolute-git-dir']),
-      };
-    }),
-  );
+/** Copies what only an inner repository has into the outer one. Null if there is nothing. The caller gives it a ref. */
+export async function saveInner(inner: Inner, { withFiles }: { withFiles: boolean }): Promise<SavedInner | null> {
+  const { path, repo, place } = inner;
+  const head = await resolveRef(path, 'HEAD');
+  if (!head) return null;
+  const tips = [
+    head,
+    ...linesOf(await git(path, ['for-each-ref', '--format=%(objectname)', 'refs/heads', 'refs/stash'])),
+  ];
+  const isEdited = withFiles && (await hasEdits(inner, 'normal'));
+  if (!isEdited && !(await isUnpushed(inner, ...tips))) return null;
+  const tree = isEdited ? await workingTree(inner) : `${head}^{tree}`;
+  // A history that is cut off cannot be copied into a whole one, so a shallow clone gives only its files.
+  const commit = await commitTree(path, tree, existsSync(join(inner.gitDir, 'shallow')) ? [] : tips, place);
+  if (!(await fetchCommit(repo, path, commit))) throw new Error(`The work in ${path} could not be saved.`);
+  return { place, head, commit };
 }
 
-const transfer = (into: string, from: string, ref: string): Promise<string> =>
-  git(into, [
-    'fetch',
-    '--quiet',
-    '--no-tags',
-    '--no-write-fetch-head',
-    '--no-recurse-submodules',
-    from,
-    `+${ref}:${ref}`,
-  ]);
+export async function restoreInner(worktree: Worktree, { place, head, commit }: SavedInner): Promise<void> {
+  const path = join(worktree.path, place);
+  if (!existsSync(join(path, '.git'))) return;
+  await fetchCommit(path, worktree.repo, commit);
+  const standsOn = (await resolveRef(path, `${head}^{commit}`)) ?? (await git(path, ['rev-parse', 'HEAD']));
+  await git(path, ['checkout', '--quiet', '--force', '--detach', commit]);
+  await git(path, ['reset', '--quiet', standsOn]);
+}
 
-/** A submodule's objects go when its worktree does, so its work is first copied into the main repository. */
-export async function saveSubmodules(worktree: Worktree, refPrefix: string): Promise<void> {
-  for (const submodule of await submodulesOf(worktree)) {
-    const unpublished = await git(submodule.path, ['rev-list', '-1', 'HEAD', '--not', '--remotes', '--tags']);
-    if (!unpublished && !(await git(submodule.path, ['status', '--porcelain']))) continue;
-    await snapshot(submodule, `${refPrefix}/${submodule.name}`);
-    await transfer(worktree.repo, submodule.path, `${refPrefix}/${submodule.name}`);
+/** The commit that the index wants for each submodule. */
+async function wantedCommits(cwd: string, paths: string[]): Promise<{ place: string; commit: string }[]> {
+  return fieldsOf(await git(cwd, ['ls-files', '-z', '--stage', '--', ...paths.map(literal)]))
+    .filter((entry) => entry.startsWith(LINK_MODE))
+    .map((entry) => ({ place: entry.slice(entry.indexOf('\t') + 1), commit: entry.split(' ')[1] ?? '' }));
+}
+
+async function update(worktree: Worktree, place: string, commit: string, flags: string[]): Promise<void> {
+  const { path, repo, supervision } = worktree;
+  const args = ['submodule', 'update', ...flags, '--', literal(place)];
+  // Local addresses are allowed only for submodules that the user has initialised, and so accepted, already.
+  await runGit(path, args, { config: ['protocol.file.allow=always'], expect: 'any', supervision });
+  const initialise = (): Promise<string> => git(path, args.toSpliced(2, 0, '--init', '--recursive'), { supervision });
+  await initialise().catch(async (error: unknown) => {
+    // A commit that was never pushed is in the task's checkpoints.
+    const isCloned = error instanceof GitError && existsSync(join(path, place, '.git'));
+    if (!isCloned || !(await fetchCommit(join(path, place), repo, commit))) throw error;
+    return initialise();
+  });
+}
+
+/** Brings submodules to the commits that the index names. One with work of its own is left, unless that is `saved`. */
+export async function updateSubmodules(worktree: Worktree, { saved = false } = {}): Promise<void> {
+  const paths = await submodulePaths(worktree.path);
+  if (paths.length === 0) return;
+  const inners = await submodulesOf(worktree);
+  for (const { place, commit } of await wantedCommits(worktree.path, paths)) {
+    const inner = inners.find((each) => each.place === place && isCheckedOut(each));
+    const isBusy = !saved && inner && ((await hasEdits(inner, 'no')) || (await isUnpushed(inner, 'HEAD')));
+    if (!isBusy) await update(worktree, place, commit, saved ? ['--force'] : []);
   }
 }
 
-export async function restoreSubmodules(worktree: Worktree, refPrefix: string): Promise<void> {
-  for (const { name, path } of await submodulesOf(worktree)) {
-    const saved = await resolveRef(worktree.repo, `${refPrefix}/${name}`);
-    if (!saved) continue;
-    await transfer(path, worktree.repo, `${refPrefix}/${name}`);
-    await git(path, ['checkout', '--quiet', '--force', '--detach', saved]);
-    await git(path, ['reset', '--quiet', `${saved}^`]);
-  }
+/** The submodules that `to` has at another commit than `from`. */
+export async function movedSubmodules(
+  cwd: string,
+  from: string,
+  to: string,
+): Promise<{ place: string; commit: string }[]> {
+  const fields = fieldsOf(await git(cwd, ['diff-tree', '-r', '-z', '--raw', '--ignore-submodules=none', from, to]));
+  return fields.flatMap((field, index) => {
+    const [, mode, , commit = ''] = field.split(' ');
+    return index % 2 === 0 && mode === LINK_MODE ? [{ place: fields[index + 1] ?? '', commit }] : [];
+  });
 }

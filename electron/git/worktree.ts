@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { mkdir, realpath } from 'node:fs/promises';
+import { mkdir, realpath, rename, rm, symlink } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { Refusal } from '@shared/refusal';
-import { isInside, readIfPresent, removeTree } from '../support/files';
+import { isInside, namesIn, readIfPresent, removeTree } from '../support/files';
 import { branchRef } from './refs';
-import { git, GitError, runGit, type Supervision } from './run';
+import { git, GitError, runGit, type GitOptions, type GitResult, type Supervision } from './run';
 
 /** Where one of the app's worktrees is, or is to be, and how git commands that touch its files are supervised. */
 export interface WorktreePlace {
@@ -26,10 +26,32 @@ export const uncancellable = (worktree: Worktree, timeLimitMs?: number): Worktre
   supervision: { ...worktree.supervision, signal: undefined, timeLimitMs },
 });
 
+/** After a cancel, how long each git command that reads the files may take. A cancel must not wait for a slow filter. */
+const HURRIED_MS = 1000;
+
+export const hurried = (worktree: Worktree): Worktree => uncancellable(worktree, HURRIED_MS);
+
+/** The `.git` folder that all worktrees of the repository share. */
+export const sharedGitDir = ({ gitDir }: Worktree): string => resolve(gitDir, '..', '..');
+
+const sharedGitDirs = new Map<string, string>();
+
+/** The same for a checkout, in which it is seldom anywhere but at the top. */
+export async function sharedGitDirOf(repo: string): Promise<string> {
+  if (existsSync(join(repo, '.git', 'objects'))) return join(repo, '.git');
+  const found = sharedGitDirs.get(repo) ?? resolve(repo, await git(repo, ['rev-parse', '--git-common-dir']));
+  sharedGitDirs.set(repo, found);
+  return found;
+}
+
+function linkedGitDir(path: string): string | null {
+  const link = /^gitdir: (.+)$/m.exec(readIfPresent(join(path, '.git')) ?? '')?.[1];
+  return link ? resolve(path, link) : null;
+}
+
 /** The worktree at that place, if one is there and is whole. */
 export function openWorktree(place: WorktreePlace): Worktree | null {
-  const link = /^gitdir: (.+)$/m.exec(readIfPresent(join(place.path, '.git')) ?? '')?.[1];
-  const gitDir = link && resolve(place.path, link);
+  const gitDir = linkedGitDir(place.path);
   return gitDir && existsSync(join(gitDir, 'index')) ? { ...place, gitDir } : null;
 }
 
@@ -38,13 +60,23 @@ function targetArgs({ path, branch }: WorktreePlace, from: string | null): strin
   return branch === null ? ['--detach', path, from] : ['--no-track', '-b', branch, path, from];
 }
 
+/** git-crypt looks for its keys in each worktree's own git folder, so they are linked there before any file is read. */
+async function checkOutWithKeys({ path, supervision }: WorktreePlace, keys: string): Promise<GitResult> {
+  await symlink(keys, join(linkedGitDir(path) ?? '', 'git-crypt'), 'junction');
+  return runGit(path, ['checkout', '--quiet', '--force', '--no-recurse-submodules'], { expect: 'any', supervision });
+}
+
 /** Adds a worktree: on a branch that exists, on a new one made from `from`, or detached at `from`. */
 export async function addWorktree(place: WorktreePlace, from: string | null): Promise<Worktree> {
   const { repo, path, supervision } = place;
   await mkdir(dirname(path), { recursive: true });
+  const keys = join(await sharedGitDirOf(repo), 'git-crypt');
+  const isEncrypted = existsSync(keys);
   // Forced twice, it takes over the registration of a folder that was deleted, even in the middle of being made.
-  const args = ['worktree', 'add', '--quiet', '--force', '--force', ...targetArgs(place, from)];
-  const result = await runGit(repo, args, { expect: 'any', config: ['checkout.workers=0'], supervision });
+  const args = ['worktree', 'add', '--quiet', '--force', '--force', ...(isEncrypted ? ['--no-checkout'] : [])];
+  const options: GitOptions = { expect: 'any', config: ['checkout.workers=0'], supervision };
+  const added = await runGit(repo, [...args, ...targetArgs(place, from)], options);
+  const result = isEncrypted && added.code === 0 ? await checkOutWithKeys(place, keys) : added;
   // A post-checkout hook that fails, such as that of a missing git-lfs, leaves a worktree that is fine.
   const worktree = openWorktree(place);
   if (worktree) return worktree;
@@ -70,14 +102,31 @@ export async function checkoutOf(repo: string, branch: string): Promise<string |
   return found?.path ?? null;
 }
 
+const REMOVING = /\.removing-\d+$/;
+
+/** The link goes before the files, since a later worktree may be given a git folder of the same name. */
+async function deleteRemoved(folder: string): Promise<void> {
+  const gitDir = linkedGitDir(folder);
+  if (gitDir && existsSync(join(gitDir, 'commondir'))) await removeTree(gitDir);
+  await rm(join(folder, '.git'), { force: true });
+  await removeTree(folder);
+}
+
+/** Finishes the removals that a crash cut short. */
+export async function finishRemovals(ownFolder: string): Promise<void> {
+  for (const name of await namesIn(ownFolder)) if (REMOVING.test(name)) await deleteRemoved(join(ownFolder, name));
+}
+
 /** Removes a worktree, provided that it is registered and, with links resolved, lies inside `ownFolder`. */
-export async function removeWorktree({ repo, path, gitDir }: Worktree, ownFolder: string): Promise<void> {
+export async function removeWorktree({ repo, path }: Worktree, ownFolder: string): Promise<void> {
   const real = await realpath(path);
   const [, ...linked] = await listWorktrees(repo);
   if (!linked.some((entry) => entry.path === real) || !isInside(await realpath(ownFolder), real))
     throw new Refusal(`${path} is not a worktree that Ralphboard made, so it is left alone.`);
-  const { code } = await runGit(repo, ['worktree', 'remove', '--force', '--force', real], { expect: 'any' });
-  if (code !== 0) for (const folder of [real, gitDir]) await removeTree(folder);
+  // It leaves its place in one step. Half a worktree would pass for one in which somebody has deleted files.
+  const leaving = `${real}.removing-${Date.now()}`;
+  await rename(real, leaving);
+  await deleteRemoved(leaving);
 }
 
 export const deleteBranch = (repo: string, branch: string): Promise<unknown> =>

@@ -1,4 +1,5 @@
-import { basename, join } from 'node:path';
+import { realpath } from 'node:fs/promises';
+import { basename, join, relative, sep } from 'node:path';
 import type { Settings } from '@shared/model/settings';
 import { Refusal } from '@shared/refusal';
 import type { Detection } from '@shared/views';
@@ -61,6 +62,24 @@ async function proposeCommands(repo: string, files: string[]): Promise<Commands>
   return { setup: '', checks: /^test:/m.test(await read('Makefile')) ? ['make test'] : [] };
 }
 
+/** Those for production are left for a person to name, and so are samples. */
+const isLocalEnvFile = (name: string): boolean =>
+  /^\.env(?:\.|$)/.test(name) && !/prod|example|sample|template/i.test(name);
+
+const MAX_PROPOSED = 100;
+
+/** The untracked `.env` files among the tracked ones. With `--directory`, git does not look into dependency folders. */
+async function findEnvFiles(repo: string): Promise<string[]> {
+  const list = async (...args: string[]): Promise<string[]> =>
+    fieldsOf(await git(repo, ['ls-files', '-z', '--others', '--directory', '--exclude-standard', ...args]));
+  const atTop = (await list()).filter((path) => !path.includes('/'));
+  const found = [...atTop, ...(await list('--ignored'))].filter((path) => !path.endsWith('/'));
+  return found
+    .filter((path) => isLocalEnvFile(basename(path)))
+    .sort()
+    .slice(0, MAX_PROPOSED);
+}
+
 /** Looks at a folder that is to become a project. It only reads. */
 export async function detectProject(
   folder: string,
@@ -68,15 +87,12 @@ export async function detectProject(
   const path = await findRepository(folder);
   const [branches, files] = await Promise.all([localBranches(path), namesIn(path)]);
   const base = await detectBase(path, branches);
-  const tracked = fieldsOf(await git(path, ['ls-files', '-z', '--', '.env*']));
-  const copyFiles = files.filter(
-    (file) => /^\.env(?:\.local|\.development|\.test)?$/.test(file) && !tracked.includes(file),
-  );
+  const inner = relative(path, await realpath(folder)).replaceAll(sep, '/');
   return {
     path,
     name: basename(path),
     branches,
-    proposed: { base, copyFiles, ...(await proposeCommands(path, files)) },
+    proposed: { base, folder: inner, copyFiles: await findEnvFiles(path), ...(await proposeCommands(path, files)) },
     hasOwnLoop: (await namesIn(join(path, '.ralph'))).includes('loop.sh'),
   };
 }

@@ -11,7 +11,7 @@ import type { JobContext } from '../state/services';
 import { Halt } from '../support/errors';
 import { fingerprint, newId } from '../support/ids';
 import { setUp } from '../workspace/setup';
-import { leavingNoTrace, takenBackInWords } from '../workspace/traces';
+import { leavingNoTrace } from '../workspace/traces';
 import { withScratchWorktree } from '../workspace/worktrees';
 
 /** Test runners and pagers that see a terminal would otherwise wait for a key. */
@@ -70,7 +70,7 @@ export async function runChecks(
   // Reports and caches that checks leave behind would otherwise pass for the next iteration's work.
   const { result, takenBack } = await leavingNoTrace(context, worktree, { start, isClean: true }, runAll);
   const lastLog = context.home.runFile({ id: runId, taskId: task.id }, 'log');
-  if (takenBack) await appendFile(lastLog, `\r\n${takenBackInWords(takenBack)}\r\n`);
+  if (takenBack) await appendFile(lastLog, `\r\n${takenBack}\r\n`);
   return result;
 }
 

@@ -6,6 +6,7 @@ import type { Program } from '../runners/platforms/types';
 import type { ProcessEnd, RunningProcess } from '../runners/types';
 import { Watchdog, type Overrun } from '../runners/watchdog';
 import type { JobContext } from '../state/services';
+import { mendHooks } from './hooks';
 import { joinLogs } from './record';
 import { boardEnvironment } from './shims';
 
@@ -59,6 +60,7 @@ export async function runProcess(context: JobContext, run: Run, spec: ProcessSpe
   let follower: FileFollower | undefined;
   try {
     follower = spec.onLine && (await FileFollower.open(log, spec.onLine, onOutput));
+    await mendHooks(context);
     context.signal.throwIfAborted();
     const files = follower ? { output: log, log: home.runFile(run, 'err') } : { log };
     const { program, cwd, input } = spec;
@@ -73,6 +75,7 @@ export async function runProcess(context: JobContext, run: Run, spec: ProcessSpe
     watchdog.stop();
     ending.removeEventListener('abort', stop);
     terminals.delete(run.id);
+    await mendHooks(context);
     await follower?.finish();
     if (follower) await joinLogs(home, run);
     context.emit({ type: 'log', runId: run.id });

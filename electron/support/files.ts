@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { lstat, mkdir, open, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import type { ZodType } from 'zod';
 import { LIMITS } from '@shared/limits';
 import { Refusal } from '@shared/refusal';
 import { decode, type Encoding } from '../formats/decode';
@@ -74,4 +75,20 @@ export async function diskUsage(path: string): Promise<number> {
   let total = 0;
   for (const name of await namesIn(path)) total += await diskUsage(join(path, name));
   return total;
+}
+
+/** Whether a path, written with slashes as git does, is one of these or lies inside one. */
+export const isAmong = (paths: string[], path: string): boolean =>
+  paths.some((each) => path === each || path.startsWith(`${each}/`));
+
+/** Replaces a small file of the app's own in one step, so that a crash leaves the old one or the new. */
+export async function writeRecord(path: string, value: unknown): Promise<void> {
+  await writeFile(`${path}.new`, JSON.stringify(value));
+  await rename(`${path}.new`, path);
+}
+
+/** Null if there is none. */
+export function readRecord<T>(path: string, schema: ZodType<T>): T | null {
+  const text = readIfPresent(path);
+  return text ? schema.parse(JSON.parse(text)) : null;
 }

@@ -1,5 +1,7 @@
 import type { Observation } from '../core/events';
-import { previewMerge } from '../git/merge';
+import { checksProofOf } from '../core/verification';
+import { headHistory } from '../git/branch';
+import { previewMerge } from '../git/conflicts';
 import { branchRef, resolveRef } from '../git/refs';
 import { differsFrom } from '../git/status';
 import { uncancellable } from '../git/worktree';
@@ -17,6 +19,16 @@ export async function seeHead(context: TaskContext, tip: string): Promise<Observ
   return { type: 'head-seen', lastJobId: context.task.queue.lastJobId, head: { commit: tip, hasEdits } };
 }
 
+/** A branch that was reset to its base is in the base too, though nothing has landed. */
+async function standsForWork(context: TaskContext, tip: string): Promise<boolean> {
+  const checked = checksProofOf(context.task)?.commit;
+  const worktree = existingWorktree(context);
+  const made = worktree
+    ? headHistory(worktree).filter(({ action }) => /^(?:commit|cherry-pick)|\(pick\)/.test(action))
+    : [];
+  return !checked || checked === tip || made.some(({ commit }) => commit === tip) || isInBase(context, checked);
+}
+
 /** How the task's work stands to its base: in it already, or in conflict with it. Null if there is no work to compare. */
 export async function seeBase(context: TaskContext, tip: string | undefined): Promise<Observation | null> {
   const { task, project, settings } = context;
@@ -25,7 +37,7 @@ export async function seeBase(context: TaskContext, tip: string | undefined): Pr
   const work = tip ?? ownMerge;
   if (!work) return null;
   const seen = { type: 'base-seen', lastJobId: task.queue.lastJobId, base: settings.base } as const;
-  if (await isInBase(context, work))
+  if ((await isInBase(context, work)) && (work === ownMerge || (await standsForWork(context, work))))
     return { ...seen, conflicts: [], inBase: { ...(await rangeInBase(context, work)), isOwnMerge: work === ownMerge } };
   const { conflicts } = await previewMerge(project.path, branchRef(settings.base), work);
   return { ...seen, conflicts, inBase: null };

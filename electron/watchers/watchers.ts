@@ -12,6 +12,7 @@ import { seeBase, seeHead } from './branch';
 import { reportToBlocked } from './dependencies';
 import { FileWatcher } from './files';
 import { seePullRequest } from './pull-request';
+import { lookAtCatchingUp } from './upstream';
 
 /** The window draws first, and then git is asked. */
 const FIRST_LOOK_MS = 1500;
@@ -112,6 +113,7 @@ export class Watchers {
       const isHeadKnown = round && this.files.covers(id) && tip === head?.commit;
       if (!isHeadKnown) await this.reportHead(context, tips);
       await this.reportBase(context, tips);
+      await lookAtCatchingUp(context);
       // A closed one may be reopened, but that is asked only for someone who wants to know.
       const { pullRequest } = task.delivery;
       if (online && pullRequest && (pullRequest.state !== 'closed' || !round))

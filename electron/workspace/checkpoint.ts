@@ -1,19 +1,18 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { clearIndexLock, commitAll, returnToBranch } from '../git/commit';
+import type { CommitError } from '@shared/model/run';
+import { clearLocks, mendBranch, returnToBranch } from '../git/branch';
+import { commitAll } from '../git/commit';
+import { hiddenIn } from '../git/hidden';
 import { commitAndTree, ownRef } from '../git/refs';
 import { committedHidden, scrubHidden } from '../git/scrub';
 import { snapshot } from '../git/snapshot';
-import { uncancellable, type Worktree } from '../git/worktree';
+import { hurried, type Worktree } from '../git/worktree';
 import type { TaskContext } from '../state/services';
 import { Halt } from '../support/errors';
 import { silenceOtherLoops } from './control-files';
+import { latestRef, rescueBeforeReset, savedName } from './rescue';
 import { requireRepository } from './worktrees';
-
-/** After a cancel, how long each git command that reads the files may take. A cancel must not wait for a slow filter. */
-const HURRIED_MS = 1000;
-
-export const hurried = (worktree: Worktree): Worktree => uncancellable(worktree, HURRIED_MS);
 
 export interface CheckpointRequest {
   runId: string;
@@ -27,7 +26,7 @@ export interface Checkpoint {
   snapshot: string;
   commit: string;
   tree: string;
-  commitError: string | null;
+  commitError: CommitError | null;
 }
 
 export function requireIntact(context: TaskContext, worktree: Worktree): void {
@@ -46,17 +45,22 @@ export async function saveWork(
   const { runId, startCommit, message, planPath } = request;
   const ref = (kind: string): string => ownRef(context.task.id, `${kind}/${runId}`);
   requireIntact(context, worktree);
-  await Promise.all([clearIndexLock(worktree), silenceOtherLoops(worktree)]);
-  const strayed = await returnToBranch(worktree, ref('strayed'));
+  await Promise.all([clearLocks(worktree), silenceOtherLoops(worktree)]);
+  await mendBranch(worktree, startCommit);
+  const hasStrayed = await returnToBranch(worktree, () =>
+    rescueBeforeReset(context, worktree, savedName('strayed', runId)),
+  );
+  const strayed = `The run ended away from its branch. What it had there is kept as ${ref('strayed')}, and the worktree is back on ${worktree.branch}.`;
 
   const { error, ...head } =
     message === null ? { ...(await commitAndTree(worktree.path)), error: null } : await commitAll(worktree, message);
-  const commitError = error ?? strayed;
+  const commitError: CommitError | null = error ?? (hasStrayed ? { kind: 'strayed', message: strayed } : null);
   const staged = message !== null && error === null;
-  const keep = (): Promise<string> => snapshot(worktree, ref('checkpoints'), { withFile: planPath, staged });
+  const refs = [ref('checkpoints'), latestRef(context, worktree)];
+  const keep = (): Promise<string> => snapshot(worktree, refs, { withFile: planPath, staged });
 
   // A run seldom commits a hidden file, so the snapshot is made while that is looked into, and again if it did.
-  const range = { since: startCommit, base: context.settings.base };
+  const range = { since: startCommit, base: context.settings.base, paths: hiddenIn(worktree).paths };
   const [needsScrub, saved] = await Promise.all([
     head.commit !== startCommit && committedHidden(worktree, range),
     keep(),

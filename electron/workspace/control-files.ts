@@ -22,18 +22,20 @@ import { put, readDocumentFile, readText } from '../support/files';
 /** A loop.sh may keep its plan beside itself, under either name of its folder. */
 export const PLAN_PLACES = [PLAN_FILE, `${CONTROL_FOLDER}/${PLAN_FILE}`, `.ralph/${PLAN_FILE}`];
 
-export async function hideControlFiles({ task, settings }: TaskContext, worktree: Worktree): Promise<void> {
+/** The files through which the app and an agent talk. They are no part of the work. */
+export function controlPaths(task: Task): string[] {
   const source = sourceOf(task);
-  const paths = [
+  return [
     CONTROL_FOLDER,
     ...PLAN_PLACES,
     PLUGIN_LOOP_FILE,
     `${PLUGIN_LOOP_FILE}.off`,
-    ...settings.copyFiles,
     ...(source ? [source.path, posix.join(source.path, '..', RALPH_STATE_FILE)] : []),
   ];
-  await hide(worktree, paths, await userEnvironment());
 }
+
+export const hideControlFiles = async ({ task }: TaskContext, worktree: Worktree): Promise<void> =>
+  hide(worktree, controlPaths(task), await userEnvironment());
 
 /**
  * Ralphboard is the only thing that loops. Other tools' stop hooks loop while their state files exist, so smart-ralph's

@@ -2,23 +2,29 @@ import { Refusal } from '@shared/refusal';
 import { requireWorkspace } from '../core/task';
 import { commitAll } from '../git/commit';
 import { branchRef, resolveRef } from '../git/refs';
+import { committedHidden } from '../git/scrub';
 import type { TaskContext } from '../state/services';
-import { hideControlFiles } from './control-files';
-import { finishTakingBack } from './traces';
-import { existingWorktree, requireRepository } from './worktrees';
+import { noteLatest } from './rescue';
+import { pathsNeverCommitted, takeUp } from './take-up';
+import { ensureWorktree, existingWorktree, requireRepository } from './worktrees';
+
+/** The tip of a branch that has no worktree, if it can be delivered as it is. */
+async function soundTip(context: TaskContext): Promise<string | null> {
+  const path = requireRepository(context);
+  const { base, branch } = requireWorkspace(context.task);
+  const tip = await resolveRef(path, branchRef(branch));
+  const range = { since: branchRef(base), base, paths: await pathsNeverCommitted(context, []) };
+  return tip && !(await committedHidden({ path }, range, tip)) ? tip : null;
+}
 
 /** The tip of the task's branch, once anything that a person has changed in the worktree is part of it. */
 export async function finalCommit(context: TaskContext): Promise<string> {
-  const repo = requireRepository(context);
-  const { branch } = requireWorkspace(context.task);
-  const worktree = existingWorktree(context);
-  if (worktree) {
-    await hideControlFiles(context, worktree);
-    await finishTakingBack(context, worktree);
-    const { error } = await commitAll(worktree, context.task.brief.title);
-    if (error) throw new Refusal(`The worktree has changes that could not be committed.\n${error}`);
-  }
-  const tip = await resolveRef(repo, branchRef(branch));
-  if (!tip) throw new Refusal(`The branch ${branch} no longer exists.`);
-  return tip;
+  const tip = existingWorktree(context) ? null : await soundTip(context);
+  if (tip) return tip;
+  const worktree = await ensureWorktree(context);
+  await takeUp(context, worktree);
+  const { commit, error } = await commitAll(worktree, context.task.brief.title);
+  if (error) throw new Refusal(`The worktree has changes that could not be committed.\n${error.message}`);
+  await noteLatest(context, worktree);
+  return commit;
 }

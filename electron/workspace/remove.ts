@@ -1,23 +1,44 @@
+import { mkdir, rename } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { isUpkeep } from '@shared/steps';
+import { someOf } from '@shared/text';
+import { tooLargeInWords, type Bundle } from '../core/saving';
 import { ownItems } from '../core/task';
-import { clearIndexLock } from '../git/commit';
-import { ownRef } from '../git/refs';
-import { snapshot } from '../git/snapshot';
-import { saveSubmodules } from '../git/submodules';
+import { clearLocks } from '../git/branch';
+import { deleteRefs } from '../git/refs';
 import { deleteBranch, removeWorktree, type Worktree } from '../git/worktree';
+import { mendHooks } from '../runs/hooks';
 import type { TaskContext } from '../state/services';
+import { hideControlFiles } from './control-files';
+import { tell } from './notices';
+import { latestRef, rescue, savedName, type Rescued } from './rescue';
+import { savedFiles } from './saved';
 import { closeShell } from './shell';
+import { mend } from './take-up';
 import { finishTakingBack } from './traces';
-import { changingRepository, changingWorkspace, existingWorktree, itemKey } from './worktrees';
+import { asidePath, changingRepository, changingWorkspace, existingWorktree } from './worktrees';
 
-/** Saves all that a worktree holds under a ref, and only then removes it. Its processes must be dead. */
-async function saveAndRemove(context: TaskContext, worktree: Worktree, refName: string): Promise<void> {
-  const { home, task } = context;
-  await clearIndexLock(worktree);
+/** The worktree's processes must be dead. */
+async function saveAll(context: TaskContext, worktree: Worktree, name: string): Promise<Rescued> {
+  await clearLocks(worktree);
+  await mend(context, worktree);
+  await hideControlFiles(context, worktree);
   await finishTakingBack(context, worktree);
-  await saveSubmodules(worktree, ownRef(task.id, 'submodules'));
-  await snapshot(worktree, ownRef(task.id, refName), { withFile: task.plan.working?.path });
-  await changingRepository(context, () => removeWorktree(worktree, home.worktrees));
+  return rescue(context, worktree, name);
+}
+
+async function remove(context: TaskContext, worktree: Worktree): Promise<void> {
+  await mendHooks(context, { now: true });
+  await changingRepository(context, () => removeWorktree(worktree, context.home.worktrees));
+}
+
+async function moveAside(context: TaskContext, { path }: Worktree, bundles: Bundle[]): Promise<void> {
+  const aside = asidePath(path);
+  await tell(context, { kind: 'moved-aside', message: `${tooLargeInWords(bundles)} It has been moved to ${aside}.` });
+  for (const bundle of bundles) {
+    await mkdir(dirname(join(aside, bundle.path)), { recursive: true });
+    await rename(join(path, bundle.path), join(aside, bundle.path));
+  }
 }
 
 /** Removes an item's own worktree, if it has one. With its branch kept, `ensureItemWorktree` brings the work back. */
@@ -29,15 +50,35 @@ export async function removeItemWorktree(
   const worktree = existingWorktree({ ...context, task: await context.tasks.get(context.task.id) }, itemId);
   const branch = worktree?.branch;
   if (!worktree || !branch) return;
-  await saveAndRemove(context, worktree, `items/${itemKey(itemId)}-${Date.now()}`);
-  if (!keepBranch) await changingRepository(context, () => deleteBranch(worktree.repo, branch));
+  const { tooLarge } = await saveAll(context, worktree, savedName('items'));
+  // The item may be begun afresh, so its place has to be cleared in any case.
+  if (tooLarge.length > 0) await moveAside(context, worktree, tooLarge);
+  await remove(context, worktree);
+  if (keepBranch) return;
+  await deleteRefs(worktree.repo, [latestRef(context, worktree)]);
+  await changingRepository(context, () => deleteBranch(worktree.repo, branch));
+}
+
+/** Returns whether the worktree may go. */
+async function saveAndTell(context: TaskContext, worktree: Worktree): Promise<boolean> {
+  const saved = savedName('removed');
+  const { state, tooLarge } = await saveAll(context, worktree, saved);
+  if (tooLarge.length > 0) {
+    await tell(context, { kind: 'too-large', message: `${tooLargeInWords(tooLarge)} So ${worktree.path} stays.` });
+    return false;
+  }
+  const files = await savedFiles(context, state);
+  const message = `The worktree had files that its branch lacks. They are saved: ${someOf(files)}.`;
+  if (files.length > 0) await tell(context, { kind: 'saved', message, saved });
+  return true;
 }
 
 /**
  * Saves and removes all of a task's worktrees. Its branch stays, and `ensureWorktree` brings everything back.
  * If the task has been put to work meanwhile, nothing is removed. Returns whether its worktrees are gone.
+ * `unsaved` is for a worktree that a person has agreed to lose.
  */
-export function removeWorkspace(given: TaskContext): Promise<boolean> {
+export function removeWorkspace(given: TaskContext, { unsaved = false } = {}): Promise<boolean> {
   return changingWorkspace(given, async (context) => {
     const { task, tasks } = context;
     if (!task.jobs.every(({ step }) => isUpkeep(step))) return false;
@@ -46,7 +87,8 @@ export function removeWorkspace(given: TaskContext): Promise<boolean> {
     for (const { id } of ownItems(task))
       if (existingWorktree(context, id)) await removeItemWorktree(context, id, { keepBranch: true });
     const worktree = existingWorktree(context);
-    if (worktree) await saveAndRemove(context, worktree, 'released');
+    if (worktree && !unsaved && !(await saveAndTell(context, worktree))) return false;
+    if (worktree) await remove(context, worktree);
     await tasks.dispatch(task.id, { type: 'worktree-removed' });
     return true;
   });

@@ -1,18 +1,19 @@
-import { rm, writeFile } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
-import type { TakenBack } from '@shared/model/task';
 import { someOf } from '@shared/text';
-import { clearIndexLock, isMerging, returnToBranch } from '../git/commit';
+import { clearLocks, mendBranch, returnToBranch } from '../git/branch';
+import { isMerging } from '../git/conflicts';
 import { changedPaths } from '../git/diff';
 import { resetKeepingFiles } from '../git/hidden';
 import { commitAndTree, ownRef, setRef } from '../git/refs';
-import { restoreFiles, saveTree, workingTree } from '../git/snapshot';
-import type { Worktree } from '../git/worktree';
+import { restoreFiles, saveTree } from '../git/snapshot';
+import { workingTree } from '../git/staging';
+import { hurried, type Worktree } from '../git/worktree';
 import type { TaskContext } from '../state/services';
-import { readIfPresent } from '../support/files';
-import { newId } from '../support/ids';
-import { hurried } from './checkpoint';
+import { isAmong, readRecord, writeRecord } from '../support/files';
+import { tell } from './notices';
+import { rescueBeforeReset, savedName } from './rescue';
 
 /** Kept in the worktree's git folder from before a step that reads until its changes have been taken back. */
 const readingSchema = z.object({
@@ -32,40 +33,37 @@ type Reading = z.infer<typeof readingSchema>;
 
 const recordFile = ({ gitDir }: Worktree): string => join(gitDir, 'ralphboard.reading');
 
-function readingIn(worktree: Worktree): Reading | null {
-  const text = readIfPresent(recordFile(worktree));
-  return text ? readingSchema.parse(JSON.parse(text)) : null;
-}
+const readingIn = (worktree: Worktree): Reading | null => readRecord(recordFile(worktree), readingSchema);
 
-const record = (worktree: Worktree, reading: Reading): Promise<void> =>
-  writeFile(recordFile(worktree), JSON.stringify(reading));
+const record = (worktree: Worktree, reading: Reading): Promise<void> => writeRecord(recordFile(worktree), reading);
 
 /** Puts the branch and the index back, and leaves the files. The step's processes must be dead. */
-async function dropCommits(worktree: Worktree, { commit, ref }: Reading): Promise<void> {
-  await clearIndexLock(worktree);
-  await returnToBranch(worktree, `${ref}-strayed`);
+async function dropCommits(context: TaskContext, worktree: Worktree, { commit, ref }: Reading): Promise<void> {
+  await clearLocks(worktree);
+  await mendBranch(worktree, commit);
+  await returnToBranch(worktree, () => rescueBeforeReset(context, worktree, savedName('strayed')));
   const hasCommitted = (await commitAndTree(worktree.path)).commit !== commit;
   if (hasCommitted) await setRef(worktree.path, `${ref}-commits`, 'HEAD');
   // A reset would end a merge that was under way before the step began.
   if (hasCommitted || !isMerging(worktree)) await resetKeepingFiles(worktree, commit);
 }
 
-/** Tells the task what was taken back, and returns that. Null if nothing was. */
-async function putFilesBack(
-  { tasks, task }: TaskContext,
-  worktree: Worktree,
-  reading: Reading,
-): Promise<TakenBack | null> {
+/** Tells the task what was taken back, and returns those words. Null if nothing was. */
+async function putFilesBack(context: TaskContext, worktree: Worktree, reading: Reading): Promise<string | null> {
   const { tree, endTree, planPath, kept, ref } = reading;
   const now = await workingTree(worktree, { withFile: planPath });
   const changedSince = new Set(await changedPaths(worktree.path, endTree ?? now, now));
-  const isKept = (path: string): boolean => kept.some((each) => path === each || path.startsWith(`${each}/`));
   const traces = await changedPaths(worktree.path, tree, endTree ?? now);
-  const paths = traces.filter((path) => !isKept(path) && !changedSince.has(path));
-  const takenBack = paths.length > 0 ? { files: someOf(paths), ref } : null;
+  const paths = traces.filter((path) => !isAmong(kept, path) && !changedSince.has(path));
+  const takenBack =
+    paths.length > 0 ? `The changes to ${someOf(paths)} are not part of the work. They are kept as ${ref}.` : null;
   if (takenBack) {
-    await saveTree(worktree, now, ref);
-    await tasks.dispatch(task.id, { type: 'taken-back', takenBack });
+    await saveTree(worktree, now, [ref]);
+    await tell(context, {
+      kind: 'taken-back',
+      message: takenBack,
+      saved: ref.slice(ownRef(context.task.id, '').length),
+    });
     await restoreFiles(worktree, paths, now, tree);
   }
   await rm(recordFile(worktree));
@@ -73,13 +71,14 @@ async function putFilesBack(
 }
 
 /** For a step that was cancelled, or cut short by a crash: notes how it left the files, to take that back later. */
-export async function noteTraces({ task, log }: TaskContext, worktree: Worktree): Promise<void> {
+export async function noteTraces(context: TaskContext, worktree: Worktree): Promise<void> {
+  const { task, log } = context;
   try {
     const reading = readingIn(worktree);
     if (!reading || reading.endTree) return;
-    await dropCommits(worktree, reading);
+    await dropCommits(context, worktree, reading);
     const endTree = await workingTree(worktree, { withFile: reading.planPath });
-    await saveTree(worktree, endTree, reading.ref);
+    await saveTree(worktree, endTree, [reading.ref]);
     await record(worktree, { ...reading, endTree });
   } catch (error) {
     // All that differs when the worktree is next used is then taken back, and saved.
@@ -101,27 +100,24 @@ interface ReadingOptions {
   kept?: string[];
 }
 
-export const takenBackInWords = ({ files, ref }: TakenBack): string =>
-  `The changes to ${files} are not part of the work. They are kept as ${ref}.`;
-
 /** Runs a step that only reads, and takes back whatever it changes in the work. What is taken back is saved first. */
 export async function leavingNoTrace<T>(
   context: TaskContext,
   worktree: Worktree,
   { start, isClean, planPath, kept = [] }: ReadingOptions,
   work: () => Promise<T>,
-): Promise<{ result: T; takenBack: TakenBack | null }> {
+): Promise<{ result: T; takenBack: string | null }> {
   const { id } = context.task;
   const tree = isClean ? start.tree : await workingTree(worktree, { withFile: planPath });
   // Nothing else holds uncommitted files for as long as a cancelled task may lie.
-  if (tree !== start.tree) await saveTree(worktree, tree, ownRef(id, `before-reading/${basename(worktree.path)}`));
-  const ref = ownRef(id, `taken-back/${newId()}`);
+  if (tree !== start.tree) await saveTree(worktree, tree, [ownRef(id, `before-reading/${basename(worktree.path)}`)]);
+  const ref = ownRef(id, savedName('taken-back'));
   const reading = { commit: start.commit, tree, planPath: planPath ?? null, kept, ref, endTree: null };
   await record(worktree, reading);
   try {
     const result = await work();
     context.signal?.throwIfAborted();
-    await dropCommits(worktree, reading);
+    await dropCommits(context, worktree, reading);
     return { result, takenBack: await putFilesBack(context, worktree, reading) };
   } catch (error) {
     await noteTraces(context, hurried(worktree));

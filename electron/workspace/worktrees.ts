@@ -1,13 +1,12 @@
 import { existsSync } from 'node:fs';
-import { rename } from 'node:fs/promises';
+import { rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Task } from '@shared/model/task';
 import { slug } from '@shared/text';
 import { requireWorkspace } from '../core/task';
-import { branchRef, deleteRef, ownRef, resolveRef } from '../git/refs';
+import { mendBranch, requireBranchFree } from '../git/branch';
+import { branchRef, resolveRef } from '../git/refs';
 import { GitError } from '../git/run';
-import { applySnapshot } from '../git/snapshot';
-import { initSubmodules, restoreSubmodules } from '../git/submodules';
 import {
   addWorktree,
   openWorktree,
@@ -16,16 +15,21 @@ import {
   type Worktree,
   type WorktreePlace,
 } from '../git/worktree';
+import { mendHooks } from '../runs/hooks';
 import { supervisionOf, type TaskContext } from '../state/services';
 import { Halt } from '../support/errors';
-import { removeTree } from '../support/files';
+import { put, removeTree } from '../support/files';
 import { fingerprint } from '../support/ids';
 import { hideControlFiles } from './control-files';
+import { tell } from './notices';
+import { latestRef } from './rescue';
+import { lastSaved, restoreSaved, tellNotRestored } from './restore';
+import { noteUsed } from './take-up';
 
 const branchName = ({ id, brief }: Task): string =>
   `ralphboard/${[slug(brief.title), id.slice(0, 6)].filter(Boolean).join('-')}`;
 
-export const itemKey = (itemId: string): string => fingerprint(itemId).slice(0, 6);
+const itemKey = (itemId: string): string => fingerprint(itemId).slice(0, 6);
 
 export function requireRepository({ project }: Pick<TaskContext, 'project'>): string {
   if (existsSync(join(project.path, '.git'))) return project.path;
@@ -60,57 +64,73 @@ function placeOf(context: TaskContext, itemId: string | null): WorktreePlace & {
   };
 }
 
+/** Stands beside a worktree from before it is made again until it has all its saved files. */
+const unfinishedMark = ({ path }: WorktreePlace): string => `${path}.unfinished`;
+
+const openWhole = (place: WorktreePlace): Worktree | null =>
+  existsSync(unfinishedMark(place)) ? null : openWorktree(place);
+
 /** The task's worktree, or an item's own, if it is there. */
 export const existingWorktree = (context: TaskContext, itemId: string | null = null): Worktree | null =>
-  openWorktree(placeOf(context, itemId));
+  openWhole(placeOf(context, itemId));
 
-const add = (context: TaskContext, place: WorktreePlace, from: string | null): Promise<Worktree> =>
-  changingRepository(context, () => addWorktree(place, from), context.signal);
+function add(context: TaskContext, place: WorktreePlace, from: string | null): Promise<Worktree> {
+  const addIfFree = async (): Promise<Worktree> => {
+    if (from === null) await requireBranchFree(place);
+    return addWorktree(place, from);
+  };
+  return changingRepository(context, addIfFree, context.signal);
+}
+
+export const SET_ASIDE = '.set-aside-';
+
+export const asidePath = (path: string): string => `${path}${SET_ASIDE}${Date.now()}`;
 
 /** Opens the worktree, or makes way for a new one. A folder that git no longer knows may hold work, so it is moved. */
 async function openOrMakeWay(context: TaskContext, place: WorktreePlace): Promise<Worktree | null> {
   if (!existsSync(place.path)) return null;
   if (!openWorktree(place)) await changingRepository(context, () => repairWorktrees(place.repo, [place.path]));
-  const worktree = openWorktree(place);
-  if (!worktree) await rename(place.path, `${place.path}.set-aside-${Date.now()}`);
-  return worktree;
-}
-
-/** The latest saved state of a worktree that has gone: from when it was removed, or else its last checkpoint. */
-async function lastSaved({ project, task, runs }: TaskContext): Promise<string | null> {
-  const released = await resolveRef(project.path, ownRef(task.id, 'released'));
-  if (released) return released;
-  const last = (await runs.ofTasks([task.id])).findLast(({ checkpoint, itemId }) => checkpoint && !itemId);
-  return last?.checkpoint ?? null;
-}
-
-async function restoreSaved(context: TaskContext, worktree: Worktree, saved: string): Promise<void> {
-  await applySnapshot(worktree, saved);
-  // Set-up tries again, and stops the task if they still cannot be had.
-  await initSubmodules(worktree).catch(context.log.catching('Submodules could not be restored'));
-  await restoreSubmodules(worktree, ownRef(context.task.id, 'submodules'));
+  const worktree = openWhole(place);
+  if (worktree) {
+    await mendBranch(worktree, `${latestRef(context, worktree)}^`);
+    return worktree;
+  }
+  const aside = asidePath(place.path);
+  const message = `The worktree was not whole, and is made again. What was in its place is now in ${aside}.`;
+  await tell(context, { kind: 'moved-aside', message });
+  await rename(place.path, aside);
+  return null;
 }
 
 /** Brings a worktree back. It cannot be cancelled, since one that lacked its saved files would pass for whole. */
-async function recreate(cancellable: TaskContext): Promise<Worktree | null> {
+async function recreate(cancellable: TaskContext, itemId: string | null): Promise<Worktree | null> {
   const context = { ...cancellable, signal: undefined };
-  const place = placeOf(context, null);
-  const saved = await lastSaved(context);
+  const place = placeOf(context, itemId);
+  const saved = await (itemId === null ? lastSaved(context, place) : resolveRef(place.repo, latestRef(context, place)));
   const savedOn = saved && (await resolveRef(place.repo, `${saved}^`));
   const tip = await resolveRef(place.repo, branchRef(place.branch));
   if (!tip && !savedOn) return null;
+  await put(unfinishedMark(place), '');
   const worktree = await add(context, place, tip ? null : savedOn);
   await hideControlFiles(context, worktree);
-  if (saved && savedOn === (tip ?? savedOn)) await restoreSaved(context, worktree, saved);
-  await deleteRef(place.repo, ownRef(context.task.id, 'released'));
-  return existingWorktree(cancellable);
+  if (saved && savedOn) await (savedOn === (tip ?? savedOn) ? restoreSaved : tellNotRestored)(context, worktree, saved);
+  await rm(unfinishedMark(place));
+  return existingWorktree(cancellable, itemId);
+}
+
+/** Nothing in a new worktree needs saving before its first job. */
+async function addNew(context: TaskContext, place: WorktreePlace, from: string): Promise<Worktree> {
+  await rm(unfinishedMark(place), { force: true });
+  const worktree = await add(context, place, from);
+  await noteUsed(context, worktree);
+  return worktree;
 }
 
 async function create(context: TaskContext): Promise<Worktree> {
   const place = placeOf(context, null);
   const { base } = context.settings;
   try {
-    return await add(context, place, branchRef(base));
+    return await addNew(context, place, branchRef(base));
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     // An earlier attempt may have been ended between making the branch and recording it.
@@ -128,7 +148,9 @@ export function ensureWorktree(given: TaskContext): Promise<Worktree> {
     const { id, workspace } = context.task;
     const place = placeOf(context, null);
     const worktree =
-      (await openOrMakeWay(context, place)) ?? (workspace && (await recreate(context))) ?? (await create(context));
+      (await openOrMakeWay(context, place)) ??
+      (workspace && (await recreate(context, null))) ??
+      (await create(context));
     if (workspace?.worktree !== place.path) {
       const made = { branch: place.branch, base: context.settings.base, worktree: place.path };
       await context.tasks.dispatch(id, { type: 'worktree-made', ...made });
@@ -137,15 +159,19 @@ export function ensureWorktree(given: TaskContext): Promise<Worktree> {
   });
 }
 
+/** An item's own worktree, as it is or brought back. Null if nothing is left of it. */
+export const findItemWorktree = async (context: TaskContext, itemId: string): Promise<Worktree | null> =>
+  (await openOrMakeWay(context, placeOf(context, itemId))) ?? recreate(context, itemId);
+
 /** A worktree of its own for an item that runs beside others, starting from the task's branch. */
 export async function ensureItemWorktree(context: TaskContext, itemId: string): Promise<Worktree> {
   await ensureWorktree(context);
   const current = { ...context, task: await context.tasks.get(context.task.id) };
   const place = placeOf(current, itemId);
-  const found = await openOrMakeWay(context, place);
-  if (found) return found;
-  const hasBranch = await resolveRef(place.repo, branchRef(place.branch));
-  return add(context, place, hasBranch ? null : branchRef(requireWorkspace(current.task).branch));
+  return (
+    (await findItemWorktree(current, itemId)) ??
+    addNew(context, place, branchRef(requireWorkspace(current.task).branch))
+  );
 }
 
 /** Runs `work` in a worktree that is detached at `commit` and holds nothing worth keeping. */
@@ -164,6 +190,7 @@ export async function withScratchWorktree<T>(
   try {
     return await work(scratch);
   } finally {
+    await mendHooks(context, { now: true });
     const removal = changingRepository(context, () => removeWorktree(scratch, context.home.worktrees));
     await removal.catch(context.log.catching('A scratch worktree stays'));
   }

@@ -1,6 +1,7 @@
-import { GitMergeConflict, GitPullRequest, ShieldCheck, ShieldQuestionMark, TriangleAlert } from 'lucide-react';
+import { GitMergeConflict, GitPullRequest, Info, ShieldCheck, ShieldQuestionMark, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
+import { isWorrying, NOTICES } from '@shared/notices';
 import { UNVERIFIED } from '@shared/task-view';
 import { capitalised, count, dollarsOf } from '@shared/text';
 import { WORKFLOW_KINDS } from '@shared/words';
@@ -31,6 +32,14 @@ export function Tags({ card }: { card: Card }): ReactNode {
         <Tag className="text-orange">
           <TriangleAlert aria-hidden /> {count(warnings, 'warning')}
         </Tag>
+      )}
+      {card.notices?.map(
+        (notice) =>
+          NOTICES[notice].tag && (
+            <Tag key={notice} className={isWorrying(notice) ? 'text-orange' : undefined}>
+              <Info aria-hidden /> {NOTICES[notice].tag}
+            </Tag>
+          ),
       )}
       {pullRequest && (
         <Tag>

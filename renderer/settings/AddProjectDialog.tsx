@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { AgentName } from '@shared/agents';
+import { aboutFolder } from '@shared/reports';
 import type { AgentStatus, Detection } from '@shared/views';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
@@ -33,6 +34,7 @@ function Form({ found: { path, name, branches, agents, proposed, hasOwnLoop } }:
     agent: proposed.agent as Choosable,
     agentCommand: '',
     permissions: 'guarded' as 'guarded' | 'full',
+    folder: proposed.folder,
     setup: proposed.setup,
     checks: proposed.checks.join('\n'),
     copyFiles: proposed.copyFiles.join('\n'),
@@ -68,6 +70,7 @@ function Form({ found: { path, name, branches, agents, proposed, hasOwnLoop } }:
 
   return (
     <Dialog title={`Add ${name}`} description={path} footer={footer} onSubmit={() => void add()}>
+      {proposed.folder && <Notice>{aboutFolder(path, proposed.folder)}</Notice>}
       <div className="grid grid-cols-2 gap-4">
         <Labelled label="Agent" help={agent && warningAbout(agent)}>
           <Select<Choosable>
@@ -120,7 +123,7 @@ function Form({ found: { path, name, branches, agents, proposed, hasOwnLoop } }:
         <Labelled label="Set-up command" help="Runs once in each new worktree.">
           <input {...textField('setup')} />
         </Labelled>
-        <Labelled label="Files to copy" help="Untracked files such as .env. Never committed.">
+        <Labelled label="Files to copy" help="Untracked files or patterns, such as apps/*/.env. Never committed.">
           <textarea {...textField('copyFiles')} />
         </Labelled>
       </div>

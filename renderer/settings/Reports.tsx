@@ -1,11 +1,8 @@
 import { CircleCheck, CircleX, Coins, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { bytes, count, dollars } from '@shared/text';
+import { count, dollars } from '@shared/text';
 import type { DaySpend } from '@shared/views';
-import { call } from '../state/api';
-import { useAttempt } from '../state/attempt';
 import { useRequest } from '../state/use-request';
-import { Button } from '../ui/Button';
 import { Await, Empty } from '../ui/States';
 
 function Days({ days }: { days: DaySpend[] }): ReactNode {
@@ -38,38 +35,6 @@ function Days({ days }: { days: DaySpend[] }): ReactNode {
 export const Spending = (): ReactNode => (
   <Await request={useRequest('app.spending', {})}>{(days) => <Days days={days} />}</Await>
 );
-
-export function Storage(): ReactNode {
-  const storage = useRequest('app.storage', {});
-  const [isBusy, run] = useAttempt();
-  return (
-    <Await request={storage}>
-      {({ worktreeBytes, logBytes, freeableBytes }) => (
-        <>
-          <dl className="flex gap-10">
-            {Object.entries({ Worktrees: worktreeBytes, Logs: logBytes }).map(([name, size]) => (
-              <div key={name}>
-                <dt className="label">{name}</dt>
-                <dd className="text-lg font-semibold">{bytes(size)}</dd>
-              </div>
-            ))}
-          </dl>
-          <p className="text-muted">
-            Freeing space removes the logs and worktrees of tasks that are done or in the trash. Their branches,
-            checkpoints and uncommitted files stay in git.
-          </p>
-          <Button
-            className="self-start"
-            disabled={isBusy || freeableBytes === 0}
-            onClick={() => void run(() => call('app.freeStorage', {}).then(storage.reload), 'Space freed')}
-          >
-            {freeableBytes === 0 ? 'Nothing to free' : `Free ${bytes(freeableBytes)}`}
-          </Button>
-        </>
-      )}
-    </Await>
-  );
-}
 
 const LEVELS = {
   ok: [CircleCheck, 'text-green'],

@@ -10,7 +10,8 @@ import { Button } from '../ui/Button';
 import { FieldRow } from './FieldRow';
 import { PromptPreview } from './PromptPreview';
 import { Raised } from './Raised';
-import { Doctor, Spending, Storage } from './Reports';
+import { Doctor, Spending } from './Reports';
+import { Storage } from './Storage';
 import { Sections } from './Sections';
 
 function Location({ project: { id, name, path } }: { project: Project }): ReactNode {

@@ -5,7 +5,7 @@ import type { TaskDetail } from '@shared/views';
 import { runsFile } from '@shared/words';
 import { showProject, useBoard } from './board';
 
-export type Tab = 'spec' | 'plan' | 'items' | 'log' | 'iterations' | 'changes' | 'shell';
+export type Tab = 'spec' | 'plan' | 'items' | 'log' | 'iterations' | 'changes' | 'saved' | 'shell';
 export type Filter = 'all' | 'needs-you' | 'active' | 'failed' | 'pipeline';
 
 /** What the pane gives each of its tabs. */

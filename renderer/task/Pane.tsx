@@ -16,14 +16,15 @@ import { Await, Boundary } from '../ui/States';
 import { actionsFor, flowActions } from './actions';
 import { ItemsTab } from './ItemsTab';
 import { IterationsTab } from './IterationsTab';
+import { Notices } from './Notices';
 import { PlanTab } from './PlanTab';
 import { SpecTab } from './SpecTab';
 import { StopNotice } from './StopNotice';
-import { TakenBackNotice } from './TakenBackNotice';
 
 const LogTab = lazily(async () => (await import('../log/LogTab')).LogTab);
 const ShellTab = lazily(async () => (await import('../log/LogTab')).ShellTab);
 const ChangesTab = lazily(async () => (await import('../changes/ChangesTab')).ChangesTab);
+const SavedTab = lazily(async () => (await import('../changes/SavedTab')).SavedTab);
 
 const VIEWS = {
   spec: SpecTab,
@@ -32,6 +33,7 @@ const VIEWS = {
   log: LogTab,
   iterations: IterationsTab,
   changes: ChangesTab,
+  saved: SavedTab,
   shell: ShellTab,
 };
 const MIN_WIDTH = 440;
@@ -46,6 +48,7 @@ function tabsOf({ workflow, rootId }: Card, current: Tab): Partial<Record<Tab, s
     log: 'Log',
     iterations: 'Iterations',
     changes: 'Changes',
+    saved: 'Saved',
     ...(current === 'shell' && { shell: 'Shell' }),
   };
 }
@@ -89,7 +92,7 @@ export function Pane({ card }: { card: Card }): ReactNode {
   const tab = wanted in tabs ? wanted : 'spec';
   const View = VIEWS[tab];
   const [main] = card.stop || card.merged ? [] : flowActions(card);
-  const takenBack = detail.data?.task.takenBack;
+  const notices = detail.data?.task.notices ?? [];
   const branch = detail.data?.task.workspace?.branch;
 
   return (
@@ -120,7 +123,7 @@ export function Pane({ card }: { card: Card }): ReactNode {
         <div className="text-muted flex h-5 items-center gap-3 text-xs whitespace-nowrap *:shrink-0">
           <span>{COLUMN_LABELS[card.column]}</span>
           <Status card={card} />
-          <Tags card={card} />
+          <Tags card={{ ...card, notices: undefined }} />
           <span
             className="ml-auto flex min-w-0 shrink! items-center gap-1 font-mono text-[11px]"
             title={`Task ${card.id}`}
@@ -130,7 +133,7 @@ export function Pane({ card }: { card: Card }): ReactNode {
           </span>
         </div>
         <StopNotice card={card} />
-        {takenBack && <TakenBackNotice takenBack={takenBack} />}
+        {notices.length > 0 && <Notices id={card.id} notices={notices} />}
       </div>
       <Tabs.Root
         value={tab}

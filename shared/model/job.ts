@@ -43,7 +43,7 @@ const rewindJob = common.extend({
   step: z.literal('rewind'),
   /** The checkpoint to go to. */
   target: z.string(),
-  /** Null undoes the latest rewind. */
+  /** Null returns to a state that a rewind left. */
   iteration: z.number().nullable(),
 });
 

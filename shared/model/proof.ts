@@ -17,6 +17,8 @@ const checksProof = z.object({
   outcomes: z.array(checkOutcome),
   /** Ways in which a pass may mean less than it seems to. */
   warnings: z.array(z.string()),
+  /** Submodules with work that a clone of the commit would lack. */
+  unpushed: z.array(z.string()).optional(),
 });
 export type ChecksProof = z.infer<typeof checksProof>;
 

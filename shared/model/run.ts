@@ -40,3 +40,7 @@ export interface RunFailure {
   message: string;
   resetsAt?: number;
 }
+
+/** Why work is not in a commit. An agent may mend what was `refused`, by a hook say, but not what is `broken`. */
+export type CommitError =
+  { kind: 'refused' | 'broken' | 'strayed'; message: string } | { kind: 'conflict'; message: string; files: string[] };

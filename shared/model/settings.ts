@@ -29,6 +29,7 @@ const givenSettings = z.strictObject({
   permissions: z.enum(['guarded', 'full']),
   allowedTools: z.array(filled).max(500),
   base: filled,
+  folder: insideRepository.or(z.literal('')),
   setup: text,
   copyFiles: z.array(insideRepository).max(100),
   checks: z.array(filled).max(50),

@@ -4,6 +4,7 @@ import { ESTIMATES, PRIORITIES } from '../words';
 import { flowSchema } from './flow';
 import { itemSchema } from './item';
 import { holdSchema, jobSchema } from './job';
+import { noticeSchema } from './notice';
 import { phaseSchema, stopSchema } from './phase';
 import { planSchema } from './plan';
 import { proofSchema } from './proof';
@@ -26,11 +27,6 @@ const brief = z.object({
 });
 export type Brief = z.infer<typeof brief>;
 
-const takenBack = z.object({ files: z.string(), ref: z.string() });
-
-/** Changes that were made while a step only read: their files in words, and the ref that keeps them. */
-export type TakenBack = z.infer<typeof takenBack>;
-
 /** Whether agents go on being started, and how they have been doing. */
 const loop = z.object({
   /** `once` allows a single agent more, after which it is `off`. */
@@ -46,8 +42,8 @@ const loop = z.object({
   backoffs: z.number(),
   /** Trees that the work has had. Going back to one is no progress. */
   seenTrees: z.array(z.string()),
-  /** The latest since an iteration last began. They may have been a person's, who has to be told. */
-  takenBack: takenBack.nullable(),
+  /** Git's words for each of the commits that it has refused in a row. */
+  refusals: z.array(z.string()),
 });
 
 /** What the next run is told. */
@@ -92,18 +88,22 @@ export type PullRequest = z.infer<typeof pullRequest>;
 /** How the work is getting to its base. */
 const delivery = z.object({
   pullRequest: pullRequest.nullable(),
+  /** The agent's message for the merge. */
+  message: z.string().nullable(),
   /** Why the latest operation failed. */
   problem: problem.nullable(),
 });
 
-/** The task as it was before the latest rewind. */
-const undo = z.object({
+/** The task as a rewind left it. */
+const leftState = z.object({
   /** A checkpoint of the worktree. */
   target: z.string(),
   /** The checkpoint that the rewind went to. */
   rewoundTo: z.string().nullable(),
   /** That rewind was itself an undo. */
   wasUndo: z.boolean(),
+  /** It has been undone. */
+  isUndone: z.boolean(),
   phase: phaseSchema,
   stop: stopSchema.nullable(),
   plan: planSchema.pick({ latest: true, approval: true, tickedTitles: true }),
@@ -112,7 +112,7 @@ const undo = z.object({
   feedback: z.string().nullable(),
   proofs: z.array(proofSchema),
 });
-export type Undo = z.infer<typeof undo>;
+export type LeftState = z.infer<typeof leftState>;
 
 export const taskSchema = z.object({
   id: z.string(),
@@ -137,7 +137,10 @@ export const taskSchema = z.object({
   spending: spendingSchema,
   proofs: z.array(proofSchema),
   delivery,
-  undo: undo.nullable(),
+  /** Oldest first. */
+  leftStates: z.array(leftState),
+  /** The latest of each kind. */
+  notices: z.array(noticeSchema),
 });
 
 /** A task as it is stored. Its column, status, activity and whether it is verified all follow from this. */

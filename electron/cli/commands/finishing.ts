@@ -36,6 +36,13 @@ export function addFinishingCommands(program: Command): void {
     cli.print(await cli.call('changes.verify', { id }), describeTask);
   });
 
+  perform(
+    program.command('update-base <id>').description("bring the card's base up to its remote"),
+    async (cli, [id]) => {
+      cli.print(await cli.call('changes.updateBase', { id }), describeTask);
+    },
+  );
+
   const request = program
     .command('request-changes <id>')
     .description('send the work back to the loop')

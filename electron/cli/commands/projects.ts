@@ -2,14 +2,20 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Params } from '@shared/contract';
 import type { Preferences } from '@shared/model/settings';
+import { aboutFolder, aboutUnmatched } from '@shared/reports';
 import { formatField, PREFERENCE_FIELDS, SETTING_FIELDS } from '@shared/setting-fields';
 import { describeProject, table } from '../describe';
 import { perform, readFields, withFields } from '../options';
-import { tell } from '../session';
+import { tell, type Cli } from '../session';
 
 export type SettingsPatch = Params<'project.set'>['settings'];
 
 const TRUST = "trust the repository's own commands as they now stand: loop.sh, Verify lines, and detected checks";
+
+async function tellUnmatched(cli: Cli, project: string): Promise<void> {
+  const unmatched = await cli.call('project.unmatched', { project });
+  if (unmatched.length > 0) tell(aboutUnmatched(unmatched));
+}
 
 export function addProjectCommands(program: Command): void {
   const project = program.command('project').description('add, change and list projects');
@@ -28,6 +34,8 @@ export function addProjectCommands(program: Command): void {
       if (checks.length > 0)
         tell(`To use the commands found in this repository: ralphboard project set ${flags.join(' ')}`);
     }
+    if (added.settings.folder && !settings.folder) tell(aboutFolder(added.path, added.settings.folder));
+    if (settings.copyFiles) await tellUnmatched(cli, added.id);
     cli.print(added, describeProject);
   });
 
@@ -39,10 +47,9 @@ export function addProjectCommands(program: Command): void {
   perform<{ trust?: boolean; path?: string }>(withFields(set, SETTING_FIELDS), async (cli, _, options) => {
     const settings = readFields<SettingsPatch>(options, SETTING_FIELDS);
     const path = options.path && resolve(options.path);
-    cli.print(
-      await cli.call('project.set', { project: cli.project, settings, trust: options.trust, path }),
-      describeProject,
-    );
+    const changed = await cli.call('project.set', { project: cli.project, settings, trust: options.trust, path });
+    if (settings.copyFiles) await tellUnmatched(cli, changed.id);
+    cli.print(changed, describeProject);
   });
 
   perform(project.command('list').description('list the projects'), async (cli) => {

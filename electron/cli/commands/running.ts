@@ -59,11 +59,13 @@ export function addRunningCommands(program: Command): void {
   );
 
   const rewind = command('rewind <id>', 'go back to an iteration, plan included')
-    .argument('<iteration>', 'its number, or "undo" to undo the last rewind', (text) =>
-      text === 'undo' ? text : wholeNumber(text),
+    .argument('<iteration>', 'its number, "undo" to undo the last rewind, or a name from `saved`', (text) =>
+      text === 'undo' || text.includes('/') ? text : wholeNumber(text),
     )
     .option('--yes', 'undo even if that takes newer work off the branch');
   perform(rewind, async (cli, [id, to]) => {
+    if (String(to).includes('/'))
+      return awaitOperation(cli, await cli.call('saved.returnTo', { id, name: String(to) }));
     const iteration = to as 'undo' | number;
     const begun = await cli.asking(id, (answered) =>
       cli.call('task.rewind', { id, iteration, confirmed: answered.length > 0 }),

@@ -8,6 +8,7 @@ import { advance, outOfIterations } from '../advance';
 import type { JobFact } from '../events';
 import { dropJobs, isAgentJob, operationOf, withJobChanged, withoutJob, withProblem } from '../jobs';
 import { isSpent, iterationLimit } from '../limits';
+import { withoutNotices } from '../notices';
 import { OPERATION_RULES } from '../operations';
 import type { AgentResult, Results } from '../results';
 import { activityOf, columnOf, hasJobs } from '../status';
@@ -22,8 +23,8 @@ function numbered(task: Task, job: AgentJob): Task {
   if (job.iteration !== null) return task;
   if (isIteration(job.step)) {
     const iteration = task.loop.iteration + 1;
-    const counted = update(task, {
-      loop: { iteration, takenBack: null },
+    const counted = update(withoutNotices(task, 'taken-back'), {
+      loop: { iteration },
       spending: { iterations: task.spending.iterations + 1 },
     });
     return withJobChanged(counted, job.id, { iteration });
@@ -110,14 +111,18 @@ export function spent(before: Task, itemId: string | null, { tokens, costUsd }: 
 
 export function worktreeMade(task: Task, made: Pick<Workspace, 'branch' | 'base' | 'worktree'>): Task {
   const { branch, base, worktree } = made;
-  return { ...task, workspace: { branch, base, head: null, conflicts: [], ...task.workspace, worktree } };
+  return {
+    ...withoutNotices(task, 'saved'),
+    workspace: { branch, base, head: null, conflicts: [], ...task.workspace, worktree },
+  };
 }
 
 /** The app quit or died. A task that only waits for a time or for another task goes on waiting. */
 export function interrupted(task: Task): Task {
   if (!hasJobs(task) || activityOf(task) === 'waiting') return task;
   const operation = operationOf(task);
-  if (operation && isUpkeep(operation.step)) return withJobChanged(task, operation.id, { running: false });
+  const goesOn = operation && (isUpkeep(operation.step) || appStep(operation.step)?.isUncancellable);
+  if (goesOn) return withJobChanged(task, operation.id, { running: false });
   if (operation) {
     const message = `Ralphboard stopped during the ${appStep(operation.step)?.noun}. Nothing was lost; try again.`;
     return withProblem(dropJobs(task), 'interrupted', message);

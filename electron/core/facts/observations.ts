@@ -1,6 +1,7 @@
 import type { Task } from '@shared/model/task';
 import type { Observation } from '../events';
 import { withOperation, withProblem } from '../jobs';
+import { withNotice, withoutNotices } from '../notices';
 import { merged } from '../operations';
 import { hasJobs } from '../status';
 import { isFinished, isMerged, requireWorkspace, update, withWorkspace } from '../task';
@@ -9,13 +10,17 @@ import type { Context } from '../types';
 
 type ObservationOf<Type> = Extract<Observation, { type: Type }>;
 
-function baseSeen(task: Task, { base, conflicts, inBase }: ObservationOf<'base-seen'>, context: Context): Task {
-  const workspace = requireWorkspace(task);
-  if (base !== workspace.base) return task;
+function baseSeen(before: Task, { base, conflicts, inBase }: ObservationOf<'base-seen'>, context: Context): Task {
+  const workspace = requireWorkspace(before);
+  if (base !== workspace.base) return before;
   // A branch that holds no work is in its base too, and edits in the worktree are work that the base lacks.
-  const wasMergedByHand = isFinished(task) && task.proofs.length > 0 && !workspace.head?.hasEdits;
-  if (inBase && (inBase.isOwnMerge || wasMergedByHand))
-    return merged(task, { from: inBase.from, to: inBase.to }, context);
+  const wasMergedByHand = inBase && isFinished(before) && before.proofs.length > 0;
+  if (inBase && (inBase.isOwnMerge || (wasMergedByHand && !workspace.head?.hasEdits)))
+    return merged(before, { from: inBase.from, to: inBase.to }, context);
+  const message = `${base} has the branch, but the worktree holds changes that are not committed. It stays until you merge or remove them.`;
+  const task = wasMergedByHand
+    ? withNotice(before, { kind: 'merged-with-draft', message })
+    : withoutNotices(before, 'merged-with-draft');
   return conflicts.join() === workspace.conflicts.join() ? task : withWorkspace(task, { conflicts });
 }
 

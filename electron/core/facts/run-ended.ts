@@ -6,6 +6,7 @@ import { MINUTE } from '@shared/settings';
 import { isIteration, STEPS } from '@shared/steps';
 import { count } from '@shared/text';
 import { COLUMN_LABELS, COLUMNS, type Column } from '@shared/words';
+import { afterCommitAttempt } from '../commit-errors';
 import { withJobRepeated, withProblem } from '../jobs';
 import { moneyStop } from '../limits';
 import type { AgentResult } from '../results';
@@ -28,13 +29,18 @@ function hasPlanAdvanced(before: Task, after: Task): boolean {
 }
 
 /** Notes what a run left in the worktree, however it ended. */
-function recordWork(before: Task, job: AgentJob, { work, plan }: AgentResult): { task: Task; progressed: boolean } {
+function recordWork(
+  before: Task,
+  job: AgentJob,
+  { work, plan, mergeMessage }: AgentResult,
+): { task: Task; progressed: boolean } {
   let task = before;
   const item = itemOf(task, job.itemId);
   if (item && !job.isolated && work.commit !== work.startCommit)
     task = withItem(task, item.id, { commits: [...item.commits, [work.startCommit, work.commit]] });
   if (!isIteration(job.step)) return { task, progressed: false };
 
+  if (!item) task = update(task, { delivery: { message: mergeMessage } });
   if (plan && !job.isolated) task = withWorkingPlan(task, plan);
   const seen = new Set([...task.loop.seenTrees, work.startTree]);
   const progressed = !seen.has(work.tree) || hasPlanAdvanced(before, task);
@@ -129,5 +135,8 @@ export function runEnded(before: Task, job: AgentJob, reported: AgentResult, con
     const message = `The agent was denied ${count(result.denials.length, 'action')} and could not go on.`;
     return stopWith(task, { reason: 'permission', message, denials: result.denials });
   }
-  return takeResult(withStreaks(task, job, failure, progressed, context), job.step, { job, result }, context);
+  // What git says tells more than that runs have failed or changed nothing, so its stop comes first.
+  const { commitError } = result.work;
+  const committed = isIteration(job.step) ? afterCommitAttempt(task, commitError, settingsOf(task, context)) : task;
+  return takeResult(withStreaks(committed, job, failure, progressed, context), job.step, { job, result }, context);
 }

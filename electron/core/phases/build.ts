@@ -1,14 +1,12 @@
 import { AGENT_KINDS } from '@shared/agents';
 import type { RunFailure } from '@shared/model/run';
 import type { Task } from '@shared/model/task';
-import { count, fenced } from '@shared/text';
+import { count, someOf } from '@shared/text';
+import { commitFeedback } from '../commit-errors';
 import type { AgentResult } from '../results';
 import { settingsOf } from '../settings';
 import { enter, halt, withFeedback } from '../transitions';
 import type { PhaseRule, ResultRule } from '../types';
-
-export const commitFeedback = (error: string): string =>
-  `The last changes could not be committed. Deal with what this reports:\n\n${fenced(error)}`;
 
 /** What went wrong with a run, for the next one to read. */
 export function runFeedback({ failure, work }: AgentResult): string | null {
@@ -37,7 +35,9 @@ export const buildPhase: PhaseRule = {
   next(task, context) {
     const { noProgress } = task.loop;
     if (noProgress < settingsOf(task, context).maxNoProgress) return { task, jobs: [{ step: 'build' }] };
-    const message = `${count(noProgress, 'iteration')} in a row changed nothing. Send a note or edit the spec, then retry.`;
+    const conflicts = task.workspace?.conflicts ?? [];
+    const open = conflicts.length > 0 ? ` Conflicts remain in: ${someOf(conflicts)}.` : '';
+    const message = `${count(noProgress, 'iteration')} in a row changed nothing.${open} Send a note or edit the spec, then retry.`;
     return { task: halt(task, 'no-progress', message) };
   },
   ended: { build: buildEnded },

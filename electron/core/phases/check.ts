@@ -4,13 +4,13 @@ import type { CheckOutcome } from '@shared/model/proof';
 import type { Task } from '@shared/model/task';
 import type { StopReason } from '@shared/stops';
 import { bullets, count, fenced } from '@shared/text';
+import { commitErrorInBrief, commitFeedback, withConflictsOf } from '../commit-errors';
 import type { CheckResult } from '../results';
 import { runsWholeLoop, settingsOf } from '../settings';
 import { itemsOf, update, withWorkspace } from '../task';
 import { enter, halt, withFeedback } from '../transitions';
 import type { PhaseRule, ResultRule } from '../types';
 import { changedInput, withProof } from '../verification';
-import { commitFeedback } from './build';
 
 /** One thing that stands between the work and being done. */
 interface Gap {
@@ -28,9 +28,9 @@ function checkGap({ command, output, failsOnBase }: CheckOutcome): Gap {
 /** Failing checks, and work that could not be committed. */
 export function gapsInChecks({ proof, commitError }: CheckResult): Gap[] {
   const gaps = proof.outcomes.filter(({ passed }) => !passed).map(checkGap);
-  if (commitError)
-    gaps.push({ reason: 'unfinished', brief: 'Changes could not be committed.', detail: commitFeedback(commitError) });
-  return gaps;
+  if (!commitError) return gaps;
+  const reason = commitError.kind === 'conflict' ? 'unfinished' : 'commit-refused';
+  return [...gaps, { reason, brief: commitErrorInBrief(commitError), detail: commitFeedback(commitError) }];
 }
 
 function gapsInClaim(task: Task, result: CheckResult): Gap[] {
@@ -63,7 +63,9 @@ function refusedToPerson(task: Task, reason: StopReason, brief: string): Task {
 export const checkEnded: ResultRule<'check'> = (before, { result }, context) => {
   const { proof, commitError } = result;
   const settings = settingsOf(before, context);
-  const task = withWorkspace(withProof(before, proof), { head: { commit: proof.commit, hasEdits: !!commitError } });
+  const head = { commit: proof.commit, hasEdits: !!commitError };
+  const task = withConflictsOf(withWorkspace(withProof(before, proof), { head, conflicts: [] }), commitError);
+  if (commitError?.kind === 'broken') return halt(task, 'commit-refused', commitErrorInBrief(commitError));
   const claim = task.phase.name === 'check' ? task.phase.claim : null;
   if (claim === null) return enter(withFeedback(task, describeGaps(gapsInChecks(result)) || null), BUILD);
   // The settings changed while the checks ran, so they run again.

@@ -66,6 +66,7 @@ export const agentResult = (fields = {}, tree = 'base') => ({
   body: 'Said',
   plan: null,
   answer: null,
+  mergeMessage: null,
   work: { startCommit: 'a', startTree: 'base', commit: 'a', tree, commitError: null },
   ...fields,
 });

@@ -1,5 +1,6 @@
 // What a person does to a task. Each action also notes in the world what they chose, were promised or agreed to.
 import { grantFor, isSpent } from '../limits';
+import { nextUndo } from '../rewind';
 import { viewOf } from '../view';
 import { exit, launch } from './machine';
 import { must } from './world';
@@ -68,7 +69,7 @@ export function rewind(world, undoes) {
   if (!world.send({ type: 'rewind', target: `0 false`, iteration: 1 }) || !undoes || !wasAtRest) return;
   const finishIt = () => (launch(world), exit(world, 0, 15));
   finishIt();
-  if (!world.send({ type: 'rewind', target: world.task.undo.target, iteration: null })) return;
+  if (!world.send({ type: 'rewind', target: nextUndo(world.task).target, iteration: null })) return;
   finishIt();
   // A pipeline goes straight on if its settings have come to ask for a review or a merge.
   if (world.task.jobs.length > 0) return;

@@ -21,12 +21,20 @@ import { chooseAgent, runAgent, type AgentOutcome, type ChosenAgent } from '../.
 import { recorded, recordUsage } from '../../runs/record';
 import { Superseded, taskContext, type JobContext } from '../../state/services';
 import { readText } from '../../support/files';
+import { watchingBase } from '../../watchers/base-writes';
 import { watchForPlan } from '../../watchers/plan-draft';
+import { lookAtUpstream } from '../../watchers/upstream';
 import { checkpoint, requireIntact } from '../../workspace/checkpoint';
 import { findPlan, writeControlFiles } from '../../workspace/control-files';
+import {
+  agentsCommitMessage,
+  agentsMergeMessage,
+  forgetCommitMessage,
+  onlyCommitMessage,
+} from '../../workspace/messages';
 import { removeItemWorktree } from '../../workspace/remove';
 import { isThrowaway, readyWorktree } from '../../workspace/setup';
-import { leavingNoTrace, takenBackInWords } from '../../workspace/traces';
+import { leavingNoTrace } from '../../workspace/traces';
 
 type AgentContext = JobContext<AgentStep>;
 
@@ -85,10 +93,12 @@ async function environmentFor({ job }: AgentContext, worktree: Worktree): Promis
 async function perform(context: AgentContext, { worktree, chosen }: Prepared, run: Run): Promise<AgentOutcome> {
   const { task, job } = context;
   const notes = task.inbox.notes.filter(({ carriedBy }) => carriedBy === job.id).map(({ text }) => text);
-  const request = { run, worktree, notes, env: await environmentFor(context, worktree) };
+  const env = await environmentFor(context, worktree);
   const plansOnAndOn = chosen.agent.runsWholeLoop && STEPS[job.step].output === 'plan';
   const unwatch = plansOnAndOn ? watchForPlan(context, worktree) : undefined;
-  const outcome = await runAgent(context, chosen, request).finally(unwatch);
+  const outcome = await watchingBase(context, worktree, (tracing) =>
+    runAgent(context, chosen, { run, worktree, notes, env: { ...env, ...tracing } }),
+  ).finally(unwatch);
 
   const { failure, markers, usage } = outcome;
   const summary = clipStart(failure?.message ?? markers.body, 1500) || null;
@@ -111,7 +121,7 @@ async function performReading(context: AgentContext, prepared: Prepared, run: Ru
   const { result, takenBack } = await leavingNoTrace(context, prepared.worktree, options, () =>
     perform(context, prepared, run),
   );
-  if (takenBack) run.summary = [run.summary, takenBackInWords(takenBack)].filter(Boolean).join('\n\n');
+  if (takenBack) run.summary = [run.summary, takenBack].filter(Boolean).join('\n\n');
   if (item && !result.failure) await saveApproach(task, item, prepared.worktree.path, result.markers.body);
   return result;
 }
@@ -130,10 +140,12 @@ async function conclude(
   const finding = access === 'write' || output === 'plan' ? findPlan(task, worktree, output === 'plan') : null;
   const [found] = await Promise.allSettled([finding]);
   const plan = found.status === 'fulfilled' ? found.value : null;
+  const ownWords = commitMessage(context, plan);
+  const commits = access === 'write' || output === 'approach';
   const { snapshot, ...work } = await checkpoint(context, worktree, {
     runId: run.id,
     startCommit: start.commit,
-    message: access === 'write' || output === 'approach' ? commitMessage(context, plan) : null,
+    message: commits ? ((await agentsCommitMessage(worktree)) ?? ownWords) : null,
     planPath: plan?.path ?? task.plan.working?.path,
   });
   const items = (job.itemId === null && plan?.items) || itemsOf(task);
@@ -142,10 +154,14 @@ async function conclude(
 
   // A file that is no text at all is still an answer, and a bad one.
   const answer = output === 'answer' ? await readText(join(worktree.path, RESULT_FILE)).catch(ifRefused('?')) : null;
+  const mayBeOnlyCommit = outcome.claimed && job.itemId === null && work.commit !== start.commit;
+  const mergeMessage =
+    (await agentsMergeMessage(worktree)) ??
+    (mayBeOnlyCommit ? await onlyCommitMessage(worktree, context.settings.base, ownWords) : null);
   if (isThrowaway(job) && job.itemId !== null) await removeItemWorktree(context, job.itemId);
   const { markers, failure, claimed, denials } = outcome;
   return {
-    ...{ ...markers, failure, claimed, denials, plan, answer },
+    ...{ ...markers, failure, claimed, denials, plan, answer, mergeMessage },
     agent: prepared.chosen.name,
     work: { ...work, startCommit: start.commit, startTree: start.tree },
   };
@@ -165,6 +181,7 @@ async function prepare(given: AgentContext): Promise<Prepared> {
     commitAndTree(worktree.path),
     writeControlFiles(context.task, worktree, STEPS[job.step].output === 'plan'),
     rm(join(worktree.path, RESULT_FILE), { force: true }),
+    forgetCommitMessage(worktree),
   ]);
   return { worktree, chosen, start };
 }
@@ -178,8 +195,12 @@ export async function agentJob(given: AgentContext): Promise<AgentResult> {
   // What a user's own loop means to deliver cannot be known, so all that it does is kept.
   const onlyReads = STEPS[step].access === 'read' && !agent.runsWholeLoop;
   const who = agent.command ? { command: agent.command } : { agent: name };
+  // The remote is asked while the task's first agent runs, so that it holds nothing up.
+  const asked = given.task.workspace
+    ? null
+    : lookAtUpstream(context).catch(context.log.catching('The remote was not asked'));
   return recorded(context, { step, iteration, startCommit: prepared.start.commit, ...who }, async (run) => {
     const outcome = await (onlyReads ? performReading : perform)(context, prepared, run);
     return conclude(context, prepared, run, outcome);
-  });
+  }).finally(() => asked);
 }

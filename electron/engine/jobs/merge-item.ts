@@ -4,32 +4,39 @@ import { statusOnceMerged } from '../../core/phases/items';
 import type { Results } from '../../core/results';
 import { requireItem, withItem } from '../../core/task';
 import { commitAll } from '../../git/commit';
-import { mergeInto, previewMerge } from '../../git/merge';
+import { previewMerge } from '../../git/conflicts';
+import { mergeInto } from '../../git/merge';
 import { commitAndTree } from '../../git/refs';
 import type { Worktree } from '../../git/worktree';
 import { itemChecks, runChecks } from '../../proofs/checks';
 import type { JobContext } from '../../state/services';
 import { recordProgress } from '../../workspace/control-files';
 import { removeItemWorktree } from '../../workspace/remove';
+import { changingWhole, noteLatest, savedName } from '../../workspace/rescue';
 import { readyWorktree } from '../../workspace/setup';
-import { finishTakingBack } from '../../workspace/traces';
-import { ensureItemWorktree } from '../../workspace/worktrees';
+import { takeUp } from '../../workspace/take-up';
+import { findItemWorktree } from '../../workspace/worktrees';
 
 /** Brings a parallel item's work onto the task's branch. Returns why it does not fit, if it does not. */
 async function combine(context: JobContext, worktree: Worktree, item: Item): Promise<string | null> {
-  const own = await ensureItemWorktree(context, item.id);
-  await finishTakingBack(context, own);
+  const own = await findItemWorktree(context, item.id);
+  if (!own) return 'Its worktree and its branch were gone.';
+  await takeUp(context, own);
   const { commit: work, error } = await commitAll(own, item.title);
-  if (error) return `Its changes could not be committed:\n\n${fenced(error)}`;
+  if (error) return `Its changes could not be committed:\n\n${fenced(error.message)}`;
   const { conflicts } = await previewMerge(worktree.path, 'HEAD', work);
   if (conflicts.length > 0) return `It conflicted with another item in: ${someOf(conflicts)}.`;
 
   // The two are tried together in the item's worktree, so that the task's branch never holds work that may yet fail.
   const message = `Merge item ${item.id}: ${item.title}`;
-  await mergeInto(own, (await commitAndTree(worktree.path)).commit, message);
+  const merge = async (into: Worktree, from: Worktree): Promise<unknown> => {
+    const { commit } = await commitAndTree(from.path);
+    return changingWhole(context, into, savedName('before-merge'), () => mergeInto(into, commit, message));
+  };
+  await merge(own, worktree);
   const failed = (await runChecks(context, own, itemChecks(context, item))).find(({ passed }) => !passed);
   if (failed) return `Together with the other items it failed \`${failed.command}\`:\n\n${fenced(failed.output)}`;
-  await mergeInto(worktree, (await commitAndTree(own.path)).commit, message);
+  await merge(worktree, own);
   return null;
 }
 
@@ -47,6 +54,7 @@ export async function mergeItemJob(context: JobContext<'merge-item'>): Promise<R
   const { commit } = await commitAndTree(worktree.path);
   const done = withItem(task, item.id, { status: statusOnceMerged(item) });
   await recordProgress(done, worktree, `Complete item ${item.id}`);
+  await noteLatest(context, worktree);
   await removeItemWorktree(context, item.id);
   return { commit };
 }

@@ -5,8 +5,9 @@ import { isVerified, UNVERIFIED } from '@shared/task-view';
 import { clipStart, someOf } from '@shared/text';
 import type { MergeResult } from '../../core/results';
 import { checksProofOf } from '../../core/verification';
+import { previewMerge } from '../../git/conflicts';
 import { hasIdentity } from '../../git/identity';
-import { commitMerge, fastForward, holdsWork, previewMerge, requireNoOverlap, stageMerge } from '../../git/merge';
+import { commitMerge, fastForward, holdsWork, requireNoOverlap, stageMerge } from '../../git/merge';
 import { branchRef, commitAndTree, isAncestor, mergeBase, resolveRef, setRef } from '../../git/refs';
 import { hasCommitHooks } from '../../git/repository';
 import { runChecks } from '../../proofs/checks';
@@ -14,6 +15,7 @@ import { supervisionOf, type JobContext } from '../../state/services';
 import { mergeRefs, requireBaseTip } from '../../workspace/base';
 import { finalCommit } from '../../workspace/final-commit';
 import { setUp } from '../../workspace/setup';
+import { handOverSubmodules } from '../../workspace/submodule-work';
 import { withScratchWorktree } from '../../workspace/worktrees';
 
 const MAX_ATTEMPTS = 3;
@@ -74,6 +76,7 @@ async function tryToMerge(context: MergeContext, work: string): Promise<MergeRes
   await setRef(repo, refs.result, built.commit);
   context.signal.throwIfAborted();
   await fastForward(repo, base, refs.result);
+  await handOverSubmodules(context, range).catch(context.log.catching('Submodule commits were not handed over'));
   return { range };
 }
 

@@ -5,15 +5,14 @@ import { PLAN_FILE } from '@shared/words';
 import type { RewindResult } from '../../core/results';
 import { ownItems } from '../../core/task';
 import { fileInCommit } from '../../git/diff';
-import { commitAndTree, isAncestor, ownRef } from '../../git/refs';
-import { applySnapshot, resetTo, snapshot } from '../../git/snapshot';
+import { commitAndTree, isAncestor, ownRef, resolveRef } from '../../git/refs';
 import { differsFrom } from '../../git/status';
 import type { Worktree } from '../../git/worktree';
 import type { JobContext } from '../../state/services';
 import { put } from '../../support/files';
-import { newId } from '../../support/ids';
 import { toPlanFile } from '../../workspace/control-files';
 import { removeItemWorktree } from '../../workspace/remove';
+import { changingWhole, returnToState, savedName } from '../../workspace/rescue';
 import { jobWorktree } from '../../workspace/setup';
 
 /** The task's own plan as a checkpoint has it. A plan that came with the repository is not the task's. */
@@ -36,15 +35,18 @@ async function proposalBefore({ tasks, runs, task }: JobContext, checkpoint: str
 /** Puts the branch, the uncommitted files and the plan back as a checkpoint has them. */
 export async function rewindJob(context: JobContext<'rewind'>): Promise<RewindResult> {
   const { task, job } = context;
-  const worktree = await jobWorktree(context);
+  const worktree = await jobWorktree(context, { isToBeReset: true });
   const planPath = task.plan.working?.path ?? PLAN_FILE;
-  const before = await snapshot(worktree, ownRef(task.id, `before-rewind/${newId()}`), { withFile: planPath });
-  for (const item of ownItems(task).filter(({ isolated }) => isolated)) await removeItemWorktree(context, item.id);
-
-  await resetTo(worktree, `${job.target}^`);
-  await applySnapshot(worktree, job.target);
   const plan = await planAt(task, worktree, job.target, planPath);
-  if (plan) await put(join(worktree.path, planPath), plan.markdown);
+  // After a crash the job is done again, and what it first found is still the state that it leaves.
+  const name = savedName('before-rewind', `job-${job.id}`);
+  const firstFound = await resolveRef(worktree.path, ownRef(task.id, name));
+  const before = await changingWhole(context, worktree, firstFound ? savedName('interrupted') : name, async (found) => {
+    await returnToState(worktree, job.target);
+    if (plan) await put(join(worktree.path, planPath), plan.markdown);
+    return firstFound ?? found;
+  });
+  for (const item of ownItems(task).filter(({ isolated }) => isolated)) await removeItemWorktree(context, item.id);
 
   const { commit } = await commitAndTree(worktree.path);
   const undone: string[] = [];

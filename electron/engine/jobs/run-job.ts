@@ -1,6 +1,8 @@
 import { AGENT_STEPS, type AgentStep, type AppStep, type Step } from '@shared/steps';
 import type { Results } from '../../core/results';
 import type { JobContext } from '../../state/services';
+import { noteUsed } from '../../workspace/take-up';
+import { existingWorktree } from '../../workspace/worktrees';
 import { agentJob } from './agent';
 import { checkJob } from './check';
 import { cleanUpJob } from './clean-up';
@@ -33,4 +35,10 @@ const JOBS: { [S in Step]: JobRunner<S> } = {
   ...APP_JOBS,
 };
 
-export const runJob = <S extends Step>(step: S, context: JobContext<S>): Promise<Results[S]> => JOBS[step](context);
+export async function runJob<S extends Step>(step: S, context: JobContext<S>): Promise<Results[S]> {
+  const result = await JOBS[step](context);
+  const { isolated, itemId } = context.job;
+  const worktree = existingWorktree(context, isolated ? itemId : null);
+  if (worktree) await noteUsed(context, worktree).catch(context.log.catching('A worktree was not marked as used'));
+  return result;
+}

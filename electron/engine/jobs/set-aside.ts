@@ -4,12 +4,12 @@ import { requireItem, withItem } from '../../core/task';
 import { commitAll } from '../../git/commit';
 import { undoRange } from '../../git/diff';
 import { commitAndTree, ownRef } from '../../git/refs';
-import { resetTo, snapshot } from '../../git/snapshot';
+import { resetTo } from '../../git/snapshot';
 import type { Worktree } from '../../git/worktree';
 import type { JobContext } from '../../state/services';
-import { newId } from '../../support/ids';
 import { recordProgress } from '../../workspace/control-files';
 import { removeItemWorktree } from '../../workspace/remove';
+import { changingWhole, noteLatest, savedName } from '../../workspace/rescue';
 import { readyWorktree } from '../../workspace/setup';
 
 /**
@@ -40,8 +40,7 @@ export async function setAsideJob(context: JobContext<'set-aside'>): Promise<nul
   if (item.isolated) {
     await removeItemWorktree(context, item.id);
   } else {
-    await snapshot(worktree, ownRef(task.id, `set-aside/${newId()}`));
-    isAllGone = await removeCommits(worktree, item);
+    isAllGone = await changingWhole(context, worktree, savedName('set-aside'), () => removeCommits(worktree, item));
   }
   if (!folder) return null;
 
@@ -55,5 +54,6 @@ export async function setAsideJob(context: JobContext<'set-aside'>): Promise<nul
   );
   await commitAll(worktree, `Set item ${item.id} aside`);
   await recordProgress(withItem(task, item.id, { status: 'blocked' }), worktree, `Block item ${item.id}`);
+  await noteLatest(context, worktree);
   return null;
 }

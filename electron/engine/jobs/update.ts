@@ -1,11 +1,14 @@
 import { Refusal } from '@shared/refusal';
 import type { Results } from '../../core/results';
-import { commitAll, isMerging } from '../../git/commit';
+import { commitAll } from '../../git/commit';
+import { isMerging } from '../../git/conflicts';
 import { mergeInto } from '../../git/merge';
 import { branchRef } from '../../git/refs';
 import type { JobContext } from '../../state/services';
 import { requireBaseTip } from '../../workspace/base';
-import { forgetSetup, jobWorktree } from '../../workspace/setup';
+import { changingWhole, savedName } from '../../workspace/rescue';
+import { jobWorktree } from '../../workspace/setup';
+import { forgetSetup } from '../../workspace/setup-record';
 
 /** Merges the base into the task's branch, in the task's own worktree. Conflicts are left for an agent. */
 export async function updateJob(context: JobContext<'update'>): Promise<Results['update']> {
@@ -14,9 +17,9 @@ export async function updateJob(context: JobContext<'update'>): Promise<Results[
   await requireBaseTip(context);
   const { error } = await commitAll(worktree, context.task.brief.title);
   if (error && !isMerging(worktree))
-    throw new Refusal(`The worktree has changes that could not be committed.\n${error}`);
-  const conflicts = await mergeInto(worktree, branchRef(base), `Merge ${base}`);
-  // The base may have brought other dependencies.
+    throw new Refusal(`The worktree has changes that could not be committed.\n${error.message}`);
+  // The base may bring other dependencies.
   await forgetSetup(worktree);
-  return { conflicts };
+  const merge = (): Promise<string[]> => mergeInto(worktree, branchRef(base), `Merge ${base}`);
+  return { conflicts: await changingWhole(context, worktree, savedName('before-merge'), merge) };
 }

@@ -1,0 +1,46 @@
+import { LIMITS } from '@shared/limits';
+import { bytes, count, someOf } from '@shared/text';
+
+/** Why a state of a worktree is saved. The key begins the name of its ref. */
+export const SAVED_KINDS = {
+  removed: 'When its worktree was removed',
+  items: "When an item's worktree was removed",
+  'before-work': 'Before work went on',
+  'before-rewind': 'Before a rewind',
+  'before-merge': 'Before a merge into the worktree',
+  'before-put-back': 'Before saved files were put back',
+  'set-aside': 'Before an item was set aside',
+  interrupted: 'After a crash',
+  'taken-back': 'Changed while a step only read',
+  strayed: 'Left away from the branch',
+  unscrubbed: 'Before hidden files were taken out of commits',
+  released: 'When its worktree was removed',
+} as const;
+
+export type SavedKind = keyof typeof SAVED_KINDS;
+
+/** Ignored files that belong together: a folder of nothing else, or a single file. */
+export interface Bundle {
+  /** A folder's ends in a slash. */
+  path: string;
+  files: string[];
+  bytes: number;
+}
+
+/** Takes the smallest first, so that one folder of data does not crowd out somebody's notes. */
+export function splitAtLimit(bundles: Bundle[]): { taken: Bundle[]; tooLarge: Bundle[] } {
+  const split: { taken: Bundle[]; tooLarge: Bundle[] } = { taken: [], tooLarge: [] };
+  let [size, files] = [0, 0];
+  for (const bundle of bundles.toSorted((a, b) => a.bytes - b.bytes)) {
+    const fits = size + bundle.bytes <= LIMITS.savedBytes && files + bundle.files.length <= LIMITS.savedFiles;
+    (fits ? split.taken : split.tooLarge).push(bundle);
+    if (fits) [size, files] = [size + bundle.bytes, files + bundle.files.length];
+  }
+  return split;
+}
+
+export function tooLargeInWords(bundles: Bundle[]): string {
+  const named = bundles.toReversed().map((bundle) => `${bundle.path} (${bytes(bundle.bytes)})`);
+  const limit = `${bytes(LIMITS.savedBytes)} or ${count(LIMITS.savedFiles, 'file')}`;
+  return `The ignored ${someOf(named)} cannot be saved, since the limit is ${limit}.`;
+}

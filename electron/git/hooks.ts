@@ -1,0 +1,51 @@
+import { lstat, mkdir, readFile, readlink, rm, symlink, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { expecting } from '../support/errors';
+import { namesIn, readIfPresent } from '../support/files';
+import { git } from './run';
+
+/** A hook's bytes as Latin-1, which keeps every one of them, or else where it links to. A setting is just its text. */
+const hookSchema = z.object({ text: z.string(), mode: z.number().optional(), isLink: z.boolean().optional() });
+export type Hook = z.infer<typeof hookSchema>;
+
+/** By name. All worktrees of a repository share them. */
+export const hooksSchema = z.record(z.string(), hookSchema);
+export type Hooks = z.infer<typeof hooksSchema>;
+
+/** The setting that moves all hooks elsewhere counts as one of them. */
+export const HOOKS_PATH = 'core.hooksPath';
+
+async function readHook(path: string): Promise<Hook | null> {
+  const found = await lstat(path);
+  if (found.isSymbolicLink()) return { text: await readlink(path, 'latin1'), isLink: true };
+  return found.isFile() ? { text: await readFile(path, 'latin1'), mode: found.mode } : null;
+}
+
+const configArgs = (gitDir: string): string[] => ['config', `--file=${join(gitDir, 'config')}`];
+
+export async function readHooks(gitDir: string): Promise<Hooks> {
+  const hooks: Hooks = {};
+  for (const name of await namesIn(join(gitDir, 'hooks'))) {
+    if (name.endsWith('.sample')) continue;
+    const hook = await readHook(join(gitDir, 'hooks', name)).catch(expecting(['ENOENT', 'EACCES'], null));
+    if (hook) hooks[name] = hook;
+  }
+  const mayBeSet = /hookspath/i.test(readIfPresent(join(gitDir, 'config')) ?? '');
+  const path = mayBeSet && (await git(gitDir, [...configArgs(gitDir), '--get', HOOKS_PATH], { expect: [1] }));
+  return path ? { ...hooks, [HOOKS_PATH]: { text: Buffer.from(path).toString('latin1') } } : hooks;
+}
+
+export const bytesOf = ({ text }: Hook): Buffer => Buffer.from(text, 'latin1');
+
+/** Undefined removes it. */
+export async function writeHook(gitDir: string, name: string, hook: Hook | undefined): Promise<void> {
+  if (name === HOOKS_PATH) {
+    const change = hook ? ['--replace-all', name, bytesOf(hook).toString()] : ['--unset-all', name];
+    return void (await git(gitDir, [...configArgs(gitDir), ...change], { sets: [name] }));
+  }
+  const path = join(gitDir, 'hooks', name);
+  await mkdir(join(gitDir, 'hooks'), { recursive: true });
+  await rm(path, { force: true });
+  if (hook) await (hook.isLink ? symlink(bytesOf(hook), path) : writeFile(path, bytesOf(hook), { mode: hook.mode }));
+}

@@ -1,0 +1,9 @@
+import type { Notice } from '@shared/model/notice';
+import type { NoticeKind } from '@shared/notices';
+import type { TaskContext } from '../state/services';
+
+export const tell = ({ tasks, task }: TaskContext, notice: Notice): Promise<unknown> =>
+  tasks.dispatch(task.id, { type: 'noticed', notice });
+
+export const withdraw = ({ tasks, task }: TaskContext, ...kinds: NoticeKind[]): Promise<unknown> =>
+  tasks.dispatch(task.id, { type: 'notices-dropped', kinds });

@@ -1,0 +1,56 @@
+import { isIteration } from '@shared/steps';
+import { someOf } from '@shared/text';
+import { itemOf } from '../core/task';
+import { ownRef, resolveRef, setRef } from '../git/refs';
+import { git, linesOf } from '../git/run';
+import { applySnapshot } from '../git/snapshot';
+import { restoreInner, submodulesOf } from '../git/submodules';
+import type { Worktree, WorktreePlace } from '../git/worktree';
+import type { TaskContext } from '../state/services';
+import { fingerprint } from '../support/ids';
+import { tell } from './notices';
+import { latestRef, savedName } from './rescue';
+import { savedFiles } from './saved';
+
+/** The first release kept a removed worktree under this name, and each of its submodules under one of its own. */
+const RELEASED = 'released';
+const releasedSubmodule = (place: string): string => `submodules/${fingerprint(place).slice(0, 12)}`;
+
+/** The latest saved state of a task's worktree that has gone. The first release did not mark one as the latest. */
+export async function lastSaved(context: TaskContext, place: WorktreePlace): Promise<string | null> {
+  const { task, runs } = context;
+  const saved =
+    (await resolveRef(place.repo, latestRef(context, place))) ??
+    (await resolveRef(place.repo, ownRef(task.id, RELEASED)));
+  if (saved) return saved;
+  const last = (await runs.ofTasks([task.id])).findLast(
+    ({ checkpoint, itemId, step }) => checkpoint && (!itemId || (isIteration(step) && !itemOf(task, itemId)?.isolated)),
+  );
+  return last?.checkpoint ?? null;
+}
+
+async function restoreReleasedSubmodules({ task }: TaskContext, worktree: Worktree): Promise<void> {
+  for (const { place } of await submodulesOf(worktree)) {
+    const commit = await resolveRef(worktree.repo, ownRef(task.id, releasedSubmodule(place)));
+    if (commit) await restoreInner(worktree, { place, commit, head: `${commit}^` });
+  }
+}
+
+export async function restoreSaved(context: TaskContext, worktree: Worktree, saved: string): Promise<void> {
+  await applySnapshot(worktree, saved);
+  if (saved === (await resolveRef(worktree.repo, ownRef(context.task.id, RELEASED))))
+    await restoreReleasedSubmodules(context, worktree);
+  await setRef(worktree.repo, latestRef(context, worktree), saved);
+}
+
+/** Files that were saved on another commit than the branch now has are a person's to put back. */
+export async function tellNotRestored(context: TaskContext, { repo }: Worktree, state: string): Promise<void> {
+  const files = await savedFiles(context, state);
+  if (files.length === 0) return;
+  const own = ownRef(context.task.id, '');
+  const args = ['for-each-ref', '--format=%(refname:lstrip=3)', '--points-at', state, `${own}removed`, own + RELEASED];
+  const [saved = savedName('removed')] = linesOf(await git(repo, args));
+  await setRef(repo, own + saved, state);
+  const message = `The branch has moved since its worktree went, so these stay saved and were not put back: ${someOf(files)}.`;
+  await tell(context, { kind: 'not-restored', message, saved });
+}

@@ -1,0 +1,101 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { ChangedFile, Saved, SavedPiece } from '@shared/views';
+import { SAVED_KINDS, type SavedKind } from '../core/saving';
+import { isMerged, refuse } from '../core/task';
+import { changedFiles } from '../git/diff';
+import { emptyTree, writeFiles } from '../git/loose-files';
+import { branchRef, ownRef, resolveRef } from '../git/refs';
+import { git } from '../git/run';
+import { partsIn, partsOf } from '../git/saved-state';
+import { supervisionOf, type TaskContext } from '../state/services';
+import { isAmong, namesIn } from '../support/files';
+import { controlPaths } from './control-files';
+
+/** Where a state parts from the task's work as that now stands. */
+async function partingOf({ task, project, settings }: TaskContext, state: string): Promise<string> {
+  const work = task.phase.name === 'merged' ? task.phase.range.to : branchRef(task.workspace?.branch ?? settings.base);
+  const parting = await git(project.path, ['merge-base', `${state}^`, work], { expect: 'any' });
+  return parting || git(project.path, ['rev-parse', `${state}^`]);
+}
+
+/** What a state holds that the task's branch does not. */
+export async function piecesOf(context: TaskContext, state: string): Promise<SavedPiece[]> {
+  const repo = context.project.path;
+  const { ignored, submodules = [] } = await partsOf(repo, state);
+  const noWork = [...controlPaths(context.task), ...submodules.map(({ place }) => place)];
+
+  async function piece(kind: SavedPiece['kind'], since: string | null, to: string, folder = ''): Promise<SavedPiece> {
+    const from = since ?? (await emptyTree(repo));
+    const isOwn = ({ path, status }: ChangedFile): boolean =>
+      status !== 'deleted' && !(kind === 'files' && isAmong(noWork, path));
+    return { kind, from, to, folder, files: (await changedFiles(repo, from, to)).filter(isOwn) };
+  }
+
+  const pieces = [await piece('files', await partingOf(context, state), state)];
+  if (ignored) pieces.push(await piece('ignored', null, ignored));
+  for (const { place, head, commit } of submodules)
+    pieces.push(await piece('submodule', (await resolveRef(repo, `${commit}^`)) && head, commit, `${place}/`));
+  return pieces.filter(({ files }) => files.length > 0);
+}
+
+const pathsOf = (pieces: SavedPiece[]): string[] =>
+  pieces.flatMap(({ folder, files }) => files.map(({ path }) => folder + path)).sort();
+
+export const savedFiles = async (context: TaskContext, state: string): Promise<string[]> =>
+  pathsOf(await piecesOf(context, state));
+
+type Listed = Omit<Saved, 'files'> & { state: string };
+
+async function savedRefs({ task, project }: TaskContext): Promise<Listed[]> {
+  const prefix = ownRef(task.id, '');
+  const patterns = Object.keys(SAVED_KINDS).map((kind) => prefix + kind);
+  const format = '--format=%(refname)%00%(objectname)%00%(committerdate:unix)%00%(contents)%00%00';
+  const records = (await git(project.path, ['for-each-ref', format, ...patterns])).split(/\0\0\n?/).filter(Boolean);
+  return records.map((record) => {
+    const [ref = '', state = '', seconds, message = ''] = record.split('\0');
+    const name = ref.slice(prefix.length);
+    return {
+      ...{ name, ref, state },
+      label: SAVED_KINDS[name.split('/')[0] as SavedKind],
+      savedAt: partsIn(message).savedAt ?? Number(seconds) * 1000,
+      canReturn: name.startsWith('before-rewind/') && !isMerged(task),
+    };
+  });
+}
+
+/** The task's saved states, newest first. One that holds nothing of its own is left out, unless a rewind left it. */
+export async function listSaved(context: TaskContext): Promise<Saved[]> {
+  const listed: Saved[] = [];
+  for (const { state, ...saved } of await savedRefs(context)) {
+    const files = await savedFiles(context, state);
+    if (files.length > 0 || saved.canReturn) listed.push({ ...saved, files });
+  }
+  return listed.sort((a, b) => b.savedAt - a.savedAt);
+}
+
+export async function findSaved(context: TaskContext, name: string): Promise<Listed> {
+  const found = (await savedRefs(context)).find((saved) => saved.name === name || saved.ref === name);
+  return found ?? refuse(`The task has nothing saved as "${name}".`);
+}
+
+/** Writes a state's own files into a folder, over any that are there, and returns their names. */
+export async function writeSaved(context: TaskContext, state: string, into: string): Promise<string[]> {
+  const pieces = await piecesOf(context, state);
+  const repository = { cwd: context.project.path, supervision: supervisionOf(context) };
+  for (const { to, folder, files } of pieces)
+    await writeFiles(
+      repository,
+      to,
+      files.map(({ path }) => path),
+      join(into, folder),
+    );
+  return pathsOf(pieces);
+}
+
+export async function exportSaved(context: TaskContext, name: string, folder: string): Promise<string[]> {
+  const { state } = await findSaved(context, name);
+  if ((await namesIn(folder)).length > 0) refuse(`${folder} is not empty. Choose a new or an empty folder.`);
+  await mkdir(folder, { recursive: true });
+  return writeSaved(context, state, folder);
+}

@@ -1,0 +1,100 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { someOf } from '@shared/text';
+import { sourceOf } from '../core/task';
+import { attachHead, branchIn, buildsOnBranch, mendBranch, unfinishedCommand } from '../git/branch';
+import { fileInCommit } from '../git/diff';
+import { hiddenIn, unstageHidden } from '../git/hidden';
+import { branchRef, ownRef } from '../git/refs';
+import { committedHidden, scrubHidden } from '../git/scrub';
+import type { Worktree } from '../git/worktree';
+import type { TaskContext } from '../state/services';
+import { Halt } from '../support/errors';
+import { readRecord, writeRecord } from '../support/files';
+import { controlPaths, hideControlFiles } from './control-files';
+import { findFilesToCopy } from './copied-files';
+import { tell } from './notices';
+import { latestRef, rescue, savedName, undoHalfDone } from './rescue';
+import { hideWhatSetupMade } from './setup-output';
+import { finishTakingBack } from './traces';
+
+/** Jobs that follow each other faster than this leave a person no time to do anything between them. */
+const REST_MS = 2000;
+
+const usedSchema = z.object({ at: z.number(), queuedSince: z.number() });
+const usedFile = ({ gitDir }: Worktree): string => join(gitDir, 'ralphboard.used');
+
+/** Notes that the app knows all that the worktree holds just now. */
+export const noteUsed = ({ task }: TaskContext, worktree: Worktree): Promise<void> =>
+  writeRecord(usedFile(worktree), { at: Date.now(), queuedSince: task.queue.since });
+
+function hasRested({ task }: TaskContext, worktree: Worktree): boolean {
+  const used = readRecord(usedFile(worktree), usedSchema);
+  return !used || used.queuedSince !== task.queue.since || Date.now() - used.at > REST_MS;
+}
+
+/** Finishes or undoes whatever a crash has cut short in a worktree. */
+export async function mend(context: TaskContext, worktree: Worktree): Promise<void> {
+  await mendBranch(worktree, `${latestRef(context, worktree)}^`);
+  await undoHalfDone(context, worktree);
+  const made = await hideWhatSetupMade(worktree);
+  const message = `Set-up was cut short. These are taken to be its files, and stay out of the commits: ${someOf(made)}.`;
+  if (made.length > 0) await tell(context, { kind: 'left-out', message });
+}
+
+/** A person may have gone on with the work on another branch, which is followed. Anything else is theirs to end. */
+async function followPerson(context: TaskContext, worktree: Worktree): Promise<void> {
+  const { branch, path } = worktree;
+  const found = branchIn(worktree);
+  if (!branch || found === branch) return;
+  const unfinished = found === null && unfinishedCommand(worktree);
+  const where = found ?? 'a commit of no branch';
+  if (unfinished || !(await buildsOnBranch(worktree, branch))) {
+    const state = unfinished
+      ? `in the middle of a ${unfinished}. End that`
+      : `on ${where}, which lacks the task's work. Run \`git switch ${branch}\``;
+    throw new Halt({ reason: 'off-branch', message: `The worktree is ${state} in ${path}, then try again.` });
+  }
+  await attachHead(worktree, branch, { advance: true });
+  const message = `The worktree was on ${where}, which builds on the task's branch. Its work now counts as the task's.`;
+  await tell(context, { kind: 'followed-branch', message });
+}
+
+/** The control files and secrets. An imported file that the repository tracks is committed on purpose. */
+export async function pathsNeverCommitted(context: TaskContext, hidden: string[]): Promise<string[]> {
+  const { task, project, settings } = context;
+  const source = sourceOf(task)?.path;
+  const isTracked = source && (await fileInCommit(project.path, branchRef(settings.base), source)) !== null;
+  const { paths: copied } = await findFilesToCopy(project.path, settings.copyFiles);
+  return [...new Set([...controlPaths(task), ...copied, ...hidden])].filter((path) => !isTracked || path !== source);
+}
+
+/** A person's git does not know which files are hidden, so `git add -A` takes them in. */
+async function scrubBranch(context: TaskContext, worktree: Worktree): Promise<void> {
+  const { base } = context.settings;
+  await unstageHidden(worktree);
+  const range = { since: branchRef(base), base, paths: await pathsNeverCommitted(context, hiddenIn(worktree).paths) };
+  if (await committedHidden(worktree, range))
+    await scrubHidden(worktree, range, ownRef(context.task.id, savedName('unscrubbed')));
+}
+
+export interface TakeUpOptions {
+  /** The caller saves the worktree itself, and takes nothing from it. */
+  isToBeReset?: boolean;
+}
+
+/** Whatever works in a worktree begins here. What a person has left there is saved, since it may now be changed. */
+export async function takeUp(
+  context: TaskContext,
+  worktree: Worktree,
+  { isToBeReset }: TakeUpOptions = {},
+): Promise<void> {
+  const mayHoldHandWork = !isToBeReset && hasRested(context, worktree);
+  await mend(context, worktree);
+  await hideControlFiles(context, worktree);
+  await finishTakingBack(context, worktree);
+  await followPerson(context, worktree);
+  if (!mayHoldHandWork) return;
+  await scrubBranch(context, worktree);
+  await rescue(context, worktree, savedName('before-work'));
+}

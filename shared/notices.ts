@@ -1,0 +1,21 @@
+/** Every kind of notice, and its tag on a card. One that comes with ordinary work has none. */
+export const NOTICES = {
+  'taken-back': { tag: null },
+  saved: { tag: 'Files saved' },
+  'too-large': { tag: 'Worktree kept' },
+  'not-restored': { tag: 'Files not put back', isWorrying: true },
+  'moved-aside': { tag: 'Files moved aside' },
+  'left-out': { tag: 'Files left out' },
+  'not-copied': { tag: 'Not copied' },
+  'followed-branch': { tag: 'Branch followed' },
+  'merged-with-draft': { tag: 'Draft not merged' },
+  'base-written': { tag: 'Wrote to the base', isWorrying: true },
+  'base-behind': { tag: 'Base is behind' },
+  'push-submodule': { tag: 'Push the submodule', isWorrying: true },
+} as const;
+
+export type NoticeKind = keyof typeof NOTICES;
+
+export const NOTICE_KINDS = Object.keys(NOTICES) as NoticeKind[];
+
+export const isWorrying = (kind: NoticeKind): boolean => 'isWorrying' in NOTICES[kind];
