@@ -14,7 +14,7 @@ const OPEN_CARDS = 2;
 
 async function atRest(board: Board) {
   for (const { id } of await board.ok('task', 'list')) await board.wait(id);
-  return { tasks: await board.ok('task', 'list'), deleted: await board.ok('task', 'list', '--deleted') };
+  return { tasks: await board.ok('task', 'list'), deleted: await board.ok('task', 'list', '--trash') };
 }
 
 async function addCard(board: Board, person: Person, number: number) {

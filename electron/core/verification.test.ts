@@ -42,7 +42,10 @@ test('a branch that is in its base counts as merged only if the worktree holds n
     phase: { name: 'merged' },
     jobs: [{ step: 'clean-up' }],
   });
-  expect(after(edited, known, observation)).toBe(edited);
+  expect(after(edited, known, observation)).toMatchObject({
+    phase: { name: 'finished' },
+    notices: [{ kind: 'merged-with-draft' }],
+  });
 });
 
 test('an automatic merge is called off when it is turned off, or its checks change', () => {

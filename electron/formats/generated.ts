@@ -1,5 +1,3 @@
-import { posix } from 'node:path';
-
 /** Folders that only a package manager or a tool's cache goes by, wherever they are. */
 const DEPENDENCY_FOLDERS = new Set([
   ...['node_modules', 'bower_components', '.pnpm-store', '.venv', '.tox', '.nox', '.gradle', '.dart_tool'],
@@ -25,7 +23,8 @@ export const holdsDependencies = (name: string, contents: string[] = []): boolea
 
 /** A build writes beside its manifest, or at the top. `src/build` is someone's source. */
 export const holdsOutput = (path: string, beside: string[]): boolean =>
-  OUTPUT_FOLDERS.has(posix.basename(path)) && (!path.includes('/') || beside.some((name) => MANIFEST.test(name)));
+  OUTPUT_FOLDERS.has(path.slice(path.lastIndexOf('/') + 1)) &&
+  (!path.includes('/') || beside.some((name) => MANIFEST.test(name)));
 
 export const isOutputFile = (name: string): boolean => OUTPUT_FILE.test(name);
 

@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { bytesOf, hooksSchema, readHooks, writeHook, type Hook } from '../git/hooks';
+import { bytesOf, hooksSchema, readHooks, writeHook, type Hook, type Hooks } from '../git/hooks';
 import { sharedGitDirOf } from '../git/worktree';
 import type { TaskContext } from '../state/services';
 import { put, readRecord, writeRecord } from '../support/files';
@@ -33,17 +33,19 @@ async function putBack(context: Context): Promise<void> {
   const record = readRecord(file, recordSchema);
   const found = await readHooks(gitDir);
   const isSettingUp = Boolean(settingUp.get(project.id));
-  const usersOwn = { ...record?.usersOwn };
-  for (const name of new Set([...Object.keys(found), ...Object.keys(usersOwn)])) {
-    const hook = found[name];
-    if (isDeepStrictEqual(hook, usersOwn[name])) continue;
-    if (record?.hasSetUp || namesWorktree(context, hook)) {
+  const known = record?.usersOwn ?? {};
+  const usersOwn: Hooks = {};
+  for (const name of Object.keys({ ...known, ...found })) {
+    const [was, hook] = [known[name], found[name]];
+    const isReplaced = !isDeepStrictEqual(hook, was) && (record?.hasSetUp || namesWorktree(context, hook));
+    const own = isReplaced ? was : hook;
+    if (own) usersOwn[name] = own;
+    if (isReplaced) {
       // It may have been the user's after all, written while set-up ran.
       if (hook) await put(join(gitDir, 'hooks', 'undone-by-ralphboard', name), bytesOf(hook));
-      await writeHook(gitDir, name, usersOwn[name]);
+      await writeHook(gitDir, name, was);
       log.write(`A change to the hook ${name} of project ${project.id} was undone`);
-    } else if (hook) usersOwn[name] = hook;
-    else delete usersOwn[name];
+    }
   }
   const next = { usersOwn, hasSetUp: isSettingUp };
   if (isDeepStrictEqual(next, record)) return;
