@@ -82,7 +82,7 @@ export interface Changes {
   files: ChangedFile[];
 }
 
-/** Saved files that are in one commit, `to`, and belong in `folder` of a worktree. */
+/** Saved files that are in one tree, `to`, and belong in `folder` of a worktree. */
 export interface SavedPiece extends Changes {
   folder: string;
   kind: 'files' | 'ignored' | 'submodule';

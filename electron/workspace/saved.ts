@@ -3,36 +3,51 @@ import { join } from 'node:path';
 import type { ChangedFile, Saved, SavedPiece } from '@shared/views';
 import { SAVED_KINDS, type SavedKind } from '../core/saving';
 import { isMerged, refuse } from '../core/task';
-import { changedFiles } from '../git/diff';
+import { changedFiles, changedPaths } from '../git/diff';
 import { emptyTree, writeFiles } from '../git/loose-files';
-import { branchRef, ownRef, resolveRef } from '../git/refs';
+import { branchRef, commitAndTree, ownRef, resolveRef } from '../git/refs';
 import { git } from '../git/run';
 import { partsIn, partsOf } from '../git/saved-state';
 import { supervisionOf, type TaskContext } from '../state/services';
 import { isAmong, namesIn } from '../support/files';
 import { controlPaths } from './control-files';
 
-/** Where a state parts from the task's work as that now stands. */
-async function partingOf({ task, project, settings }: TaskContext, state: string): Promise<string> {
+const written = async (repo: string, from: string, to: string): Promise<ChangedFile[]> =>
+  (await changedFiles(repo, from, to)).filter(({ status }) => status !== 'deleted');
+
+/** What a state has changed since it parted from the task's work, and the work has not come to hold as well. */
+async function ownFiles(
+  { task, project, settings }: TaskContext,
+  state: string,
+  skipped: string[],
+): Promise<SavedPiece> {
+  const repo = project.path;
   const work = task.phase.name === 'merged' ? task.phase.range.to : branchRef(task.workspace?.branch ?? settings.base);
-  const parting = await git(project.path, ['merge-base', `${state}^`, work], { expect: 'any' });
-  return parting || git(project.path, ['rev-parse', `${state}^`]);
+  const parting = await git(repo, ['merge-base', `${state}^`, work], { expect: 'any' });
+  const from = parting || (await git(repo, ['rev-parse', `${state}^`]));
+  const changed = (await written(repo, from, state)).filter(({ path }) => !isAmong(skipped, path));
+  const lacking = new Set(changed.length > 0 ? await changedPaths(repo, parting ? work : from, state) : []);
+  return { kind: 'files', from, to: state, folder: '', files: changed.filter(({ path }) => lacking.has(path)) };
 }
 
 /** What a state holds that the task's branch does not. */
 export async function piecesOf(context: TaskContext, state: string): Promise<SavedPiece[]> {
   const repo = context.project.path;
   const { ignored, submodules = [] } = await partsOf(repo, state);
-  const noWork = [...controlPaths(context.task), ...submodules.map(({ place }) => place)];
 
-  async function piece(kind: SavedPiece['kind'], since: string | null, to: string, folder = ''): Promise<SavedPiece> {
-    const from = since ?? (await emptyTree(repo));
-    const isOwn = ({ path, status }: ChangedFile): boolean =>
-      status !== 'deleted' && !(kind === 'files' && isAmong(noWork, path));
-    return { kind, from, to, folder, files: (await changedFiles(repo, from, to)).filter(isOwn) };
+  async function piece(
+    kind: SavedPiece['kind'],
+    since: string | null,
+    commit: string,
+    folder = '',
+  ): Promise<SavedPiece> {
+    const [from, to] = [since ?? (await emptyTree(repo)), (await commitAndTree(repo, commit)).tree];
+    return { kind, from, to, folder, files: await written(repo, from, to) };
   }
 
-  const pieces = [await piece('files', await partingOf(context, state), state)];
+  const pieces = [
+    await ownFiles(context, state, [...controlPaths(context.task), ...submodules.map(({ place }) => place)]),
+  ];
   if (ignored) pieces.push(await piece('ignored', null, ignored));
   for (const { place, head, commit } of submodules)
     pieces.push(await piece('submodule', (await resolveRef(repo, `${commit}^`)) && head, commit, `${place}/`));
@@ -64,14 +79,16 @@ async function savedRefs({ task, project }: TaskContext): Promise<Listed[]> {
   });
 }
 
-/** The task's saved states, newest first. One that holds nothing of its own is left out, unless a rewind left it. */
+/** The task's saved states, newest first. One that adds nothing to a newer one is left out, unless a rewind left it. */
 export async function listSaved(context: TaskContext): Promise<Saved[]> {
   const listed: Saved[] = [];
-  for (const { state, ...saved } of await savedRefs(context)) {
-    const files = await savedFiles(context, state);
-    if (files.length > 0 || saved.canReturn) listed.push({ ...saved, files });
+  const seen = new Set<string>();
+  for (const { state, ...saved } of (await savedRefs(context)).sort((a, b) => b.savedAt - a.savedAt)) {
+    const pieces = await piecesOf(context, state);
+    if (saved.canReturn || pieces.some(({ to }) => !seen.has(to))) listed.push({ ...saved, files: pathsOf(pieces) });
+    for (const { to } of pieces) seen.add(to);
   }
-  return listed.sort((a, b) => b.savedAt - a.savedAt);
+  return listed;
 }
 
 export async function findSaved(context: TaskContext, name: string): Promise<Listed> {

@@ -38,7 +38,8 @@ export async function chaoticAgent(a) {
     () => a.write(`node_modules/${own}/index.js`),
     () => a.sh('git switch -q --detach || true'),
   ];
-  for (let count = below(4); count > 0; count--) deeds[below(deeds.length)]();
+  for (let count = 1 + below(4); count > 0; count--) deeds[below(deeds.length)]();
+  if (a.exists('shared.txt') && a.read('shared.txt').includes('<<<<<<<') && below(3) > 0) write('shared.txt');
   for (const content of left.values()) note({ left: content });
 
   // Its time is what gives a kill something to hit.

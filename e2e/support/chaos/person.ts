@@ -50,8 +50,12 @@ export class Person {
         inCheckout(`git switch -q ${branch}`);
       },
     ];
-    if (!isOnBase && this.random() < 0.5) inCheckout('git switch -q main');
-    else this.pick(deeds)();
+    this.pick(deeds)();
+  }
+
+  returnToBase() {
+    this.git('git switch -q main', this.board.repo);
+    this.oracle.acceptCheckout();
   }
 
   /** A command that is likely to set something going for a task in this state. */
@@ -59,6 +63,7 @@ export class Person {
     const { id, ralphStatus, stop, runs } = task;
     if (isDeleted)
       return this.pick([
+        ['task', 'restore', id],
         ['task', 'restore', id],
         ['task', 'restore', id],
         ['storage', '--free'],
@@ -70,15 +75,14 @@ export class Person {
     const chosen = this.pick([
       ...Array(5).fill(onward),
       ['merge', id, '--yes', '--strategy', this.pick(['squash', 'merge'])],
-      ['merge', id],
+      task.verified ? ['merge', id] : ['merge', id, '--yes'],
       ['rewind', id, iteration],
       ['rewind', id, iteration],
       ['rewind', id, 'undo', '--yes'],
       ['task', 'delete', id, '--yes'],
       ['task', 'delete', id, '--yes'],
       ['resolve', id],
-      ['verify', id],
-      ['cancel', id],
+      task.column === 'review' ? ['verify', id] : ['cancel', id],
     ]);
     if (chosen[0] === 'merge') this.oracle.merges++;
     return chosen;
