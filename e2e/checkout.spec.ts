@@ -155,3 +155,23 @@ test("the user's own commit to the base during a run is not put down to the agen
   board.raise('go');
   expect(await board.wait(id)).toMatchObject({ ralphStatus: 'completed', notices: [] });
 });
+
+test('a script that a hook links to is put back when an installer writes through the link', async ({ board }) => {
+  board.commit({ 'scripts/hook': '#!/bin/sh\n' });
+  board.shell('ln -s ../../scripts/hook .git/hooks/pre-commit');
+  await board.project(undefined, '--setup', INSTALLER);
+  expect([noticesOf(await board.quick()), board.git('status', '--porcelain')]).toEqual([
+    expect.stringContaining('pre-commit'),
+    '',
+  ]);
+});
+
+test('a hook that the user writes after a crash in set-up stays', async ({ board }) => {
+  await board.project(undefined, '--setup', `touch "${board.flag('hanging')}"; sleep 1000`);
+  await board.startQuick();
+  await board.reached();
+  await board.crash();
+  board.write({ '.git/hooks/pre-commit': '#!/bin/sh\n' });
+  await board.ok('status');
+  expect(existsSync(join(board.repo, '.git/hooks/pre-commit'))).toBe(true);
+});

@@ -318,3 +318,106 @@ test('conflict markers that the agent commits itself are not verified', async ({
     stop: { message: expect.stringContaining('text.txt') },
   });
 });
+
+test('a generated repository whose .git the agent removes after committing it lands as files', async ({ board }) => {
+  await board.project(shell, '--check', 'true');
+  const generate = 'mkdir web; cd web; git init -q; touch a.txt; git add .; git commit -qm S; cd ..';
+  const { branch } = await running(board, `${generate}; git add -A; git commit -qm W; rm -rf web/.git`);
+  expect(board.files(branch)).toEqual(['README.md', 'web/a.txt']);
+});
+
+test('source beside a Python environment is committed, and the card names what is left out', async ({ board }) => {
+  await board.project(shell, '--check', 'true');
+  const made = 'mkdir -p api/lib; touch api/pyvenv.cfg api/lib/x.py api/app.py; git worktree add -q --detach helper';
+  const task = await running(board, made);
+  expect([board.files(task.branch), noticesOf(task)]).toEqual([
+    ['README.md', 'api/app.py'],
+    expect.stringMatching(/api\/lib.*helper/),
+  ]);
+});
+
+test('an ignored file that cannot be read keeps its worktree, and holds nothing else up', async ({ board }) => {
+  board.commit({ '.gitignore': 'data/\n' });
+  await board.project(undefined, '--check', 'true');
+  const { id, worktree } = await board.quick();
+  board.shell("mkdir data; echo x > data/$(printf '\\377')", worktree);
+  expect((await board.after('request-changes', id, '--feedback', 'More')).verified).toBe(true);
+  expect([noticesOf(await board.ok('merge', id)), existsSync(worktree)]).toEqual([
+    expect.stringMatching(/data\/.*cannot be read/),
+    true,
+  ]);
+});
+
+test("a file of set-up's that a person has edited is still hidden after the trash", async ({ board }) => {
+  await board.project(undefined, '--check', 'true', '--setup', 'test -f local.cfg || echo blank > local.cfg');
+  const { id, worktree } = await board.quick();
+  board.write({ 'local.cfg': 'my key' }, worktree);
+  await board.ok('task', 'delete', id, '--yes');
+  await board.ok('task', 'restore', id);
+  const { branch } = await board.after('request-changes', id, '--feedback', 'More');
+  expect([board.read(join(worktree, 'local.cfg')), board.files(branch).includes('local.cfg')]).toEqual([
+    'my key',
+    false,
+  ]);
+});
+
+for (const kind of ['tagged', 'shallow']) {
+  test(`a ${kind} commit in a submodule is not taken for pushed, and outlives the trash`, async ({ board }) => {
+    const library = addSubmodule(board);
+    if (kind === 'shallow') {
+      board.shell('git commit -q --allow-empty -m Second', library);
+      board.shell(
+        `git config -f .gitmodules submodule.vendor.shallow true; git config submodule.vendor.url "file://${library}"`,
+      );
+      board.shell('git -C vendor pull -q; git commit -qam Shallow');
+    }
+    await board.project(shell, '--check', 'true');
+    const { id, worktree, verified } = await running(
+      board,
+      'cd vendor; echo patched > lib.txt; git commit -qam P; git tag v1',
+    );
+    await board.ok('task', 'delete', id, '--yes');
+    expect(await board.refused('storage', '--free-saved')).toContain('submodule vendor');
+    await board.ok('task', 'restore', id);
+    expect([verified, board.gitIn(join(worktree, 'vendor'), 'log', '-1', '--format=%s')]).toEqual([false, 'P']);
+  });
+}
+
+test('a new file in a submodule gets a warning', async ({ board }) => {
+  addSubmodule(board);
+  await board.project(shell, '--check', 'true');
+  const { evidence } = await running(board, 'touch vendor/new.txt a.txt');
+  expect(evidence.warnings).toEqual([expect.stringContaining('new.txt')]);
+});
+
+test('a conflict in .gitmodules can be resolved, also after the trash', async ({ board }) => {
+  addSubmodule(board);
+  const set = (value) => `git config -f .gitmodules submodule.vendor.branch ${value}`;
+  const { id } = await conflicting(board, set('ours'), set('theirs'));
+  board.agent((a) => a.done());
+  expect((await board.after('resolve', id)).conflicts).toEqual(['.gitmodules']);
+  await board.ok('task', 'delete', id, '--yes');
+  await board.ok('task', 'restore', id);
+  board.agent((a) => (a.sh('git show HEAD:.gitmodules > .gitmodules'), a.done()));
+  expect((await board.after('resume', id)).verified).toBe(true);
+});
+
+test('markers from a stash that conflicts are not committed', async ({ board }) => {
+  await board.project(shell, '--check', 'true', '--max-iterations', '1');
+  const popped = 'echo one > README.md; git stash -q; echo two > README.md; git commit -qam Two; git stash pop || true';
+  const { verified, branch } = await running(board, popped);
+  expect([verified, board.git('show', `${branch}:README.md`)]).toEqual([false, 'two']);
+});
+
+test('a branch that a person makes after a crash in a rewind is not reset', async ({ board }) => {
+  addSlowFilter(board);
+  await board.project(threeItems, '--check', 'true');
+  const { id, worktree } = await board.wait(await board.startBuilding());
+  await crashDuring(board, 'rewind', id, '1');
+  board.shell(
+    'rm -f "$(git rev-parse --git-dir)/index.lock"; git switch -qc mine; git commit -q --allow-empty -m Mine',
+    worktree,
+  );
+  await board.wait(id);
+  expect(board.git('log', '-1', '--format=%s', 'mine')).toBe('Mine');
+});

@@ -122,6 +122,8 @@ export interface Saved {
   savedAt: number;
   /** What it holds besides the task's work as that now stands. */
   files: string[];
+  /** In words, what it holds that is no file, such as commits. */
+  others: string[];
   /** A rewind left it, and the task can go back to it. */
   canReturn: boolean;
 }

@@ -10,7 +10,7 @@ import type { TaskContext } from '../state/services';
 import { lookAtCatchingUp } from '../watchers/upstream';
 import { requireBaseTip } from '../workspace/base';
 import { PLAN_PLACES } from '../workspace/control-files';
-import { withdraw } from '../workspace/notices';
+import { withdraw } from '../state/notices';
 import { updateBase } from '../workspace/update-base';
 import { existingWorktree, requireRepository } from '../workspace/worktrees';
 import { command } from './command';

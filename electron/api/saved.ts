@@ -1,11 +1,7 @@
-import { hasJobs } from '../core/status';
 import { isMerged, refuse } from '../core/task';
-import { withdraw } from '../workspace/notices';
-import { rescue, savedName } from '../workspace/rescue';
-import { exportSaved, findSaved, listSaved, piecesOf, writeSaved } from '../workspace/saved';
-import { mend } from '../workspace/take-up';
-import { finishTakingBack } from '../workspace/traces';
-import { ensureWorktree, requireRepository } from '../workspace/worktrees';
+import { putBack } from '../workspace/put-back';
+import { exportSaved, findSaved, listSaved, piecesOf } from '../workspace/saved';
+import { requireRepository } from '../workspace/worktrees';
 import { command, requireOnBoard } from './command';
 import { describe, findContext } from './lookup';
 import type { Handlers } from './types';
@@ -32,15 +28,7 @@ export const savedHandlers: Handlers<'saved'> = {
     const context = await findContext(session, id);
     const { task } = context;
     requireOnBoard(task);
-    if (isMerged(task)) refuse('The task is merged, and has no worktree. Copy the files to a folder instead.');
-    if (hasJobs(task)) refuse('The task is at work. Pause it first.');
-    const saved = await findSaved(context, name);
-    const worktree = await ensureWorktree(context);
-    await mend(context, worktree);
-    await finishTakingBack(context, worktree);
-    await rescue(context, worktree, savedName('before-put-back'));
-    await writeSaved(context, saved.state, worktree.path);
-    await withdraw(context, ...task.notices.flatMap((notice) => (notice.saved === saved.name ? [notice.kind] : [])));
+    await putBack(context, name);
     await session.watchers.lookAtHead(task.id);
     return describe(session, task.id);
   },

@@ -17,7 +17,7 @@ import { requireTrust } from '../projects/trust';
 import { taskContext, type TaskContext } from '../state/services';
 import { newId } from '../support/ids';
 import { hasUnmergedWork, objectionToBase } from '../workspace/base';
-import { withdraw } from '../workspace/notices';
+import { withdraw } from '../state/notices';
 import { removeWorkspace } from '../workspace/remove';
 import { workLostByUndo } from '../workspace/undo';
 import { ensureWorktree, existingWorktree } from '../workspace/worktrees';

@@ -6,12 +6,12 @@ import { newTask } from './new-task';
 import { splitAtLimit } from './saving';
 
 const bundle = (path, bytes, files = 1) => ({ path, bytes, files: Array(files).fill(path) });
-const tooLargeOf = (...bundles) => splitAtLimit(bundles).tooLarge.map(({ path }) => path);
+const unsavedOf = (...bundles) => splitAtLimit(bundles).unsaved.map(({ path }) => path);
 
 test('what is too large or too many does not crowd out the rest', () => {
-  expect(tooLargeOf(bundle('data/', LIMITS.savedBytes), bundle('notes', 1))).toEqual(['data/']);
-  expect(tooLargeOf(bundle('many/', 0, LIMITS.savedFiles + 1), bundle('notes', 1))).toEqual(['many/']);
-  expect(tooLargeOf(bundle('data/', LIMITS.savedBytes, LIMITS.savedFiles))).toEqual([]);
+  expect(unsavedOf(bundle('data/', LIMITS.savedBytes), bundle('notes', 1))).toEqual(['data/']);
+  expect(unsavedOf(bundle('many/', 0, LIMITS.savedFiles + 1), bundle('notes', 1))).toEqual(['many/']);
+  expect(unsavedOf(bundle('data/', LIMITS.savedBytes, LIMITS.savedFiles))).toEqual([]);
 });
 
 test.each([

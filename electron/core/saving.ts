@@ -25,22 +25,32 @@ export interface Bundle {
   path: string;
   files: string[];
   bytes: number;
+  isUnreadable?: true;
 }
 
 /** Takes the smallest first, so that one folder of data does not crowd out somebody's notes. */
-export function splitAtLimit(bundles: Bundle[]): { taken: Bundle[]; tooLarge: Bundle[] } {
-  const split: { taken: Bundle[]; tooLarge: Bundle[] } = { taken: [], tooLarge: [] };
+export function splitAtLimit(bundles: Bundle[]): { taken: Bundle[]; unsaved: Bundle[] } {
+  const split: { taken: Bundle[]; unsaved: Bundle[] } = { taken: [], unsaved: [] };
   let [size, files] = [0, 0];
   for (const bundle of bundles.toSorted((a, b) => a.bytes - b.bytes)) {
-    const fits = size + bundle.bytes <= LIMITS.savedBytes && files + bundle.files.length <= LIMITS.savedFiles;
-    (fits ? split.taken : split.tooLarge).push(bundle);
+    const fits =
+      !bundle.isUnreadable &&
+      size + bundle.bytes <= LIMITS.savedBytes &&
+      files + bundle.files.length <= LIMITS.savedFiles;
+    (fits ? split.taken : split.unsaved).push(bundle);
     if (fits) [size, files] = [size + bundle.bytes, files + bundle.files.length];
   }
   return split;
 }
 
-export function tooLargeInWords(bundles: Bundle[]): string {
-  const named = bundles.toReversed().map((bundle) => `${bundle.path} (${bytes(bundle.bytes)})`);
+export function unsavedInWords(bundles: Bundle[]): string {
+  const large = bundles.filter((each) => !each.isUnreadable).map((each) => `${each.path} (${bytes(each.bytes)})`);
+  const unreadable = bundles.filter((each) => each.isUnreadable).map(({ path }) => path);
   const limit = `${bytes(LIMITS.savedBytes)} or ${count(LIMITS.savedFiles, 'file')}`;
-  return `The ignored ${someOf(named)} cannot be saved, since the limit is ${limit}.`;
+  return [
+    large.length > 0 && `The ignored ${someOf(large.reverse())} cannot be saved, since the limit is ${limit}.`,
+    unreadable.length > 0 && `The ignored ${someOf(unreadable)} cannot be saved, since some of it cannot be read.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }

@@ -1,15 +1,17 @@
 import { expect, test } from 'vitest';
 import { inConventionalStyle } from './commit-message';
-import { dependencyFolderOf, holdsOutput } from './generated';
+import { dependenciesAmong, holdsOutput } from './generated';
 
 test.each([
-  ['apps/web/node_modules/a/node_modules/b/index.js', 'apps/web/node_modules'],
-  ['tools/env/pyvenv.cfg', 'tools/env'],
-  ['pyvenv.cfg', null],
-  ['src/node_modules', null],
-  ['src/vendor/mine.js', null],
-])('the dependency folder of %s is %s', (file, folder) => {
-  expect(dependencyFolderOf(file)).toBe(folder);
+  [['apps/web/node_modules/a/node_modules/b/index.js'], ['apps/web/node_modules']],
+  [
+    ['api/pyvenv.cfg', 'api/lib/x.py', 'api/app.py'],
+    ['api/pyvenv.cfg', 'api/lib'],
+  ],
+  [['target/CACHEDIR.TAG', 'target/debug/app', 'CACHEDIR.TAG'], ['target']],
+  [['src/node_modules', 'src/vendor/mine.js'], []],
+])('the dependencies among %j are %j', (files, found) => {
+  expect(dependenciesAmong(files)).toEqual(found);
 });
 
 test('a folder called build is output at the top or beside a manifest, and source anywhere else', () => {

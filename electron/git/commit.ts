@@ -9,7 +9,7 @@ import { optionsFor } from './hidden';
 import { identityFor } from './identity';
 import { commitAndTree } from './refs';
 import { git, GitTimeout, literal, outputOf, runGit, succeeds, type GitResult } from './run';
-import { stageAll } from './staging';
+import { listFiles, stageAll } from './staging';
 import type { Worktree } from './worktree';
 
 export interface Committed {
@@ -65,10 +65,13 @@ async function tryToCommit(worktree: Worktree, message: string): Promise<CommitE
 /** Commits everything in the worktree. A refusal is reported, and leaves the work in place. */
 export async function commitAll(worktree: Worktree, message: string): Promise<Committed> {
   const { path } = worktree;
-  const conflict = isMerging(worktree) ? conflictError(await unresolvedIn(worktree)) : null;
+  const options = optionsFor(worktree);
+  const listing = await listFiles(worktree, options);
+  const mayConflict = isMerging(worktree) || listing.tracked.some(({ isUnmerged }) => isUnmerged);
+  const conflict = mayConflict ? conflictError(await unresolvedIn(worktree)) : null;
   if (conflict) return { ...(await commitAndTree(path)), error: conflict };
 
-  const [added, head] = await Promise.all([stageAll(worktree, optionsFor(worktree)), commitAndTree(path)]);
+  const [added, head] = await Promise.all([stageAll(worktree, listing, options), commitAndTree(path)]);
   if (added.code !== 0) return { ...head, error: { kind: 'refused', message: outputOf(added) } };
   const tree = await git(path, ['write-tree']);
   if (tree === head.tree && !isMerging(worktree)) return { ...head, error: null };

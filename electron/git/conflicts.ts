@@ -42,6 +42,8 @@ export interface Unresolved {
 
 export async function unresolvedIn(worktree: Worktree): Promise<Unresolved> {
   const { path, supervision } = worktree;
+  // A stash or a cherry-pick can conflict too.
+  if (!isMerging(worktree)) return { marked: await withMarkers(path, await unmergedFiles(path)), unchosen: [] };
   const changedFrom = async (side: string): Promise<string[]> =>
     fieldsOf(await git(path, ['diff', '--name-only', '-z', side], { supervision }));
   const theirs = new Set(await changedFrom('MERGE_HEAD'));

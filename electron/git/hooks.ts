@@ -1,13 +1,17 @@
-import { lstat, mkdir, readFile, readlink, rm, symlink, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, readlink, rm, stat, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { expecting } from '../support/errors';
 import { namesIn, readIfPresent } from '../support/files';
 import { git } from './run';
 
-/** A hook's bytes as Latin-1, which keeps every one of them, or else where it links to. A setting is just its text. */
-const hookSchema = z.object({ text: z.string(), mode: z.number().optional(), isLink: z.boolean().optional() });
-export type Hook = z.infer<typeof hookSchema>;
+/** A hook's bytes as Latin-1, which keeps every one of them, and where it links to. A setting is just its text. */
+export interface Hook {
+  text: string;
+  mode?: number | undefined;
+  link?: string | undefined;
+}
+const hookSchema = z.object({ text: z.string(), mode: z.number().optional(), link: z.string().optional() });
 
 /** By name. All worktrees of a repository share them. */
 export const hooksSchema = z.record(z.string(), hookSchema);
@@ -17,8 +21,9 @@ export type Hooks = z.infer<typeof hooksSchema>;
 export const HOOKS_PATH = 'core.hooksPath';
 
 async function readHook(path: string): Promise<Hook | null> {
-  const found = await lstat(path);
-  if (found.isSymbolicLink()) return { text: await readlink(path, 'latin1'), isLink: true };
+  const link = await readlink(path).catch(expecting(['EINVAL'], null));
+  if (link !== null) return { link, text: await readFile(path, 'latin1').catch(expecting(['ENOENT', 'EISDIR'], '')) };
+  const found = await stat(path);
   return found.isFile() ? { text: await readFile(path, 'latin1'), mode: found.mode } : null;
 }
 
@@ -47,5 +52,9 @@ export async function writeHook(gitDir: string, name: string, hook: Hook | undef
   const path = join(gitDir, 'hooks', name);
   await mkdir(join(gitDir, 'hooks'), { recursive: true });
   await rm(path, { force: true });
-  if (hook) await (hook.isLink ? symlink(bytesOf(hook), path) : writeFile(path, bytesOf(hook), { mode: hook.mode }));
+  if (hook) await (hook.link ? symlink(hook.link, path) : writeFile(path, bytesOf(hook), { mode: hook.mode }));
 }
+
+/** Writes the script that a hook links to. */
+export const writeThroughLink = (gitDir: string, name: string, hook: Hook): Promise<void> =>
+  writeFile(join(gitDir, 'hooks', name), bytesOf(hook));

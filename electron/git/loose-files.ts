@@ -16,7 +16,7 @@ export const emptyTree = (cwd: string): Promise<string> => withEmptyIndex((env) 
 export function commitFiles({ path, supervision }: Worktree, files: string[]): Promise<string> {
   return withEmptyIndex(async (env) => {
     const options = { env, config: AS_THEY_ARE, supervision };
-    await git(path, ['update-index', '--add', '-z', '--stdin'], { ...options, input: files.join('\0') });
+    await git(path, ['update-index', '--add', '--remove', '-z', '--stdin'], { ...options, input: files.join('\0') });
     return commitTree(path, await git(path, ['write-tree'], options), [], 'Ignored files');
   });
 }

@@ -14,8 +14,11 @@ const partsSchema = z.object({
   staged: z.string().optional(),
   /** A commit of nothing but ignored files. */
   ignored: z.string().optional(),
-  /** `unmerged` is what `git ls-files --unmerged -z` printed. */
-  merge: z.object({ head: z.string(), message: z.string(), unmerged: z.string() }).optional(),
+  /** The conflicts in the index, as `git ls-files --unmerged -z` prints them. */
+  unmerged: z.string().optional(),
+  merge: z.object({ head: z.string(), message: z.string() }).optional(),
+  /** The paths that were kept out of its commits. */
+  hidden: z.array(z.string()).optional(),
   submodules: z.array(inner).optional(),
   /** Histories: of other repositories inside the worktree, and of commits that it made and left. */
   histories: z.array(z.string()).optional(),

@@ -33,8 +33,11 @@ async function indexParts(worktree: Worktree): Promise<Parts> {
   });
   const staged = await commitTree(path, tree, [], 'Staged files');
   const head = readIfPresent(join(gitDir, 'MERGE_HEAD'))?.split('\n')[0];
-  if (!head) return unmerged ? {} : { staged };
-  return { staged, merge: { head, unmerged, message: readIfPresent(join(gitDir, 'MERGE_MSG')) ?? '' } };
+  return {
+    staged,
+    unmerged,
+    merge: head ? { head, message: readIfPresent(join(gitDir, 'MERGE_MSG')) ?? '' } : undefined,
+  };
 }
 
 /** All that git can see of a worktree: its files, an unfinished merge, and work in submodules. */
@@ -55,6 +58,10 @@ export async function snapshot(worktree: Worktree, refs: string[], options?: Tre
   return saveTree(worktree, tree, refs, parts);
 }
 
+/** One that cannot be had is left for set-up, which tries again and stops the task. */
+const tryUpdatingSubmodules = (worktree: Worktree): Promise<unknown> =>
+  Promise.allSettled([updateSubmodules(worktree, { saved: true })]);
+
 /** Makes the worktree exactly `commit`. Ignored and hidden files stay. The caller has saved the rest. */
 export async function resetTo(worktree: Worktree, commit: string): Promise<void> {
   // Forced twice, it also removes repositories.
@@ -64,35 +71,43 @@ export async function resetTo(worktree: Worktree, commit: string): Promise<void>
     await git(worktree.path, clean, options);
   });
   const submodules = await submodulesOf(worktree);
-  if (submodules.length > 0) await updateSubmodules(uncancellable(worktree), { saved: true });
+  if (submodules.length > 0) await tryUpdatingSubmodules(uncancellable(worktree));
   for (const { path } of submodules) await git(path, clean);
 }
 
-async function restoreIndex({ path, gitDir }: Worktree, { staged, merge }: Parts, options: GitOptions): Promise<void> {
+async function restoreIndex(
+  { path, gitDir }: Worktree,
+  { staged, unmerged, merge }: Parts,
+  options: GitOptions,
+): Promise<void> {
   await git(path, ['reset', '--quiet', ...(staged ? [staged, '--', '.'] : [])], options);
+  if (unmerged) await git(path, ['update-index', '-z', '--index-info'], { input: unmerged });
   if (!merge) return;
-  if (merge.unmerged) await git(path, ['update-index', '-z', '--index-info'], { input: merge.unmerged });
   await writeFile(join(gitDir, 'MERGE_MSG'), merge.message);
   await writeFile(join(gitDir, 'MERGE_HEAD'), `${merge.head}\n`);
 }
 
-/** Lays a saved state over a clean worktree that stands on its parent. Ignored files that are there stay as they are. */
-export async function applySnapshot(given: Worktree, state: string): Promise<void> {
+/**
+ * Lays a saved state over a clean worktree that stands on its parent. Ignored files that are there stay as they are.
+ * Returns the submodules whose work could not be put back, as when they cannot be cloned just now.
+ */
+export async function applySnapshot(given: Worktree, state: string): Promise<string[]> {
   const worktree = uncancellable(given);
   const { path, supervision } = worktree;
   const parts = await partsOf(path, state);
   const { ignored, submodules = [] } = parts;
   await withHiddenLifted(worktree, async (options) => {
     await git(path, ['read-tree', '-u', '--reset', state], options);
-    // With no work in them, a failure can wait for set-up, which tries again and stops the task.
-    const [updated] = await Promise.allSettled([updateSubmodules(worktree, { saved: true })]);
-    if (updated.status === 'rejected' && submodules.length > 0) throw updated.reason;
+    await tryUpdatingSubmodules(worktree);
     await restoreIndex(worktree, parts, options);
   });
-  for (const saved of submodules) await restoreInner(worktree, saved);
-  if (!ignored) return;
-  const missing = (await filesIn(path, ignored)).filter((file) => !existsSync(join(path, file)));
-  await writeFiles({ cwd: path, supervision }, ignored, missing, path);
+  if (ignored) {
+    const missing = (await filesIn(path, ignored)).filter((file) => !existsSync(join(path, file)));
+    await writeFiles({ cwd: path, supervision }, ignored, missing, path);
+  }
+  const failed: string[] = [];
+  for (const saved of submodules) if (!(await restoreInner(worktree, saved))) failed.push(saved.place);
+  return failed;
 }
 
 /** Makes these files what they are in the tree `to`, removing those that it lacks. The worktree is the tree `from`. */

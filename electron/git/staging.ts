@@ -1,14 +1,15 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { dependencyFolderOf } from '../formats/generated';
+import { dependenciesAmong } from '../formats/generated';
 import { userEnvironment } from '../runners/environment';
+import { isAmong } from '../support/files';
 import { hiddenIn, hide } from './hidden';
 import { fieldsOf, git, runGit, type GitOptions, type GitResult } from './run';
 import { withScratchIndex } from './scratch-index';
-import type { Worktree } from './worktree';
+import { isLinkedWorktree, type Worktree } from './worktree';
 
-interface Listing {
-  tracked: { path: string; isLink: boolean; isOverlooked: boolean }[];
+export interface Listing {
+  tracked: { path: string; isLink: boolean; isOverlooked: boolean; isUnmerged: boolean }[];
   /** A repository inside the worktree is one entry, which ends in a slash. */
   untracked: string[];
 }
@@ -16,7 +17,7 @@ interface Listing {
 export const LINK_MODE = '160000';
 
 /** Entries are `? PATH`, or `TAG MODE HASH STAGE<tab>PATH`. `S` or a small letter tags a file that git overlooks. */
-async function list({ path }: Worktree, options: GitOptions): Promise<Listing> {
+export async function listFiles({ path }: Worktree, options: GitOptions): Promise<Listing> {
   const listing: Listing = { tracked: [], untracked: [] };
   const args = ['ls-files', '-z', '-v', '--stage', '--others', '--exclude-standard'];
   for (const entry of fieldsOf(await git(path, args, options))) {
@@ -26,32 +27,50 @@ async function list({ path }: Worktree, options: GitOptions): Promise<Listing> {
         path: entry.slice(entry.indexOf('\t') + 1),
         isLink: entry.startsWith(LINK_MODE, 2),
         isOverlooked: /^[Sa-z]/.test(entry),
+        isUnmerged: entry[entry.indexOf('\t') - 1] !== '0',
       });
   }
   return listing;
 }
 
-/** The paths that `.gitmodules` names. */
-export async function submodulePaths(cwd: string): Promise<string[]> {
-  if (!existsSync(join(cwd, '.gitmodules'))) return [];
-  const args = ['config', '--file=.gitmodules', '-z', '--get-regexp', String.raw`^submodule\..*\.path$`];
-  return fieldsOf(await git(cwd, args, { expect: [1] })).map((entry) => entry.slice(entry.indexOf('\n') + 1));
+const SUBMODULE_PATHS = ['-z', '--get-regexp', String.raw`^submodule\..*\.path$`];
+
+/** The paths that `.gitmodules` names. While a conflict keeps git from reading it, they are those of either side. */
+export async function readSubmodules(cwd: string): Promise<{ paths: string[]; isReadable: boolean }> {
+  if (!existsSync(join(cwd, '.gitmodules'))) return { paths: [], isReadable: true };
+  const read = (source: string): Promise<GitResult> =>
+    runGit(cwd, ['config', source, ...SUBMODULE_PATHS], { expect: 'any' });
+  const file = await read('--file=.gitmodules');
+  const isReadable = file.code <= 1;
+  const sources = isReadable
+    ? [file]
+    : [await read('--blob=HEAD:.gitmodules'), await read('--blob=MERGE_HEAD:.gitmodules')];
+  const paths = sources.flatMap(({ stdout }) => fieldsOf(stdout)).map((entry) => entry.slice(entry.indexOf('\n') + 1));
+  return { paths: [...new Set(paths)], isReadable };
 }
 
-/** Those that the repository tracks on purpose are part of the work. */
-function strayDependencies({ tracked, untracked }: Listing): string[] {
-  const folders = new Set(untracked.flatMap((file) => dependencyFolderOf(file) ?? []));
-  return [...folders].filter((folder) => !tracked.some(({ path }) => path.startsWith(`${folder}/`)));
-}
+const repositoriesIn = ({ untracked }: Listing): string[] =>
+  untracked.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1));
 
-/** Repositories inside the worktree that are no submodules. Git would commit a link to each, and none of its files. */
-async function strayRepositories({ path: cwd }: Worktree, { tracked, untracked }: Listing): Promise<string[]> {
-  const found = [
-    ...untracked.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1)),
-    ...tracked.filter(({ isLink, path }) => isLink && existsSync(join(cwd, path, '.git'))).map(({ path }) => path),
+/** What is no work although nobody has ignored it: dependencies that are not tracked on purpose, and other worktrees. */
+function noWorkIn({ path: cwd }: Worktree, listing: Listing): string[] {
+  const isTracked = (folder: string): boolean => listing.tracked.some(({ path }) => path.startsWith(`${folder}/`));
+  return [
+    ...dependenciesAmong(listing.untracked).filter((folder) => !isTracked(folder)),
+    ...repositoriesIn(listing).filter((path) => isLinkedWorktree(join(cwd, path))),
   ];
-  const submodules = found.length > 0 ? await submodulePaths(cwd) : [];
-  return found.filter((path) => !submodules.includes(path));
+}
+
+const hasFiles = (folder: string): boolean =>
+  statSync(folder, { throwIfNoEntry: false })?.isDirectory() === true && readdirSync(folder).length > 0;
+
+/** Folders that are no submodules, but of which git would commit a link and no file: they are or were repositories. */
+async function strayRepositories(worktree: Worktree, listing: Listing): Promise<string[]> {
+  const links = listing.tracked.filter(({ isLink, path }) => isLink && hasFiles(join(worktree.path, path)));
+  const found = [...repositoriesIn(listing), ...links.map(({ path }) => path)];
+  if (found.length === 0) return [];
+  const spared = [...(await readSubmodules(worktree.path)).paths, ...noWorkIn(worktree, listing)];
+  return found.filter((path) => !isAmong(spared, path));
 }
 
 /** Git treats a folder as an ordinary one once the index has a file in it. The next `add` drops that file again. */
@@ -62,20 +81,23 @@ async function openUp({ path }: Worktree, folders: string[], options: GitOptions
 }
 
 /** Opens up the repositories inside the worktree, in which more may come to light, and lists what is then there. */
-async function prepare(worktree: Worktree, options: GitOptions, opened: string[] = []): Promise<Listing> {
-  const listing = await list(worktree, options);
-  const strays = await strayRepositories(worktree, listing);
-  const repositories = strays.filter((path) => !opened.includes(path) && !dependencyFolderOf(`${path}/`));
+async function prepare(
+  worktree: Worktree,
+  listing: Listing,
+  options: GitOptions,
+  opened: string[] = [],
+): Promise<Listing> {
+  const repositories = (await strayRepositories(worktree, listing)).filter((path) => !opened.includes(path));
   if (repositories.length === 0) return listing;
   await openUp(worktree, repositories, options);
-  return prepare(worktree, options, [...opened, ...repositories]);
+  return prepare(worktree, await listFiles(worktree, options), options, [...opened, ...repositories]);
 }
 
 const ADD_ALL = ['add', '--all', '--sparse'];
 
-/** Stages all the work, and hides dependency folders that nobody has ignored. The caller judges the exit code. */
-export async function stageAll(worktree: Worktree, options: GitOptions): Promise<GitResult> {
-  await hide(worktree, strayDependencies(await prepare(worktree, options)), await userEnvironment());
+/** Stages all the work, and hides what is none. The caller judges the exit code. */
+export async function stageAll(worktree: Worktree, listing: Listing, options: GitOptions): Promise<GitResult> {
+  await hide(worktree, noWorkIn(worktree, await prepare(worktree, listing, options)), await userEnvironment());
   return runGit(worktree.path, ADD_ALL, { ...options, expect: 'any' });
 }
 
@@ -105,9 +127,9 @@ export function workingTree(worktree: Worktree, { withFile, staged, isLastChance
     // A rule about line ends is for commits, and must not keep a file from being saved.
     const options = { ...scratch, config: [...(scratch.config ?? []), 'core.safecrlf=false'] };
     if (!staged) {
-      const listing = await prepare(worktree, options);
+      const listing = await prepare(worktree, await listFiles(worktree, options), options);
       if (isLastChance) await stopOverlooking(worktree, listing, options);
-      const input = ['.', ...strayDependencies(listing).map((folder) => `:(exclude,literal)${folder}`)].join('\0');
+      const input = ['.', ...noWorkIn(worktree, listing).map((folder) => `:(exclude,literal)${folder}`)].join('\0');
       const args = [...ADD_ALL, '--ignore-errors', '--pathspec-from-file=-', '--pathspec-file-nul'];
       await git(path, args, { ...options, input, expect: isLastChance ? [] : 'any' });
     }

@@ -49,6 +49,12 @@ function linkedGitDir(path: string): string | null {
   return link ? resolve(path, link) : null;
 }
 
+/** Whether a folder is a further worktree of some repository, as agents make for their helpers. */
+export function isLinkedWorktree(path: string): boolean {
+  const gitDir = linkedGitDir(path);
+  return gitDir !== null && existsSync(join(gitDir, 'commondir'));
+}
+
 /** The worktree at that place, if one is there and is whole. */
 export function openWorktree(place: WorktreePlace): Worktree | null {
   const gitDir = linkedGitDir(place.path);
@@ -107,7 +113,7 @@ const REMOVING = /\.removing-\d+$/;
 /** The link goes before the files, since a later worktree may be given a git folder of the same name. */
 async function deleteRemoved(folder: string): Promise<void> {
   const gitDir = linkedGitDir(folder);
-  if (gitDir && existsSync(join(gitDir, 'commondir'))) await removeTree(gitDir);
+  if (gitDir && isLinkedWorktree(folder)) await removeTree(gitDir);
   await rm(join(folder, '.git'), { force: true });
   await removeTree(folder);
 }

@@ -1,81 +1,90 @@
+// A repository's worktrees share its hooks with the user's checkout. An installer that is run in one points them at
+// that worktree's tools, and once it has gone the user cannot commit. So the user's own are remembered, and put back.
 import { mkdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
-import { bytesOf, hooksSchema, readHooks, writeHook, type Hook, type Hooks } from '../git/hooks';
+import { someOf } from '@shared/text';
+import { bytesOf, hooksSchema, readHooks, writeHook, writeThroughLink, type Hook, type Hooks } from '../git/hooks';
 import { sharedGitDirOf } from '../git/worktree';
+import { tell } from '../state/notices';
 import type { TaskContext } from '../state/services';
 import { put, readRecord, writeRecord } from '../support/files';
+import { fingerprint } from '../support/ids';
 
-/**
- * A repository's worktrees share its hooks with the user's checkout. An installer that is run in one points them at
- * that worktree's tools, and once it has gone the user cannot commit. So the user's own are remembered, and put back.
- */
-const recordSchema = z.object({
-  usersOwn: hooksSchema,
-  /** A set-up command has run since they were last put back. Any change at all is then taken to be its doing. */
-  hasSetUp: z.boolean(),
-});
-
-type Context = Pick<TaskContext, 'home' | 'project' | 'turns' | 'log'>;
-
-/** How many set-up commands are running, by project. */
+/** How many set-up commands are running, by project. It has an entry until what they did has been undone. */
 const settingUp = new Map<string, number>();
 
-/** By its last two names, which hold whether or not a link in the data folder's path has been resolved. */
-const namesWorktree = ({ home }: Context, hook: Hook | undefined): boolean =>
-  hook !== undefined && bytesOf(hook).includes(join(basename(home.root), basename(home.worktrees)));
+const UNDONE_FOLDER = join('hooks', 'undone-by-ralphboard');
 
-async function putBack(context: Context): Promise<void> {
-  const { home, project, log } = context;
-  const gitDir = await sharedGitDirOf(project.path);
-  const file = home.at('hooks', `${project.id}.json`);
-  const record = readRecord(file, recordSchema);
-  const found = await readHooks(gitDir);
-  const isSettingUp = Boolean(settingUp.get(project.id));
-  const known = record?.usersOwn ?? {};
-  const usersOwn: Hooks = {};
-  for (const name of Object.keys({ ...known, ...found })) {
-    const [was, hook] = [known[name], found[name]];
-    const isReplaced = !isDeepStrictEqual(hook, was) && (record?.hasSetUp || namesWorktree(context, hook));
-    const own = isReplaced ? was : hook;
-    if (own) usersOwn[name] = own;
-    if (isReplaced) {
-      // It may have been the user's after all, written while set-up ran.
-      if (hook) await put(join(gitDir, 'hooks', 'undone-by-ralphboard', name), bytesOf(hook));
-      await writeHook(gitDir, name, was);
-      log.write(`A change to the hook ${name} of project ${project.id} was undone`);
-    }
-  }
-  const next = { usersOwn, hasSetUp: isSettingUp };
-  if (isDeepStrictEqual(next, record)) return;
-  await mkdir(dirname(file), { recursive: true });
-  await writeRecord(file, next);
+/** By its last two names, which hold whether or not a link in the data folder's path has been resolved. */
+function namesWorktree({ home }: TaskContext, hook: Hook | undefined): boolean {
+  const folder = join(basename(home.root), basename(home.worktrees));
+  return hook !== undefined && (bytesOf(hook).includes(folder) || Boolean(hook.link?.includes(folder)));
 }
 
-const inTurn = (context: Context, work: () => Promise<void>): Promise<void> =>
+function isReplaced(context: TaskContext, was: Hook | undefined, hook: Hook | undefined): boolean {
+  if (isDeepStrictEqual(hook, was)) return false;
+  // A script that is linked to may be a file of the checkout, which the user or a merge changes at any time.
+  const isSameLink = hook?.link !== undefined && hook.link === was?.link;
+  return namesWorktree(context, hook) || (settingUp.has(context.project.id) && !isSameLink);
+}
+
+async function undo(gitDir: string, name: string, was: Hook | undefined, hook: Hook | undefined): Promise<void> {
+  // It may have been the user's after all, written while set-up ran.
+  if (hook) await put(join(gitDir, UNDONE_FOLDER, `${name}-${fingerprint(hook.text).slice(0, 8)}`), bytesOf(hook));
+  await (was?.link && was.link === hook?.link ? writeThroughLink(gitDir, name, was) : writeHook(gitDir, name, was));
+}
+
+async function putBack(context: TaskContext): Promise<void> {
+  const { home, project } = context;
+  const gitDir = await sharedGitDirOf(project.path);
+  const file = home.at('hooks', `${project.id}.json`);
+  const known = readRecord(file, hooksSchema) ?? {};
+  const found = await readHooks(gitDir);
+  const names = Object.keys({ ...known, ...found });
+  const replaced = names.filter((name) => isReplaced(context, known[name], found[name]));
+  for (const name of replaced) await undo(gitDir, name, known[name], found[name]);
+  if (settingUp.get(project.id) === 0) settingUp.delete(project.id);
+
+  const usersOwn: Hooks = {};
+  for (const name of names) {
+    const own = (replaced.includes(name) ? known : found)[name];
+    if (own) usersOwn[name] = own;
+  }
+  if (!isDeepStrictEqual(usersOwn, known)) {
+    await mkdir(dirname(file), { recursive: true });
+    await writeRecord(file, usersOwn);
+  }
+  const message = `Your checkout shares its git hooks with this worktree, so a change to ${someOf(replaced)} was undone. A copy is in ${join(gitDir, UNDONE_FOLDER)}.`;
+  if (replaced.length > 0) await tell(context, { kind: 'hooks-restored', message });
+}
+
+const inTurn = (context: TaskContext, work: () => Promise<void>): Promise<void> =>
   context.turns
     .run(`hooks ${context.project.id}`, work)
     .catch(context.log.catching('The hooks could not be looked after'));
 
 /** Learns the user's hooks, and puts back those that were replaced. An installer at work is let finish, unless `now`. */
-export const mendHooks = (context: Context, { now = false } = {}): Promise<void> =>
+export const mendHooks = (context: TaskContext, { now = false } = {}): Promise<void> =>
   inTurn(context, async () => {
     if (now || !settingUp.get(context.project.id)) await putBack(context);
   });
 
 /** Runs a set-up command, and then undoes all that it did to the hooks. */
-export async function keepingHooks<T>(context: Context, setUp: () => Promise<T>): Promise<T> {
+export async function keepingHooks<T>(context: TaskContext, setUp: () => Promise<T>): Promise<T> {
   const { id } = context.project;
+  const count = (change: number): void => void settingUp.set(id, (settingUp.get(id) ?? 0) + change);
   await inTurn(context, async () => {
-    const others = settingUp.get(id) ?? 0;
-    settingUp.set(id, others + 1);
-    if (others === 0) await putBack(context);
+    try {
+      if (!settingUp.get(id)) await putBack(context);
+    } finally {
+      count(1);
+    }
   });
   try {
     return await setUp();
   } finally {
-    settingUp.set(id, (settingUp.get(id) ?? 1) - 1);
+    count(-1);
     await mendHooks(context);
   }
 }

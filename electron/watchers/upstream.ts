@@ -3,7 +3,7 @@ import { branchRef, isAncestor } from '../git/refs';
 import { remoteTip } from '../git/remote';
 import { remoteFor } from '../git/repository';
 import { supervisionOf, type TaskContext } from '../state/services';
-import { tell, withdraw } from '../workspace/notices';
+import { tell, withdraw } from '../state/notices';
 
 const ASK_LIMIT_MS = 10_000;
 

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CommitError } from '@shared/model/run';
+import { someOf } from '@shared/text';
 import { clearLocks, mendBranch, returnToBranch } from '../git/branch';
 import { commitAll } from '../git/commit';
 import { hiddenIn } from '../git/hidden';
@@ -8,6 +9,7 @@ import { commitAndTree, ownRef } from '../git/refs';
 import { committedHidden, scrubHidden } from '../git/scrub';
 import { snapshot } from '../git/snapshot';
 import { hurried, type Worktree } from '../git/worktree';
+import { tell } from '../state/notices';
 import type { TaskContext } from '../state/services';
 import { Halt } from '../support/errors';
 import { silenceOtherLoops } from './control-files';
@@ -52,8 +54,12 @@ export async function saveWork(
   );
   const strayed = `The run ended away from its branch. What it had there is kept as ${ref('strayed')}, and the worktree is back on ${worktree.branch}.`;
 
+  const hiddenBefore = hiddenIn(worktree).paths;
   const { error, ...head } =
     message === null ? { ...(await commitAndTree(worktree.path)), error: null } : await commitAll(worktree, message);
+  const leftOut = hiddenIn(worktree).paths.filter((path) => !hiddenBefore.includes(path));
+  const remark = `Nothing ignores ${someOf(leftOut)}, but it holds dependencies or another checkout, and stays out of the commits.`;
+  if (leftOut.length > 0) await tell(context, { kind: 'left-out', message: remark });
   const commitError: CommitError | null = error ?? (hasStrayed ? { kind: 'strayed', message: strayed } : null);
   const staged = message !== null && error === null;
   const refs = [ref('checkpoints'), latestRef(context, worktree)];

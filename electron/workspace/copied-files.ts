@@ -12,7 +12,7 @@ import { userEnvironment } from '../runners/environment';
 import type { TaskContext } from '../state/services';
 import { Halt } from '../support/errors';
 import { readText } from '../support/files';
-import { tell, withdraw } from './notices';
+import { tell, withdraw } from '../state/notices';
 import { setupRecord, updateSetupRecord } from './setup-record';
 
 const INCLUDE_FILE = '.worktreeinclude';

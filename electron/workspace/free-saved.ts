@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Task } from '@shared/model/task';
-import { someOf } from '@shared/text';
+import { capitalised, someOf } from '@shared/text';
 import type { Freeable, Storage } from '@shared/views';
 import { noticeOf } from '../core/notices';
 import { columnOf, hasJobs } from '../core/status';
@@ -40,10 +40,13 @@ const asideFolders = async ({ home, task }: TaskContext): Promise<string[]> =>
 const tooLargeIn = (task: Task): string | undefined => noticeOf(task, 'too-large')?.message;
 
 async function lossesOf(context: TaskContext): Promise<string[]> {
-  const files = [...new Set((await listSaved(context)).flatMap((saved) => saved.files))];
+  const states = await listSaved(context);
+  const files = [...new Set(states.flatMap((saved) => saved.files))];
+  const others = [...new Set(states.flatMap((saved) => saved.others))];
   const tooLarge = tooLargeIn(context.task);
   return [
     ...(files.length > 0 ? [`Saved files: ${someOf(files, 20)}`] : []),
+    ...(others.length > 0 ? [capitalised(someOf(others))] : []),
     ...(tooLarge ? [`Its worktree, with all that is in it. ${tooLarge}`] : []),
     ...(await asideFolders(context)).map((folder) => `The folder ${folder}`),
   ];
@@ -74,7 +77,7 @@ export async function listFreeable(services: Services): Promise<Freeable[]> {
 /** Takes away what that list names for a task. Its branch stays. */
 export async function freeSaved(context: TaskContext): Promise<void> {
   const { task, tasks, runs, project } = context;
-  if (tooLargeIn(task)) await removeWorkspace(context, { unsaved: true });
+  if (tooLargeIn(task)) await removeWorkspace(context, { isAgreed: true });
   for (const folder of await asideFolders(context)) await removeTree(folder);
   // What names the refs goes first, so that a crash leaves nothing that points at what is gone.
   await tasks.dispatch(task.id, { type: 'saved-freed' });

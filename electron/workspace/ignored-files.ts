@@ -1,11 +1,11 @@
 import type { Stats } from 'node:fs';
-import { lstat, readdir } from 'node:fs/promises';
+import { access, constants, lstat, readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import type { Bundle } from '../core/saving';
-import { holdsDependencies, holdsOutput, isOutputFile } from '../formats/generated';
+import { dependenciesIn, holdsOutput, isOutputFile } from '../formats/generated';
 import type { Worktree } from '../git/worktree';
 import type { TaskContext } from '../state/services';
-import { expecting } from '../support/errors';
+import { expecting, hasCode } from '../support/errors';
 import { isAmong, readBytes, sizeOf } from '../support/files';
 import { controlPaths } from './control-files';
 import { setupRecord } from './setup-record';
@@ -47,31 +47,45 @@ export async function findIgnored(
     return ours !== null && theirs !== null && ours.equals(theirs);
   }
 
-  async function addFile(path: string, bundleName: string): Promise<void> {
-    const found = await lstat(join(worktree.path, path));
-    if (!(found.isFile() || found.isSymbolicLink()) || isFromSetup(found) || (await isUsersCopy(path, found))) return;
-    const bundle = bundles.get(bundleName) ?? { path: bundleName, files: [], bytes: 0 };
-    bundle.files.push(path);
-    bundle.bytes += found.size;
-    bundles.set(bundleName, bundle);
+  function bundleOf(name: string): Bundle {
+    const bundle = bundles.get(name) ?? { path: name, files: [], bytes: 0 };
+    bundles.set(name, bundle);
+    return bundle;
   }
 
+  async function addFile(path: string, bundleName: string): Promise<void> {
+    const found = await lstat(join(worktree.path, path));
+    if (!(found.isFile() || found.isSymbolicLink()) || isFromSetup(found)) return;
+    if (found.isFile()) await access(join(worktree.path, path), constants.R_OK);
+    if (await isUsersCopy(path, found)) return;
+    bundleOf(bundleName).files.push(path);
+    bundleOf(bundleName).bytes += found.size;
+  }
+
+  /** What has just been deleted is no loss. But a name that is not UTF-8 cannot be found again either. */
+  const unreadable =
+    (path: string, bundleName: string) =>
+    (error: unknown): void => {
+      if (!hasCode(error, 'ENOENT', 'EACCES', 'EPERM')) throw error;
+      if (!hasCode(error, 'ENOENT') || path.includes('\uFFFD')) bundleOf(bundleName).isUnreadable = true;
+    };
+
   async function walk(folder: string, bundleName: string | null): Promise<void> {
-    const entries = await readdir(join(worktree.path, folder), { withFileTypes: true }).catch(
-      expecting(['ENOENT'], []),
-    );
+    const entries = await readdir(join(worktree.path, folder), { withFileTypes: true });
     const names = entries.map(({ name }) => name);
-    if (!heldFolders.has(folder) && holdsDependencies('', names)) return;
+    const dependencies = new Set(dependenciesIn(names));
+    // A Python environment ignores itself with a file of its own.
+    if (dependencies.has('pyvenv.cfg')) dependencies.add('.gitignore');
     for (const entry of entries) {
       const path = posix.join(folder, entry.name);
+      if (isAmong(theApps, path) || (dependencies.has(entry.name) && !heldFolders.has(path))) continue;
+      const name = bundleName ?? (entry.isDirectory() ? `${path}/` : path);
       if (entry.name === '.git') {
-        if (folder !== '.' && entry.isDirectory() && !isFromSetup(await lstat(join(worktree.path, path))))
-          repositories.push(folder);
-      } else if (isAmong(theApps, path) || holdsDependencies(entry.name)) continue;
-      else if (!entry.isDirectory()) {
-        if (!heldFiles.has(path) && !isOutputFile(entry.name)) await addFile(path, bundleName ?? path);
-      } else if (heldFolders.has(path)) await walk(path, null);
-      else if (!holdsOutput(path, names)) await walk(path, bundleName ?? `${path}/`);
+        if (entry.isDirectory() && !isFromSetup(await lstat(join(worktree.path, path)))) repositories.push(folder);
+      } else if (!entry.isDirectory()) {
+        if (!heldFiles.has(path) && !isOutputFile(entry.name)) await addFile(path, name).catch(unreadable(path, name));
+      } else if (heldFolders.has(path)) await walk(path, null).catch(expecting(['ENOENT'], undefined));
+      else if (!holdsOutput(path, names)) await walk(path, name).catch(unreadable(path, name));
     }
   }
 

@@ -2,28 +2,24 @@ import { mkdir, rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { isUpkeep } from '@shared/steps';
 import { someOf } from '@shared/text';
-import { tooLargeInWords, type Bundle } from '../core/saving';
+import { unsavedInWords, type Bundle } from '../core/saving';
 import { ownItems } from '../core/task';
 import { clearLocks } from '../git/branch';
 import { deleteRefs } from '../git/refs';
 import { deleteBranch, removeWorktree, type Worktree } from '../git/worktree';
 import { mendHooks } from '../runs/hooks';
 import type { TaskContext } from '../state/services';
-import { hideControlFiles } from './control-files';
-import { tell } from './notices';
+import { tell } from '../state/notices';
 import { latestRef, rescue, savedName, type Rescued } from './rescue';
 import { savedFiles } from './saved';
 import { closeShell } from './shell';
-import { mend } from './take-up';
-import { finishTakingBack } from './traces';
+import { tidy } from './take-up';
 import { asidePath, changingRepository, changingWorkspace, existingWorktree } from './worktrees';
 
 /** The worktree's processes must be dead. */
 async function saveAll(context: TaskContext, worktree: Worktree, name: string): Promise<Rescued> {
   await clearLocks(worktree);
-  await mend(context, worktree);
-  await hideControlFiles(context, worktree);
-  await finishTakingBack(context, worktree);
+  await tidy(context, worktree);
   return rescue(context, worktree, name);
 }
 
@@ -34,7 +30,7 @@ async function remove(context: TaskContext, worktree: Worktree): Promise<void> {
 
 async function moveAside(context: TaskContext, { path }: Worktree, bundles: Bundle[]): Promise<void> {
   const aside = asidePath(path);
-  await tell(context, { kind: 'moved-aside', message: `${tooLargeInWords(bundles)} It has been moved to ${aside}.` });
+  await tell(context, { kind: 'moved-aside', message: `${unsavedInWords(bundles)} It has been moved to ${aside}.` });
   for (const bundle of bundles) {
     await mkdir(dirname(join(aside, bundle.path)), { recursive: true });
     await rename(join(path, bundle.path), join(aside, bundle.path));
@@ -50,9 +46,9 @@ export async function removeItemWorktree(
   const worktree = existingWorktree({ ...context, task: await context.tasks.get(context.task.id) }, itemId);
   const branch = worktree?.branch;
   if (!worktree || !branch) return;
-  const { tooLarge } = await saveAll(context, worktree, savedName('items'));
+  const { unsaved } = await saveAll(context, worktree, savedName('items'));
   // The item may be begun afresh, so its place has to be cleared in any case.
-  if (tooLarge.length > 0) await moveAside(context, worktree, tooLarge);
+  if (unsaved.length > 0) await moveAside(context, worktree, unsaved);
   await remove(context, worktree);
   if (keepBranch) return;
   await deleteRefs(worktree.repo, [latestRef(context, worktree)]);
@@ -62,9 +58,9 @@ export async function removeItemWorktree(
 /** Returns whether the worktree may go. */
 async function saveAndTell(context: TaskContext, worktree: Worktree): Promise<boolean> {
   const saved = savedName('removed');
-  const { state, tooLarge } = await saveAll(context, worktree, saved);
-  if (tooLarge.length > 0) {
-    await tell(context, { kind: 'too-large', message: `${tooLargeInWords(tooLarge)} So ${worktree.path} stays.` });
+  const { state, unsaved } = await saveAll(context, worktree, saved);
+  if (unsaved.length > 0) {
+    await tell(context, { kind: 'too-large', message: `${unsavedInWords(unsaved)} So ${worktree.path} stays.` });
     return false;
   }
   const files = await savedFiles(context, state);
@@ -76,9 +72,9 @@ async function saveAndTell(context: TaskContext, worktree: Worktree): Promise<bo
 /**
  * Saves and removes all of a task's worktrees. Its branch stays, and `ensureWorktree` brings everything back.
  * If the task has been put to work meanwhile, nothing is removed. Returns whether its worktrees are gone.
- * `unsaved` is for a worktree that a person has agreed to lose.
+ * `isAgreed` is for a worktree that a person has agreed to lose.
  */
-export function removeWorkspace(given: TaskContext, { unsaved = false } = {}): Promise<boolean> {
+export function removeWorkspace(given: TaskContext, { isAgreed = false } = {}): Promise<boolean> {
   return changingWorkspace(given, async (context) => {
     const { task, tasks } = context;
     if (!task.jobs.every(({ step }) => isUpkeep(step))) return false;
@@ -87,7 +83,7 @@ export function removeWorkspace(given: TaskContext, { unsaved = false } = {}): P
     for (const { id } of ownItems(task))
       if (existingWorktree(context, id)) await removeItemWorktree(context, id, { keepBranch: true });
     const worktree = existingWorktree(context);
-    if (worktree && !unsaved && !(await saveAndTell(context, worktree))) return false;
+    if (worktree && !isAgreed && !(await saveAndTell(context, worktree))) return false;
     if (worktree) await remove(context, worktree);
     await tasks.dispatch(task.id, { type: 'worktree-removed' });
     return true;

@@ -2,8 +2,8 @@ import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { splitAtLimit, type Bundle, type SavedKind } from '../core/saving';
-import { clearLocks, headHistory } from '../git/branch';
-import { hide, restoreLifted } from '../git/hidden';
+import { branchIn, clearLocks, headHistory } from '../git/branch';
+import { hiddenIn, hide, restoreLifted } from '../git/hidden';
 import { commitFiles, filesIn } from '../git/loose-files';
 import { ownRef, resolveRef } from '../git/refs';
 import { git, linesOf } from '../git/run';
@@ -43,12 +43,12 @@ export const savedName = (kind: SavedKind, id: string | number = newId()): strin
 
 export interface Rescued {
   state: string;
-  tooLarge: Bundle[];
+  unsaved: Bundle[];
 }
 
 /**
  * Saves all that a worktree holds under a ref of the task's. Every removal and every reset comes through here first.
- * It throws if anything cannot be saved, apart from ignored files beyond the limit, which it returns.
+ * It throws if anything cannot be saved, apart from ignored files that are too large or unreadable, which it returns.
  */
 export async function rescue(context: TaskContext, worktree: Worktree, name: string): Promise<Rescued> {
   const { id, plan } = context.task;
@@ -60,7 +60,7 @@ export async function rescue(context: TaskContext, worktree: Worktree, name: str
     held = held.concat((await filesIn(submodule.path, saved ?? 'HEAD')).map((file) => `${submodule.place}/${file}`));
   }
   const { bundles, repositories } = await findIgnored(context, worktree, held);
-  const { taken, tooLarge } = splitAtLimit(bundles);
+  const { taken, unsaved } = splitAtLimit(bundles);
   const files = taken.flatMap((bundle) => bundle.files);
   const ignored = files.length > 0 ? await commitFiles(worktree, files) : undefined;
 
@@ -70,13 +70,16 @@ export async function rescue(context: TaskContext, worktree: Worktree, name: str
     if (saved) histories.push(saved.commit);
   }
   const refs = [ownRef(id, name), latestRef(context, worktree)];
-  return { state: await saveTree(worktree, tree, refs, { ...parts, ignored, histories }), tooLarge };
+  return {
+    state: await saveTree(worktree, tree, refs, { ...parts, ignored, histories, hidden: hiddenIn(worktree).paths }),
+    unsaved,
+  };
 }
 
 /** The same before a reset, which may take away the rule that ignores what was too large. That is hidden instead. */
 export async function rescueBeforeReset(context: TaskContext, worktree: Worktree, name: string): Promise<string> {
-  const { state, tooLarge } = await rescue(context, worktree, name);
-  const paths = tooLarge.map(({ path }) => path.replace(/\/$/, ''));
+  const { state, unsaved } = await rescue(context, worktree, name);
+  const paths = unsaved.map(({ path }) => path.replace(/\/$/, ''));
   await hide(worktree, paths, await userEnvironment());
   return state;
 }
@@ -95,10 +98,13 @@ export async function undoHalfDone(context: TaskContext, worktree: Worktree): Pr
   await restoreLifted(worktree);
   const before = readRecord(undoFile(worktree), z.string());
   if (!before) return;
-  await clearLocks(worktree);
-  await rescueBeforeReset(context, worktree, savedName('interrupted'));
-  await returnToState(worktree, before);
-  await saveLatest(context, worktree);
+  // If a person has gone on from there on another branch, a reset would move that. The earlier state stays saved.
+  if (branchIn(worktree) === worktree.branch) {
+    await clearLocks(worktree);
+    await rescueBeforeReset(context, worktree, savedName('interrupted'));
+    await returnToState(worktree, before);
+    await saveLatest(context, worktree);
+  }
   await rm(undoFile(worktree));
 }
 

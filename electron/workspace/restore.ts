@@ -1,14 +1,17 @@
 import { isIteration } from '@shared/steps';
 import { someOf } from '@shared/text';
 import { itemOf } from '../core/task';
+import { hide } from '../git/hidden';
 import { ownRef, resolveRef, setRef } from '../git/refs';
 import { git, linesOf } from '../git/run';
+import { partsOf } from '../git/saved-state';
 import { applySnapshot } from '../git/snapshot';
 import { restoreInner, submodulesOf } from '../git/submodules';
 import type { Worktree, WorktreePlace } from '../git/worktree';
+import { userEnvironment } from '../runners/environment';
 import type { TaskContext } from '../state/services';
 import { fingerprint } from '../support/ids';
-import { tell } from './notices';
+import { tell } from '../state/notices';
 import { latestRef, savedName } from './rescue';
 import { savedFiles } from './saved';
 
@@ -36,21 +39,30 @@ async function restoreReleasedSubmodules({ task }: TaskContext, worktree: Worktr
   }
 }
 
-export async function restoreSaved(context: TaskContext, worktree: Worktree, saved: string): Promise<void> {
-  await applySnapshot(worktree, saved);
-  if (saved === (await resolveRef(worktree.repo, ownRef(context.task.id, RELEASED))))
-    await restoreReleasedSubmodules(context, worktree);
-  await setRef(worktree.repo, latestRef(context, worktree), saved);
-}
-
-/** Files that were saved on another commit than the branch now has are a person's to put back. */
-export async function tellNotRestored(context: TaskContext, { repo }: Worktree, state: string): Promise<void> {
-  const files = await savedFiles(context, state);
-  if (files.length === 0) return;
+/** Names a state, unless it has a name already, and says on the card that it is still there to be had. */
+async function tellNotRestored(context: TaskContext, state: string, message: string): Promise<void> {
+  const repo = context.project.path;
   const own = ownRef(context.task.id, '');
   const args = ['for-each-ref', '--format=%(refname:lstrip=3)', '--points-at', state, `${own}removed`, own + RELEASED];
   const [saved = savedName('removed')] = linesOf(await git(repo, args));
   await setRef(repo, own + saved, state);
-  const message = `The branch has moved since its worktree went, so these stay saved and were not put back: ${someOf(files)}.`;
   await tell(context, { kind: 'not-restored', message, saved });
+}
+
+/** Puts a state into a worktree that has just been made. One from another commit is a person's to put back. */
+export async function restoreSaved(context: TaskContext, worktree: Worktree, state: string): Promise<void> {
+  const { repo, path } = worktree;
+  await hide(worktree, (await partsOf(repo, state)).hidden ?? [], await userEnvironment());
+  if ((await resolveRef(path, 'HEAD')) !== (await resolveRef(repo, `${state}^`))) {
+    const files = await savedFiles(context, state);
+    const message = `The branch has moved since its worktree went, so these stay saved and were not put back: ${someOf(files)}.`;
+    if (files.length > 0) await tellNotRestored(context, state, message);
+    return;
+  }
+  const failed = await applySnapshot(worktree, state);
+  const message = `The submodule ${someOf(failed)} could not be cloned, so its work stays saved and was not put back.`;
+  if (failed.length > 0) await tellNotRestored(context, state, message);
+  if (state === (await resolveRef(repo, ownRef(context.task.id, RELEASED))))
+    await restoreReleasedSubmodules(context, worktree);
+  await setRef(repo, latestRef(context, worktree), state);
 }

@@ -1,5 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { someOf } from '@shared/text';
 import type { ChangedFile, Saved, SavedPiece } from '@shared/views';
 import { SAVED_KINDS, type SavedKind } from '../core/saving';
 import { isMerged, refuse } from '../core/task';
@@ -60,7 +61,26 @@ const pathsOf = (pieces: SavedPiece[]): string[] =>
 export const savedFiles = async (context: TaskContext, state: string): Promise<string[]> =>
   pathsOf(await piecesOf(context, state));
 
-type Listed = Omit<Saved, 'files'> & { state: string };
+async function othersIn({ project: { path: repo } }: TaskContext, state: string): Promise<string[]> {
+  const { staged, merge, submodules = [], histories = [] } = await partsOf(repo, state);
+  const onlyStaged = staged && !merge ? await changedPaths(repo, `${state}^`, staged) : [];
+  const editedSince = staged && onlyStaged.length > 0 ? await changedPaths(repo, staged, state) : [];
+  const versions = onlyStaged.filter((path) => editedSince.includes(path));
+  return [
+    ...submodules.map(({ place, head }) => `the submodule ${place} at ${head.slice(0, 7)}`),
+    ...(histories.length > 0
+      ? [
+          `commits on no branch (${someOf(
+            histories.map((tip) => tip.slice(0, 7)),
+            3,
+          )})`,
+        ]
+      : []),
+    ...(versions.length > 0 ? [`the staged version of ${someOf(versions, 3)}`] : []),
+  ];
+}
+
+type Listed = Omit<Saved, 'files' | 'others'> & { state: string };
 
 async function savedRefs({ task, project }: TaskContext): Promise<Listed[]> {
   const prefix = ownRef(task.id, '');
@@ -85,8 +105,11 @@ export async function listSaved(context: TaskContext): Promise<Saved[]> {
   const seen = new Set<string>();
   for (const { state, ...saved } of (await savedRefs(context)).sort((a, b) => b.savedAt - a.savedAt)) {
     const pieces = await piecesOf(context, state);
-    if (saved.canReturn || pieces.some(({ to }) => !seen.has(to))) listed.push({ ...saved, files: pathsOf(pieces) });
-    for (const { to } of pieces) seen.add(to);
+    const others = await othersIn(context, state);
+    const contents = [...pieces.map(({ to }) => to), ...others];
+    if (saved.canReturn || contents.some((each) => !seen.has(each)))
+      listed.push({ ...saved, files: pathsOf(pieces), others });
+    for (const each of contents) seen.add(each);
   }
   return listed;
 }

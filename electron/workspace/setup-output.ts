@@ -1,3 +1,4 @@
+import { isInstalled } from '../formats/generated';
 import { hide } from '../git/hidden';
 import { literal } from '../git/run';
 import { untrackedFiles } from '../git/status';
@@ -5,12 +6,11 @@ import type { Worktree } from '../git/worktree';
 import { userEnvironment } from '../runners/environment';
 import { setupRecord, updateSetupRecord } from './setup-record';
 
-const DEPENDENCY_FOLDER = /(?:^|\/)(?:node_modules|\.?venv|vendor|target|__pycache__|\.bundle|\.gradle|\.yarn)\/$/;
 const MANY_FILES = 200;
 
 /** A folder is hidden whole only if it holds dependencies. In any other, the agent may put work of its own. */
 async function pathsToHide(worktree: Worktree, made: string): Promise<string[]> {
-  const isOpen = made.endsWith('/') && !DEPENDENCY_FOLDER.test(made);
+  const isOpen = made.endsWith('/') && !isInstalled(made);
   const files = isOpen ? await untrackedFiles(worktree, '--', literal(made)) : null;
   return (files && files.length <= MANY_FILES ? files : [made]).map((path) => path.replace(/\/$/, ''));
 }

@@ -3,11 +3,13 @@ import { join } from 'node:path';
 import type { CommitRange } from '@shared/model/phase';
 import { someOf } from '@shared/text';
 import { checksProofOf } from '../core/verification';
+import { dependencyFolderOf } from '../formats/generated';
 import { ownRef, resolveRef } from '../git/refs';
+import { untrackedFiles } from '../git/status';
 import { fetchCommit, hasEdits, isUnpushed, movedSubmodules, submodulesOf } from '../git/submodules';
 import type { Worktree } from '../git/worktree';
 import type { TaskContext } from '../state/services';
-import { tell } from './notices';
+import { tell } from '../state/notices';
 
 /** The submodules whose work a clone of the branch would lack, each with the reason in words. */
 export async function unpushedWork(worktree: Worktree, { from, to }: CommitRange): Promise<Map<string, string>> {
@@ -29,6 +31,18 @@ export async function unpushedWork(worktree: Worktree, { from, to }: CommitRange
       );
   }
   return found;
+}
+
+/** Set-up and checks leave files in submodules too, so new ones there are only warned of. */
+export async function newFilesInSubmodules(worktree: Worktree): Promise<string[]> {
+  const files: string[] = [];
+  for (const submodule of await submodulesOf(worktree)) {
+    const own = (await untrackedFiles(submodule)).filter((file) => !dependencyFolderOf(file));
+    for (const file of own) files.push(`${submodule.place}/${file}`);
+  }
+  return files.length > 0
+    ? [`A merge leaves out these new files in submodules, and saves them: ${someOf(files)}.`]
+    : [];
 }
 
 /** Once a merge has landed, gives the user's own submodules the commits that only the task has, and says to push them. */

@@ -1,5 +1,3 @@
-import { join } from 'node:path';
-import { z } from 'zod';
 import { someOf } from '@shared/text';
 import { sourceOf } from '../core/task';
 import { attachHead, branchIn, buildsOnBranch, mendBranch, unfinishedCommand } from '../git/branch';
@@ -10,28 +8,13 @@ import { committedHidden, scrubHidden } from '../git/scrub';
 import type { Worktree } from '../git/worktree';
 import type { TaskContext } from '../state/services';
 import { Halt } from '../support/errors';
-import { readRecord, writeRecord } from '../support/files';
 import { controlPaths, hideControlFiles } from './control-files';
 import { findFilesToCopy } from './copied-files';
-import { tell } from './notices';
+import { tell } from '../state/notices';
+import { hasRested } from './last-use';
 import { latestRef, rescue, savedName, undoHalfDone } from './rescue';
 import { hideWhatSetupMade } from './setup-output';
 import { finishTakingBack } from './traces';
-
-/** Jobs that follow each other faster than this leave a person no time to do anything between them. */
-const REST_MS = 2000;
-
-const usedSchema = z.object({ at: z.number(), queuedSince: z.number() });
-const usedFile = ({ gitDir }: Worktree): string => join(gitDir, 'ralphboard.used');
-
-/** Notes that the app knows all that the worktree holds just now. */
-export const noteUsed = ({ task }: TaskContext, worktree: Worktree): Promise<void> =>
-  writeRecord(usedFile(worktree), { at: Date.now(), queuedSince: task.queue.since });
-
-function hasRested({ task }: TaskContext, worktree: Worktree): boolean {
-  const used = readRecord(usedFile(worktree), usedSchema);
-  return !used || used.queuedSince !== task.queue.since || Date.now() - used.at > REST_MS;
-}
 
 /** Finishes or undoes whatever a crash has cut short in a worktree. */
 export async function mend(context: TaskContext, worktree: Worktree): Promise<void> {
@@ -40,6 +23,13 @@ export async function mend(context: TaskContext, worktree: Worktree): Promise<vo
   const made = await hideWhatSetupMade(worktree);
   const message = `Set-up was cut short. These are taken to be its files, and stay out of the commits: ${someOf(made)}.`;
   if (made.length > 0) await tell(context, { kind: 'left-out', message });
+}
+
+/** The same, and leaves the worktree with nothing in it but work, so that it can be saved or worked in. */
+export async function tidy(context: TaskContext, worktree: Worktree): Promise<void> {
+  await mend(context, worktree);
+  await hideControlFiles(context, worktree);
+  await finishTakingBack(context, worktree);
 }
 
 /** A person may have gone on with the work on another branch, which is followed. Anything else is theirs to end. */
@@ -90,9 +80,7 @@ export async function takeUp(
   { isToBeReset }: TakeUpOptions = {},
 ): Promise<void> {
   const mayHoldHandWork = !isToBeReset && hasRested(context, worktree);
-  await mend(context, worktree);
-  await hideControlFiles(context, worktree);
-  await finishTakingBack(context, worktree);
+  await tidy(context, worktree);
   await followPerson(context, worktree);
   if (!mayHoldHandWork) return;
   await scrubBranch(context, worktree);

@@ -12,7 +12,7 @@ import { workingTree } from '../git/staging';
 import { hurried, type Worktree } from '../git/worktree';
 import type { TaskContext } from '../state/services';
 import { isAmong, readRecord, writeRecord } from '../support/files';
-import { tell } from './notices';
+import { tell } from '../state/notices';
 import { rescueBeforeReset, savedName } from './rescue';
 
 /** Kept in the worktree's git folder from before a step that reads until its changes have been taken back. */

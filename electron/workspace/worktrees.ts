@@ -21,10 +21,10 @@ import { Halt } from '../support/errors';
 import { put, removeTree } from '../support/files';
 import { fingerprint } from '../support/ids';
 import { hideControlFiles } from './control-files';
-import { tell } from './notices';
+import { tell } from '../state/notices';
 import { latestRef } from './rescue';
-import { lastSaved, restoreSaved, tellNotRestored } from './restore';
-import { noteUsed } from './take-up';
+import { lastSaved, restoreSaved } from './restore';
+import { noteUsed } from './last-use';
 
 const branchName = ({ id, brief }: Task): string =>
   `ralphboard/${[slug(brief.title), id.slice(0, 6)].filter(Boolean).join('-')}`;
@@ -113,7 +113,7 @@ async function recreate(cancellable: TaskContext, itemId: string | null): Promis
   await put(unfinishedMark(place), '');
   const worktree = await add(context, place, tip ? null : savedOn);
   await hideControlFiles(context, worktree);
-  if (saved && savedOn) await (savedOn === (tip ?? savedOn) ? restoreSaved : tellNotRestored)(context, worktree, saved);
+  if (saved && savedOn) await restoreSaved(context, worktree, saved);
   await rm(unfinishedMark(place));
   return existingWorktree(cancellable, itemId);
 }

@@ -2,7 +2,7 @@ import { Archive, ArchiveRestore, ArrowLeft, FileDiff, FolderOutput, History } f
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import type { TaskView } from '@shared/task-view';
-import { count, slug, someOf } from '@shared/text';
+import { capitalised, count, slug, someOf } from '@shared/text';
 import type { Saved, SavedPiece } from '@shared/views';
 import { call, desktop } from '../state/api';
 import { useAttempt } from '../state/attempt';
@@ -50,13 +50,11 @@ function Row({ task, saved, onDiff }: { task: TaskView; saved: Saved; onDiff(): 
         <h3 className="font-medium">{saved.label}</h3>
         <time className="text-muted shrink-0 text-xs tabular-nums">{when(saved.savedAt)}</time>
       </div>
-      <p className="text-muted text-xs wrap-anywhere" title={saved.ref}>
-        {hasFiles ? (
-          <span className="font-mono">{someOf(saved.files)}</span>
-        ) : (
-          'An earlier point of the work as it now stands.'
-        )}
-      </p>
+      <div className="text-muted text-xs wrap-anywhere" title={saved.ref}>
+        {hasFiles && <p className="font-mono">{someOf(saved.files)}</p>}
+        {saved.others.length > 0 && <p>{capitalised(saved.others.join('; '))}.</p>}
+        {!hasFiles && saved.others.length === 0 && <p>An earlier point of the work as it now stands.</p>}
+      </div>
       <div className="-ml-2 flex flex-wrap gap-1">
         {saved.canReturn && (
           <Button {...button} icon={History} onClick={() => void run(() => returnTo(task, saved))}>

@@ -11,8 +11,13 @@ import { tell, type Cli } from '../session';
 function describeSaved(all: Saved[]): string {
   if (all.length === 0) return 'Nothing is saved besides its checkpoints.';
   const ago = (time: number): string => `${formatElapsed(Date.now() - time)} ago`;
-  const rows = all.map(({ name, savedAt, label, files }) => [name, ago(savedAt), label, someOf(files, 4)]);
-  return table([['NAME', 'SAVED', 'WHY', 'FILES'], ...rows]);
+  const rows = all.map(({ name, savedAt, label, files, others }) => [
+    name,
+    ago(savedAt),
+    label,
+    someOf([...files, ...others], 4),
+  ]);
+  return table([['NAME', 'SAVED', 'WHY', 'HOLDS'], ...rows]);
 }
 
 const describeStorage = (storage: Storage): string =>

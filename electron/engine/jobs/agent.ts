@@ -21,7 +21,7 @@ import { chooseAgent, runAgent, type AgentOutcome, type ChosenAgent } from '../.
 import { recorded, recordUsage } from '../../runs/record';
 import { Superseded, taskContext, type JobContext } from '../../state/services';
 import { readText } from '../../support/files';
-import { watchingBase } from '../../watchers/base-writes';
+import { watchingBase } from '../../runs/base-writes';
 import { watchForPlan } from '../../watchers/plan-draft';
 import { lookAtUpstream } from '../../watchers/upstream';
 import { checkpoint, requireIntact } from '../../workspace/checkpoint';

@@ -19,7 +19,7 @@ import { agentsCommitMessage, forgetCommitMessage } from '../../workspace/messag
 import { noteLatest } from '../../workspace/rescue';
 import { readyWorktree } from '../../workspace/setup';
 import { setupRecord } from '../../workspace/setup-record';
-import { unpushedWork } from '../../workspace/submodule-work';
+import { newFilesInSubmodules, unpushedWork } from '../../workspace/submodule-work';
 
 async function findWarnings(
   { task, project, settings }: JobContext,
@@ -58,7 +58,9 @@ export async function checkJob(context: JobContext<'check'>): Promise<CheckResul
   const outcomes = job.isolated ? ran : await compareWithBase(context, ran, forkPoint);
   const files = item ? [] : await changedFiles(worktree.path, forkPoint, commit);
   const unpushed = await unpushedWork(worktree, range);
-  const warnings = item ? [] : [...unpushed.values(), ...(await findWarnings(context, range, files))];
+  const warnings = item
+    ? []
+    : [...unpushed.values(), ...(await newFilesInSubmodules(worktree)), ...(await findWarnings(context, range, files))];
   const inputs = { commands, base: settings.base };
   const hasWork = files.some(({ path }) => !isBookkeeping(task, path)) && tree !== setupRecord(worktree).tree;
   return {

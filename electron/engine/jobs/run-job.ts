@@ -1,7 +1,7 @@
 import { AGENT_STEPS, type AgentStep, type AppStep, type Step } from '@shared/steps';
 import type { Results } from '../../core/results';
 import type { JobContext } from '../../state/services';
-import { noteUsed } from '../../workspace/take-up';
+import { noteUsed } from '../../workspace/last-use';
 import { existingWorktree } from '../../workspace/worktrees';
 import { agentJob } from './agent';
 import { checkJob } from './check';

@@ -1,6 +1,6 @@
 import type { Notice } from '@shared/model/notice';
 import type { NoticeKind } from '@shared/notices';
-import type { TaskContext } from '../state/services';
+import type { TaskContext } from './services';
 
 export const tell = ({ tasks, task }: TaskContext, notice: Notice): Promise<unknown> =>
   tasks.dispatch(task.id, { type: 'noticed', notice });

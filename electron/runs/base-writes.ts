@@ -9,7 +9,7 @@ import { git, linesOf } from '../git/run';
 import { checkoutOf, type Worktree } from '../git/worktree';
 import type { Env } from '../runners/environment';
 import type { TaskContext } from '../state/services';
-import { tell } from '../workspace/notices';
+import { tell } from '../state/notices';
 
 const COMMITTING = /"event":"cmd_name".*"name":"(?:commit|merge|cherry-pick|revert|am|pull|rebase)"/;
 
