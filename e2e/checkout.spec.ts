@@ -175,3 +175,27 @@ test('a hook that the user writes after a crash in set-up stays', async ({ board
   await board.ok('status');
   expect(existsSync(join(board.repo, '.git/hooks/pre-commit'))).toBe(true);
 });
+
+test('a merge that is killed between the files and the branch leaves the checkout as it was', async ({ board }) => {
+  await board.project(undefined, '--check', 'true');
+  const { id } = await board.quick();
+  const [hanging, go, refused] = ['hanging', 'go', 'refused'].map(board.flag);
+  const refuse = `touch "${hanging}"; until [ -f "${go}" ]; do sleep 0.05; done; touch "${refused}"; exit 1`;
+  board.write({ '.git/hooks/reference-transaction': `#!/bin/sh\nif grep -q refs/heads/main; then ${refuse}; fi\n` });
+  const before = checkoutState(board);
+  const merging = board.run(['merge', id]);
+  await board.reached();
+  await board.crash();
+  await merging;
+  board.raise('go');
+  await board.reached('refused');
+  expect([(await board.show(id)).merged, checkoutState(board)]).toEqual([false, before]);
+});
+
+test('a commit that a person makes after deleting the branch is joined to its history', async ({ board }) => {
+  await board.project(undefined, '--check', 'true');
+  const { id, branch, worktree } = await board.quick();
+  board.shell(`git update-ref -d refs/heads/${branch}; touch mine.txt; git add -A; git commit -qm Mine`, worktree);
+  await board.ok('merge', id, '--yes');
+  expect(board.files('main').sort()).toEqual([`${id}-1.txt`, 'README.md', 'mine.txt'].sort());
+});

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { CARD_VERSION, type Card } from '@shared/card';
 import type { Run } from '@shared/model/run';
@@ -5,6 +6,7 @@ import { appStep, isAgentStep, STEPS } from '@shared/steps';
 import { isActive } from '@shared/task-view';
 import { agentNamed } from '../agents/registry';
 import { Transcript } from '../agents/transcript';
+import { undoHalfMove } from '../git/fast-forward';
 import { finishRemovals, uncancellable } from '../git/worktree';
 import { FileFollower } from '../runners/follow';
 import { reapFolder } from '../runners/registry';
@@ -96,6 +98,8 @@ export async function recover(services: Services, supervisor: Supervisor, watche
   for (const tree of survivors.flat()) supervisor.waitFor(tree);
 
   await finishRemovals(home.worktrees).catch(services.log.catching('A removed worktree could not be deleted'));
+  for (const { path } of projects.all.filter((project) => existsSync(project.path)))
+    await undoHalfMove(path).catch(services.log.catching('A checkout could not be put back'));
   await ensureCardsCurrent(services);
   for (const run of await runs.unfinished()) await closeRun(services, run);
   await dailySpend.refresh();

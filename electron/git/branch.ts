@@ -29,10 +29,20 @@ export function headHistory({ gitDir }: Worktree): { commit: string; action: str
     .filter(({ commit }) => !/^0*$/.test(commit));
 }
 
+/** A commit made while the branch was deleted has no parent. What it holds becomes staged work on the old branch. */
+async function rejoinHistory(worktree: Worktree, branch: string): Promise<void> {
+  const history = headHistory(worktree);
+  const at = history.findLastIndex(({ action }) => action.startsWith('commit (initial)'));
+  const [before, root] = [history[at - 1]?.commit, history[at]?.commit];
+  if (!before || !root || !(await isAncestor(worktree.path, root, 'HEAD'))) return;
+  if (!(await isAncestor(worktree.path, before, 'HEAD'))) await setRef(worktree.path, branchRef(branch), before);
+}
+
 /** Makes the worktree's branch again, where it last stood, if its ref has been deleted. */
 export async function mendBranch(worktree: Worktree, fallback: string): Promise<void> {
   const { path, branch } = worktree;
   if (!branch || branchIn(worktree) !== branch) return;
+  await rejoinHistory(worktree, branch);
   // A branch in use is nearly always a file, which spares asking git.
   if (existsSync(join(sharedGitDir(worktree), branchRef(branch))) || (await resolveRef(path, 'HEAD'))) return;
   await setRef(path, branchRef(branch), headHistory(worktree).at(-1)?.commit ?? fallback);

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { previewMerge } from './conflicts';
-import { fastForward, holdsWork, requireNoOverlap } from './merge';
+import { fastForward } from './fast-forward';
+import { holdsWork, requireNoOverlap } from './merge';
 import { repository } from './testing/repository';
 
 test('a preview names the conflicts, and a bad ref is an error rather than one', async () => {

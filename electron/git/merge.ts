@@ -73,21 +73,3 @@ export async function requireNoOverlap(
     );
   }
 }
-
-/**
- * Moves the base forward to `ref`, and with it the checkout that has it, if any. Git refuses anything else.
- * It cannot be cancelled, since that could leave the user's checkout half updated.
- */
-export async function fastForward(repo: string, base: string, ref: string): Promise<void> {
-  const checkout = await checkoutOf(repo, base);
-  const args = checkout
-    ? ['merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', ref]
-    : ['fetch', '--no-tags', '--no-write-fetch-head', '.', `${ref}:${branchRef(base)}`];
-  const staged = async (): Promise<string | null> => checkout && git(checkout, ['diff-index', '--cached', 'HEAD']);
-  const stagedBefore = await staged();
-  const result = await runGit(checkout ?? repo, args, { expect: 'any' });
-  if (await isAncestor(repo, ref, branchRef(base))) return;
-  // Git updates the files first, and does not put them back if the branch then cannot be moved.
-  if (checkout && (await staged()) !== stagedBefore) await git(checkout, ['read-tree', '-m', '-u', ref, 'HEAD']);
-  throw new Refusal(`${base} could not be updated. ${outputOf(result)}`);
-}

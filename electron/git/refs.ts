@@ -1,3 +1,4 @@
+import { Refusal } from '@shared/refusal';
 import { APP_IDENTITY } from './identity';
 import { git, linesOf, runGit, succeeds } from './run';
 
@@ -44,7 +45,11 @@ export function commitTree(cwd: string, tree: string, parents: string[], message
 export const isAncestor = (cwd: string, older: string, newer: string): Promise<boolean> =>
   succeeds(cwd, ['merge-base', '--is-ancestor', older, newer]);
 
-export const mergeBase = (cwd: string, a: string, b: string): Promise<string> => git(cwd, ['merge-base', a, b]);
+export async function mergeBase(cwd: string, a: string, b: string): Promise<string> {
+  const found = await git(cwd, ['merge-base', a, b], { expect: [1] });
+  if (!found) throw new Refusal("The task's branch shares no history with its base. Resume it, or rewind it.");
+  return found;
+}
 
 export const deleteRef = (cwd: string, ref: string): Promise<string> => git(cwd, ['update-ref', '-d', ref]);
 

@@ -1,5 +1,6 @@
 import { refuse } from '../core/task';
-import { fastForward, requireNoOverlap } from '../git/merge';
+import { fastForward } from '../git/fast-forward';
+import { requireNoOverlap } from '../git/merge';
 import { branchRef, isAncestor, ownRef } from '../git/refs';
 import { fetchBranch } from '../git/remote';
 import { remoteFor } from '../git/repository';
