@@ -199,3 +199,21 @@ test('a commit that a person makes after deleting the branch is joined to its hi
   await board.ok('merge', id, '--yes');
   expect(board.files('main').sort()).toEqual([`${id}-1.txt`, 'README.md', 'mine.txt'].sort());
 });
+
+test('a merge whose git dies among the files of the checkout is taken back', async ({ board }) => {
+  const die = board.flag('die');
+  board.git('config', 'filter.fatal.smudge', `if [ "$PWD" = "${board.repo}" -a -f "${die}" ]; then exit 1; fi; cat`);
+  board.shell('git config filter.fatal.clean cat; git config filter.fatal.required true');
+  board.commit({ '.gitattributes': 'y.txt filter=fatal\n' });
+  await board.project(
+    (a) => (['README.md', 'new/a.txt', 'y.txt'].forEach((file) => a.write(file)), a.done()),
+    '--check',
+    'true',
+  );
+  const { id } = await board.quick();
+  board.raise('die');
+  const before = checkoutState(board);
+  expect([await board.refused('merge', id), checkoutState(board)]).toEqual([expect.stringContaining('y.txt'), before]);
+  board.lower('die');
+  expect((await board.ok('merge', id)).merged).toBe(true);
+});

@@ -195,3 +195,15 @@ test('saved refs are shown, and those of finished cards are freed after saying w
   expect((await board.ok('task', 'restore', done.id)).verified).toBe(true);
   expect(await board.refused('rewind', done.id, '1')).toContain('no checkpoint');
 });
+
+test("files come back in plain text under a git-crypt rule that only the task's branch has", async ({ board }) => {
+  board.git('crypt', 'init');
+  board.commit({ '.gitattributes': '*.key filter=git-crypt\n' });
+  await board.project((a) => (a.write('.gitattributes', '*.sec filter=git-crypt\n'), a.done()), '--check', 'true');
+  const { id, worktree } = await board.quick();
+  board.write({ 'draft.sec': 'plain' }, worktree);
+  await board.ok('task', 'delete', id, '--yes');
+  await board.ok('task', 'restore', id);
+  await board.ok('saved', id, (await board.ok('saved', id))[0].name, '--put-back');
+  expect(board.read(join(worktree, 'draft.sec'))).toBe('plain');
+});

@@ -53,7 +53,8 @@ test('a worktree with more ignored data than is saved stays, until the user agre
   const { id, worktree } = await running(board, 'mkdir data; touch data/huge.bin a.txt');
   truncateSync(join(worktree, 'data/huge.bin'), 150_000_000);
   expect(noticesOf(await board.ok('merge', id))).toMatch(/data\/ \(150 MB\).*100 MB/);
-  await board.ok('storage', '--free', '--yes');
+  expect(await board.ok('storage', '--free')).toMatchObject({ logBytes: 0, freeableBytes: 0 });
+  await board.ok('dismiss', id);
   expect(await board.refused('storage', '--free-saved')).toContain('data/ (150 MB)');
   expect(existsSync(join(worktree, 'data/huge.bin'))).toBe(true);
   await board.ok('storage', '--free-saved', '--yes');
@@ -420,4 +421,65 @@ test('a branch that a person makes after a crash in a rewind is not reset', asyn
   );
   await board.wait(id);
   expect(board.git('log', '-1', '--format=%s', 'mine')).toBe('Mine');
+});
+
+test('a new file in a copied folder is saved, and the copied ones are not', async ({ board }) => {
+  board.write({ 'notes/todo.md': 'copied' });
+  await board.project(shell, '--check', 'true', '--copy', 'notes');
+  const { id } = await running(board, 'echo design > notes/new.md; touch a.txt');
+  expect([noticesOf(await board.ok('merge', id)), isHeld(board, 'copied')]).toEqual([
+    expect.stringContaining('notes/new.md'),
+    false,
+  ]);
+});
+
+test("an update keeps the base's newer submodule commit, and the edits in the submodule", async ({ board }) => {
+  const library = addSubmodule(board);
+  await board.project(shell, '--check', 'true');
+  const { id, branch, worktree } = await running(board, 'echo patched > vendor/lib.txt; touch a.txt');
+  board.shell('touch second; git add .; git commit -qm Second', library);
+  board.shell('git -C vendor pull -q; git commit -qam Bump');
+  await board.after('resolve', id);
+  expect([board.git('rev-parse', `${branch}:vendor`), board.read(join(worktree, 'vendor/lib.txt'))]).toEqual([
+    board.git('rev-parse', 'main:vendor'),
+    'patched\n',
+  ]);
+});
+
+test("the trash gives back a submodule's branches and stashes", async ({ board }) => {
+  addSubmodule(board);
+  await board.project(undefined, '--check', 'true');
+  const { id, worktree } = await board.quick();
+  const vendor = join(worktree, 'vendor');
+  board.shell(
+    'for n in 1 2; do git switch -qc b$n; git commit -q --allow-empty -m $n; echo $n > lib.txt; git stash -q; done',
+    vendor,
+  );
+  const state = () => ['branch --list b? -v', 'stash list'].map((words) => board.gitIn(vendor, ...words.split(' ')));
+  const before = state();
+  await board.ok('task', 'delete', id, '--yes');
+  await board.ok('task', 'restore', id);
+  expect(state()).toEqual(before);
+});
+
+test('the trash gives back drafts outside a sparse cone, and work on a branch that builds on the task', async ({
+  board,
+}) => {
+  board.commit({ 'in/a.txt': 'a', 'other/b.txt': 'b' });
+  board.git('sparse-checkout', 'set', 'in');
+  await board.project(undefined, '--check', 'true');
+  const { id, worktree } = await board.quick();
+  board.shell('git switch -qc polish; git commit -q --allow-empty -m Polish', worktree);
+  board.write({ 'other/b.txt': 'edited', 'other/new.txt': 'new' }, worktree);
+  await board.ok('task', 'delete', id, '--yes');
+  await board.ok('task', 'restore', id);
+  expect(['b.txt', 'new.txt'].map((name) => board.read(join(worktree, 'other', name)))).toEqual(['edited', 'new']);
+  expect(board.gitIn(worktree, 'log', '-1', '--format=%s')).toBe('Polish');
+});
+
+test('ignored files of an item that ran beside others are named on the card', async ({ board }) => {
+  board.commit({ '.gitignore': 'lib/\n', 'specs/x/tasks.md': '- [ ] 1.1 [P] One\n- [ ] 1.2 [P] Two\n' });
+  await board.project((a) => (a.write(`src/lib/${a.item}.js`), a.write(`${a.item}.txt`), a.done()));
+  const { id } = await board.ok('import', 'specs/x/tasks.md');
+  expect(noticesOf(await board.after('start', id))).toContain('src/lib/1.');
 });

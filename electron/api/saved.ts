@@ -1,6 +1,6 @@
 import { isMerged, refuse } from '../core/task';
-import { putBack } from '../workspace/put-back';
-import { exportSaved, findSaved, listSaved, piecesOf } from '../workspace/saved';
+import { exportSaved, putBack } from '../workspace/put-back';
+import { findSaved, listSaved, piecesOf } from '../workspace/saved';
 import { requireRepository } from '../workspace/worktrees';
 import { command, requireOnBoard } from './command';
 import { describe, findContext } from './lookup';

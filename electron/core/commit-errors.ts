@@ -1,15 +1,21 @@
 import type { CommitError } from '@shared/model/run';
 import type { Settings } from '@shared/model/settings';
 import type { Task } from '@shared/model/task';
-import { clipStart, fenced } from '@shared/text';
+import { clip, fenced } from '@shared/text';
 import { update, withWorkspace } from './task';
 import { halt } from './transitions';
 
 export const commitFeedback = ({ message }: CommitError): string =>
   `The last changes could not be committed. Deal with what this reports:\n\n${fenced(message)}`;
 
+/** A hook tends to say what is wrong first, and to sum up last. */
+function bothEnds(output: string): string {
+  const lines = output.split('\n').map((line) => clip(line, 300));
+  return (lines.length > 16 ? [...lines.slice(0, 8), '…', ...lines.slice(-8)] : lines).join('\n');
+}
+
 export const commitErrorInBrief = ({ kind, message }: CommitError): string =>
-  `${kind === 'conflict' ? 'The merge is not finished.' : 'Git refused to commit the work.'}\n${clipStart(message, 600)}`;
+  `${kind === 'conflict' ? 'The merge is not finished.' : 'Git refused to commit the work.'}\n${bothEnds(message)}`;
 
 /** Notes how an attempt to commit went. A conflict is shown for as long as it keeps the work from being committed. */
 export function withConflictsOf(task: Task, error: CommitError | null): Task {

@@ -6,7 +6,7 @@ import { move, reorder } from './commands/moves';
 import { runPipeline } from './commands/pipeline';
 import { approve, editPlan, replan, reviewNow } from './commands/plans';
 import { accept, note, redo, requestChanges, setParallel, verify } from './commands/rework';
-import { cancel, pause, resume, start, trash } from './commands/running';
+import { cancel, pause, restore, resume, start, trash } from './commands/running';
 import { withBlockRestated } from './dependencies';
 import type { Command, Fact, TaskEvent } from './events';
 import { interrupted, onJobFact, spent, worktreeMade } from './facts/jobs';
@@ -15,7 +15,7 @@ import { dropJobs } from './jobs';
 import { withNotice, withoutNotices } from './notices';
 import { beginMerge, beginOperation, beginUpdate, merged } from './operations';
 import { activityOf, columnOf, hasJobs, statusOf } from './status';
-import { isMerged, update, withWorkspace } from './task';
+import { update, withWorkspace } from './task';
 import { stopWith } from './transitions';
 import type { Context } from './types';
 
@@ -43,7 +43,7 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
     case 'delete':
       return trash(task, context);
     case 'restore':
-      return { ...(isMerged(task) ? task : withoutNotices(task, 'too-large', 'saved')), deletedAt: null };
+      return restore(task);
     case 'note':
       return goIfMoved(note(task, event.text, context));
     case 'request-changes':

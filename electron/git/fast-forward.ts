@@ -1,11 +1,14 @@
+import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { Refusal } from '@shared/refusal';
+import { messageOf, Refusal } from '@shared/refusal';
 import { readRecord, writeRecord } from '../support/files';
 import { changedPaths } from './diff';
+import { filesIn } from './loose-files';
 import { branchRef, commitAndTree, isAncestor, resolveRef } from './refs';
 import { fieldsOf, git, outputOf, runGit } from './run';
+import { withEmptyIndex } from './scratch-index';
 import { checkoutOf, sharedGitDirOf } from './worktree';
 
 /** Written before a checkout of the user's is moved, and removed once it stands on one commit or the other. */
@@ -13,29 +16,56 @@ const moveSchema = z.object({ checkout: z.string(), from: z.string(), to: z.stri
 
 const moveFile = async (repo: string): Promise<string> => join(await sharedGitDirOf(repo), 'ralphboard.moving');
 
-/** Git updates a checkout's files first, and does not put them back if the branch then cannot be moved. */
+type Move = z.infer<typeof moveSchema>;
+
+/** Puts back the files that git had written or removed when it failed, which was before it wrote the index. */
+async function undoFiles({ checkout, from, to }: Move, paths: string[]): Promise<void> {
+  const onDisk = await withEmptyIndex(async (env) => {
+    await git(checkout, ['read-tree', to], { env });
+    const args = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
+    await git(checkout, args, { env, input: paths.join('\0') });
+    return git(checkout, ['write-tree'], { env });
+  });
+  const unwritten = new Set(await changedPaths(checkout, to, onDisk));
+  const old = new Set(await filesIn(checkout, from));
+  const isThere = (path: string): boolean => existsSync(join(checkout, path));
+  const touched = paths.filter((path) => !unwritten.has(path) || !isThere(path));
+  for (const path of touched.filter((each) => !old.has(each))) await rm(join(checkout, path), { force: true });
+  const input = touched.filter((path) => old.has(path)).join('\0');
+  if (input)
+    await runGit(checkout, ['checkout-index', '--force', '--index', '-z', '--stdin'], { input, expect: 'any' });
+}
+
+async function undoMove(move: Move): Promise<void> {
+  const { checkout, from, to } = move;
+  const paths = await changedPaths(checkout, from, to);
+  const behind = new Set(fieldsOf(await git(checkout, ['diff-index', '--cached', '--name-only', '-z', to])));
+  if (paths.some((path) => behind.has(path))) return undoFiles(move, paths);
+  // It refuses if the user has changed one of those files since.
+  await runGit(checkout, ['read-tree', '-m', '-u', to, from], { expect: 'any' });
+}
+
+/** Git updates a checkout's files first, and does not put them back if it then fails. */
 export async function undoHalfMove(repo: string): Promise<void> {
   const file = await moveFile(repo);
   const move = readRecord(file, moveSchema);
   if (!move) return;
-  const { checkout, from, to } = move;
-  if ((await resolveRef(checkout, 'HEAD')) === from) {
-    const behind = new Set(fieldsOf(await git(checkout, ['diff-index', '--cached', '--name-only', '-z', to])));
-    const hasMoved = (await changedPaths(repo, from, to)).every((path) => !behind.has(path));
-    // It refuses if the user has changed one of those files since.
-    if (hasMoved) await runGit(checkout, ['read-tree', '-m', '-u', to, from], { expect: 'any' });
+  if (existsSync(move.checkout) && (await resolveRef(move.checkout, 'HEAD')) === move.from) {
+    // With a lock, git either never began, or has outlived a crash of the app and is still at work.
+    const lock = await git(move.checkout, ['rev-parse', '--path-format=absolute', '--git-path', 'index.lock']);
+    if (!existsSync(lock)) await undoMove(move);
   }
   await rm(file);
 }
 
 async function moveCheckout(repo: string, checkout: string, to: string): Promise<string> {
   await writeRecord(await moveFile(repo), { checkout, from: (await commitAndTree(checkout)).commit, to });
-  try {
-    const args = ['merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', to];
-    return outputOf(await runGit(checkout, args, { expect: 'any' }));
-  } finally {
-    await undoHalfMove(repo);
-  }
+  const args = ['merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', to];
+  // If the app has died, printing its progress would kill git.
+  const result = await runGit(checkout, args, { expect: 'any', env: { GIT_PROGRESS_DELAY: '86400' } });
+  const [undone] = await Promise.allSettled([undoHalfMove(repo)]);
+  const remark = undone.status === 'rejected' ? `\nLook at \`git status\` there: ${messageOf(undone.reason)}` : '';
+  return outputOf(result) + remark;
 }
 
 /**

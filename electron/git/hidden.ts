@@ -128,4 +128,5 @@ export async function unstageHidden(worktree: Worktree): Promise<void> {
   const args = ['diff-index', '--cached', '--name-only', '-z', '--diff-filter=A', 'HEAD', '--', ...specs];
   const input = specs.length > 0 ? await git(worktree.path, args) : '';
   if (input) await git(worktree.path, ['update-index', '--force-remove', '-z', '--stdin'], { input });
+  await markTracked(worktree);
 }

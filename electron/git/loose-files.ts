@@ -10,6 +10,9 @@ const AS_THEY_ARE = ['core.autocrlf=false', 'core.safecrlf=false', 'core.sparseC
 export const filesIn = async (cwd: string, tree: string): Promise<string[]> =>
   fieldsOf(await git(cwd, ['ls-tree', '-r', '-z', '--name-only', tree]));
 
+/** A name that is not UTF-8 is mangled when it is read, and cannot be given back to git. */
+export const isNamed = (file: string): boolean => !file.includes('\uFFFD');
+
 export const emptyTree = (cwd: string): Promise<string> => withEmptyIndex((env) => git(cwd, ['write-tree'], { env }));
 
 /** A commit that holds these files of the worktree and nothing else. */

@@ -10,7 +10,8 @@ import { withHiddenLifted } from './hidden';
 import { identityFor } from './identity';
 import { branchRef, commitAndTree, isAncestor } from './refs';
 import { fieldsOf, git, GitError, outputOf, runGit, type Supervision } from './run';
-import { checkoutOf, type Worktree } from './worktree';
+import { followMerge } from './submodules';
+import { checkoutOf, uncancellable, type Worktree } from './worktree';
 
 /** Whether `base` has all the changes of `work`: it descends from it, or merging it would change nothing. */
 export async function holdsWork(repo: string, base: string, work: string): Promise<boolean> {
@@ -24,10 +25,11 @@ export function mergeInto(worktree: Worktree, ref: string, message: string): Pro
   return withHiddenLifted(worktree, async (options) => {
     if (isMerging(worktree)) return unmergedFiles(worktree.path);
     const args = ['merge', '--quiet', '--ff', '--no-verify', '--no-autostash', '-m', message, ref];
-    const env = await identityFor(worktree.repo);
+    const [env, before] = await Promise.all([identityFor(worktree.repo), commitAndTree(worktree.path)]);
     const result = await runGit(worktree.path, args, { ...options, env, expect: 'any' });
     const conflicts = result.code === 0 ? [] : await unmergedFiles(worktree.path);
     if (result.code !== 0 && conflicts.length === 0) throw new GitError(args, result);
+    await followMerge(uncancellable(worktree), before.commit);
     return conflicts;
   });
 }

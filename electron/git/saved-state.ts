@@ -2,7 +2,19 @@ import { z } from 'zod';
 import { commitTree } from './refs';
 import { git } from './run';
 
-const inner = z.object({ place: z.string(), head: z.string(), commit: z.string() });
+const inner = z.object({
+  place: z.string(),
+  /** What it had checked out. */
+  head: z.string(),
+  branch: z.string().optional(),
+  /** Its files, with all the commits that are named here as parents. */
+  commit: z.string(),
+  branches: z.record(z.string(), z.string()).optional(),
+  stashes: z.array(z.object({ commit: z.string(), message: z.string() })).optional(),
+});
+
+/** The work of a repository inside the worktree. */
+export type SavedInner = z.infer<typeof inner>;
 
 /**
  * A saved state is a commit whose tree is the worktree's files and whose first parent is the commit that it stood on.

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { hide } from './hidden';
 import { applySnapshot, resetTo, restoreFiles, snapshot } from './snapshot';
 import { workingTree } from './staging';
 import { differsFrom, trackedFolders } from './status';
@@ -45,4 +46,13 @@ test('the tree takes in repositories at any depth, and no dependencies, without 
   for (const place of ['web', 'web/inner']) work.git('init', '--quiet', place);
   expect(work.files(await workingTree(worktree))).toEqual(['README.md', 'web/a.txt', 'web/inner/b.txt']);
   expect(work.git('ls-files')).toBe('README.md');
+});
+
+test('the plan is saved after a person has staged it and taken it out again', async () => {
+  const { work, worktree } = await repository();
+  work.write({ 'PLAN.md': 'plan' });
+  work.git('add', 'PLAN.md');
+  await hide(worktree, ['more'], {});
+  work.git('update-index', '--force-remove', 'PLAN.md');
+  expect(work.files(await workingTree(worktree, { withFile: 'PLAN.md' }))).toContain('PLAN.md');
 });

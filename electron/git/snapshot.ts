@@ -1,16 +1,18 @@
-import { existsSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readIfPresent } from '../support/files';
 import { isMerging } from './conflicts';
+import { changedFiles } from './diff';
 import { withHiddenLifted } from './hidden';
-import { filesIn, writeFiles } from './loose-files';
+import { restoreInner, saveInner } from './inner-work';
+import { filesIn, isNamed, writeFiles } from './loose-files';
 import { commitTree, setRefs } from './refs';
 import { fieldsOf, git, literal, type GitOptions } from './run';
 import { commitState, partsOf, type Parts } from './saved-state';
 import { withScratchIndex } from './scratch-index';
 import { workingTree, type TreeOptions } from './staging';
-import { restoreInner, saveInner, submodulesOf, updateSubmodules } from './submodules';
+import { submodulesOf, updateSubmodules } from './submodules';
 import { uncancellable, type Worktree } from './worktree';
 
 /** Keeps a tree under refs, as a commit on top of HEAD that is on no branch. */
@@ -19,6 +21,8 @@ export async function saveTree({ path }: Worktree, tree: string, refs: string[],
   await setRefs(path, refs, commit);
   return commit;
 }
+
+const isThere = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
 const pathOf = (entry: string): string => entry.slice(entry.indexOf('\t') + 1);
 
@@ -101,10 +105,20 @@ export async function applySnapshot(given: Worktree, state: string): Promise<str
     await tryUpdatingSubmodules(worktree);
     await restoreIndex(worktree, parts, options);
   });
-  if (ignored) {
-    const missing = (await filesIn(path, ignored)).filter((file) => !existsSync(join(path, file)));
-    await writeFiles({ cwd: path, supervision }, ignored, missing, path);
-  }
+  const writeMissing = (commit: string, files: string[]): Promise<void> =>
+    writeFiles(
+      { cwd: path, supervision },
+      commit,
+      files.filter((file) => isNamed(file) && !isThere(join(path, file))),
+      path,
+    );
+  // Git has left out those that lie outside a sparse checkout.
+  const drafts = (await changedFiles(path, `${state}^`, state)).filter(({ status }) => status !== 'deleted');
+  await writeMissing(
+    state,
+    drafts.map((file) => file.path),
+  );
+  if (ignored) await writeMissing(ignored, await filesIn(path, ignored));
   const failed: string[] = [];
   for (const saved of submodules) if (!(await restoreInner(worktree, saved))) failed.push(saved.place);
   return failed;

@@ -135,7 +135,9 @@ export function workingTree(worktree: Worktree, { withFile, staged, isLastChance
     }
     if (withFile && existsSync(join(path, withFile))) {
       const isTracked = hiddenIn(worktree).tracked.includes(withFile);
-      if (isTracked) await git(path, ['update-index', '--no-skip-worktree', '--', withFile], options);
+      // A person may have taken it out of the index since.
+      if (isTracked)
+        await git(path, ['update-index', '--no-skip-worktree', '--', withFile], { ...options, expect: 'any' });
       await git(path, ['update-index', '--add', '--', withFile], options);
     }
     return git(path, ['write-tree'], options);

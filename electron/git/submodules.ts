@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { Refusal } from '@shared/refusal';
 import { isAmong } from '../support/files';
-import { commitTree, resolveRef, setRef } from './refs';
-import { fieldsOf, git, GitError, linesOf, literal, runGit, succeeds } from './run';
-import { LINK_MODE, readSubmodules, workingTree } from './staging';
+import { resolveRef, setRef } from './refs';
+import { fieldsOf, git, GitError, literal, outputOf, runGit, succeeds } from './run';
+import { LINK_MODE, readSubmodules } from './staging';
 import type { Worktree } from './worktree';
 
 /** A repository inside a worktree, such as a submodule. Its objects go when the worktree does. */
@@ -49,47 +50,6 @@ export const hasEdits = async (inner: Inner, untracked: 'no' | 'normal'): Promis
     `--untracked-files=${untracked}`,
     '--ignore-submodules=untracked',
   ])) !== '';
-
-/** An inner repository's work, as a commit that the outer one has. */
-export interface SavedInner {
-  place: string;
-  /** What it had checked out. */
-  head: string;
-  commit: string;
-}
-
-/** Copies what only an inner repository has into the outer one. Null if there is nothing. The caller gives it a ref. */
-export async function saveInner(inner: Inner, { withFiles }: { withFiles: boolean }): Promise<SavedInner | null> {
-  const { path, repo, place } = inner;
-  const head = await resolveRef(path, 'HEAD');
-  if (!head) return null;
-  const tips = [
-    head,
-    ...linesOf(await git(path, ['for-each-ref', '--format=%(objectname)', 'refs/heads', 'refs/stash'])),
-  ];
-  const isEdited = withFiles && (await hasEdits(inner, 'normal'));
-  const hasOwnCommits = await isUnpushed(inner, ...tips);
-  if (!isEdited && !hasOwnCommits) return null;
-  const isShallow = (): boolean => existsSync(join(inner.gitDir, 'shallow'));
-  // The branch may name a submodule's commit, so that is worth fetching its history for.
-  if (withFiles && hasOwnCommits && isShallow())
-    await runGit(path, ['fetch', '--quiet', '--unshallow'], { expect: 'any', supervision: inner.supervision });
-  const tree = isEdited ? await workingTree(inner) : `${head}^{tree}`;
-  // A history that is cut off cannot be copied into a whole one, so a shallow clone gives only its files.
-  const commit = await commitTree(path, tree, isShallow() ? [] : tips, place);
-  if (!(await fetchCommit(repo, path, commit))) throw new Error(`The work in ${path} could not be saved.`);
-  return { place, head, commit };
-}
-
-/** Returns whether it could. */
-export async function restoreInner(worktree: Worktree, { place, head, commit }: SavedInner): Promise<boolean> {
-  const path = join(worktree.path, place);
-  if (!existsSync(join(path, '.git')) || !(await fetchCommit(path, worktree.repo, commit))) return false;
-  const standsOn = (await resolveRef(path, `${head}^{commit}`)) ?? (await git(path, ['rev-parse', 'HEAD']));
-  await git(path, ['checkout', '--quiet', '--force', '--detach', commit]);
-  await git(path, ['reset', '--quiet', standsOn]);
-  return true;
-}
 
 /** The commit that the index wants for each submodule. */
 async function wantedCommits(cwd: string, paths: string[]): Promise<{ place: string; commit: string }[]> {
@@ -146,4 +106,22 @@ export async function movedSubmodules(
     const [, mode, , commit = ''] = field.split(' ');
     return index % 2 === 0 && mode === LINK_MODE ? [{ place: fields[index + 1] ?? '', commit }] : [];
   });
+}
+
+/**
+ * After a merge, brings the submodules that it has moved since `before` to their new commits, with any edits in them.
+ * Left where they are, the next commit would move them back.
+ */
+export async function followMerge(worktree: Worktree, before: string): Promise<void> {
+  for (const { place, path, supervision } of await submodulesOf(worktree)) {
+    const wanted = await resolveRef(worktree.path, `:0:${place}`);
+    if (!wanted || wanted === (await resolveRef(worktree.path, `${before}:${place}`))) continue;
+    const has = async (): Promise<boolean> => (await resolveRef(path, `${wanted}^{commit}`)) !== null;
+    if (!(await has()) && !(await fetchCommit(path, worktree.repo, wanted)))
+      for (const what of [[], [wanted]])
+        if (!(await has())) await runGit(path, ['fetch', '--quiet', 'origin', ...what], { expect: 'any', supervision });
+    const result = await runGit(path, ['checkout', '--quiet', '--detach', wanted], { expect: 'any', supervision });
+    if (result.code !== 0)
+      throw new Refusal(`The submodule ${place} could not be moved to its newer commit.\n${outputOf(result)}`);
+  }
 }

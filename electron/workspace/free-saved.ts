@@ -2,15 +2,15 @@ import { existsSync } from 'node:fs';
 import type { Task } from '@shared/model/task';
 import { capitalised, someOf } from '@shared/text';
 import type { Freeable, Storage } from '@shared/views';
-import { noticeOf } from '../core/notices';
 import { columnOf, hasJobs } from '../core/status';
 import { deleteRefs, OWN_REFS, ownRef, refsUnder } from '../git/refs';
 import { git } from '../git/run';
 import { taskContext, type Services, type TaskContext } from '../state/services';
 import { namesIn, removeTree } from '../support/files';
+import { whyKept } from './kept';
 import { removeWorkspace } from './remove';
 import { listSaved } from './saved';
-import { SET_ASIDE } from './worktrees';
+import { existingWorktree, SET_ASIDE } from './worktrees';
 
 /** The task, if it is done or in the trash. */
 export async function ifFinishedWith({ tasks }: Services, id: string): Promise<Task | null> {
@@ -36,18 +36,15 @@ const asideFolders = async ({ home, task }: TaskContext): Promise<string[]> =>
     .filter((name) => name.startsWith(task.id) && name.includes(SET_ASIDE))
     .map((name) => home.at('worktrees', name));
 
-/** A worktree that stayed only because some of it was too large to save. */
-const tooLargeIn = (task: Task): string | undefined => noticeOf(task, 'too-large')?.message;
-
 async function lossesOf(context: TaskContext): Promise<string[]> {
   const states = await listSaved(context);
   const files = [...new Set(states.flatMap((saved) => saved.files))];
   const others = [...new Set(states.flatMap((saved) => saved.others))];
-  const tooLarge = tooLargeIn(context.task);
+  const kept = whyKept(existingWorktree(context));
   return [
     ...(files.length > 0 ? [`Saved files: ${someOf(files, 20)}`] : []),
     ...(others.length > 0 ? [capitalised(someOf(others))] : []),
-    ...(tooLarge ? [`Its worktree, with all that is in it. ${tooLarge}`] : []),
+    ...(kept ? [`Its worktree, with all that is in it. ${kept}`] : []),
     ...(await asideFolders(context)).map((folder) => `The folder ${folder}`),
   ];
 }
@@ -77,7 +74,7 @@ export async function listFreeable(services: Services): Promise<Freeable[]> {
 /** Takes away what that list names for a task. Its branch stays. */
 export async function freeSaved(context: TaskContext): Promise<void> {
   const { task, tasks, runs, project } = context;
-  if (tooLargeIn(task)) await removeWorkspace(context, { isAgreed: true });
+  if (whyKept(existingWorktree(context))) await removeWorkspace(context, { isAgreed: true });
   for (const folder of await asideFolders(context)) await removeTree(folder);
   // What names the refs goes first, so that a crash leaves nothing that points at what is gone.
   await tasks.dispatch(task.id, { type: 'saved-freed' });

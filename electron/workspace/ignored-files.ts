@@ -1,8 +1,9 @@
-import type { Stats } from 'node:fs';
+import { existsSync, type Stats } from 'node:fs';
 import { access, constants, lstat, readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import type { Bundle } from '../core/saving';
 import { dependenciesIn, holdsOutput, isOutputFile } from '../formats/generated';
+import { isNamed } from '../git/loose-files';
 import type { Worktree } from '../git/worktree';
 import type { TaskContext } from '../state/services';
 import { expecting, hasCode } from '../support/errors';
@@ -30,7 +31,10 @@ export async function findIgnored(
   held: string[],
 ): Promise<{ bundles: Bundle[]; repositories: string[] }> {
   const { copied = settings.copyFiles, periods = [] } = setupRecord(worktree);
-  const theApps = [...controlPaths(task), ...copied];
+  const theApps = controlPaths(task);
+  // In a folder that was copied, what the user's checkout lacks is new.
+  const wasCopied = (path: string): boolean =>
+    copied.includes(path) || (isAmong(copied, path) && existsSync(join(project.path, path)));
   const [heldFiles, heldFolders] = [new Set(held), foldersOf(held)];
   const bundles = new Map<string, Bundle>();
   const repositories: string[] = [];
@@ -54,6 +58,7 @@ export async function findIgnored(
   }
 
   async function addFile(path: string, bundleName: string): Promise<void> {
+    if (wasCopied(path)) return;
     const found = await lstat(join(worktree.path, path));
     if (!(found.isFile() || found.isSymbolicLink()) || isFromSetup(found)) return;
     if (found.isFile()) await access(join(worktree.path, path), constants.R_OK);
@@ -67,7 +72,7 @@ export async function findIgnored(
     (path: string, bundleName: string) =>
     (error: unknown): void => {
       if (!hasCode(error, 'ENOENT', 'EACCES', 'EPERM')) throw error;
-      if (!hasCode(error, 'ENOENT') || path.includes('\uFFFD')) bundleOf(bundleName).isUnreadable = true;
+      if (!hasCode(error, 'ENOENT') || !isNamed(path)) bundleOf(bundleName).isUnreadable = true;
     };
 
   async function walk(folder: string, bundleName: string | null): Promise<void> {

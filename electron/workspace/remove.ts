@@ -1,5 +1,6 @@
 import { mkdir, rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { ifRefused } from '@shared/refusal';
 import { isUpkeep } from '@shared/steps';
 import { someOf } from '@shared/text';
 import { unsavedInWords, type Bundle } from '../core/saving';
@@ -10,16 +11,19 @@ import { deleteBranch, removeWorktree, type Worktree } from '../git/worktree';
 import { mendHooks } from '../runs/hooks';
 import type { TaskContext } from '../state/services';
 import { tell } from '../state/notices';
+import { noteKept } from './kept';
 import { latestRef, rescue, savedName, type Rescued } from './rescue';
-import { savedFiles } from './saved';
+import { piecesOf, savedFiles } from './saved';
 import { closeShell } from './shell';
-import { tidy } from './take-up';
+import { followPerson, tidy } from './take-up';
 import { asidePath, changingRepository, changingWorkspace, existingWorktree } from './worktrees';
 
 /** The worktree's processes must be dead. */
 async function saveAll(context: TaskContext, worktree: Worktree, name: string): Promise<Rescued> {
   await clearLocks(worktree);
   await tidy(context, worktree);
+  // A worktree that has been taken anywhere else is saved as it stands.
+  await followPerson(context, worktree).catch(ifRefused(null));
   return rescue(context, worktree, name);
 }
 
@@ -46,7 +50,14 @@ export async function removeItemWorktree(
   const worktree = existingWorktree({ ...context, task: await context.tasks.get(context.task.id) }, itemId);
   const branch = worktree?.branch;
   if (!worktree || !branch) return;
-  const { unsaved } = await saveAll(context, worktree, savedName('items'));
+  const saved = savedName('items');
+  const { state, unsaved } = await saveAll(context, worktree, saved);
+  const ignored = keepBranch ? undefined : (await piecesOf(context, state)).find(({ kind }) => kind === 'ignored');
+  if (ignored) {
+    const files = someOf(ignored.files.map(({ path }) => path));
+    const message = `Item ${itemId} ran in a worktree of its own. Its ignored files are saved, and are not in the task's: ${files}.`;
+    await tell(context, { kind: 'saved', message, saved });
+  }
   // The item may be begun afresh, so its place has to be cleared in any case.
   if (unsaved.length > 0) await moveAside(context, worktree, unsaved);
   await remove(context, worktree);
@@ -60,6 +71,7 @@ async function saveAndTell(context: TaskContext, worktree: Worktree): Promise<bo
   const saved = savedName('removed');
   const { state, unsaved } = await saveAll(context, worktree, saved);
   if (unsaved.length > 0) {
+    await noteKept(worktree, unsavedInWords(unsaved));
     await tell(context, { kind: 'too-large', message: `${unsavedInWords(unsaved)} So ${worktree.path} stays.` });
     return false;
   }

@@ -2,11 +2,12 @@ import { isIteration } from '@shared/steps';
 import { someOf } from '@shared/text';
 import { itemOf } from '../core/task';
 import { hide } from '../git/hidden';
+import { restoreInner } from '../git/inner-work';
 import { ownRef, resolveRef, setRef } from '../git/refs';
 import { git, linesOf } from '../git/run';
 import { partsOf } from '../git/saved-state';
 import { applySnapshot } from '../git/snapshot';
-import { restoreInner, submodulesOf } from '../git/submodules';
+import { submodulesOf } from '../git/submodules';
 import type { Worktree, WorktreePlace } from '../git/worktree';
 import { userEnvironment } from '../runners/environment';
 import type { TaskContext } from '../state/services';
@@ -55,7 +56,7 @@ export async function restoreSaved(context: TaskContext, worktree: Worktree, sta
   await hide(worktree, (await partsOf(repo, state)).hidden ?? [], await userEnvironment());
   if ((await resolveRef(path, 'HEAD')) !== (await resolveRef(repo, `${state}^`))) {
     const files = await savedFiles(context, state);
-    const message = `The branch has moved since its worktree went, so these stay saved and were not put back: ${someOf(files)}.`;
+    const message = `The worktree was on another commit than the branch has now, so these stay saved and were not put back: ${someOf(files)}.`;
     if (files.length > 0) await tellNotRestored(context, state, message);
     return;
   }

@@ -1,16 +1,15 @@
-import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { someOf } from '@shared/text';
+import { clip, someOf } from '@shared/text';
 import type { ChangedFile, Saved, SavedPiece } from '@shared/views';
 import { SAVED_KINDS, type SavedKind } from '../core/saving';
 import { isMerged, refuse } from '../core/task';
 import { changedFiles, changedPaths } from '../git/diff';
-import { emptyTree, writeFiles } from '../git/loose-files';
+import { emptyTree, isNamed, writeFiles } from '../git/loose-files';
 import { branchRef, commitAndTree, ownRef, resolveRef } from '../git/refs';
 import { git } from '../git/run';
 import { partsIn, partsOf } from '../git/saved-state';
 import { supervisionOf, type TaskContext } from '../state/services';
-import { isAmong, namesIn } from '../support/files';
+import { isAmong } from '../support/files';
 import { controlPaths } from './control-files';
 
 const written = async (repo: string, from: string, to: string): Promise<ChangedFile[]> =>
@@ -80,6 +79,11 @@ async function othersIn({ project: { path: repo } }: TaskContext, state: string)
   ];
 }
 
+const REWOUND = 'before-rewind/';
+
+const subjectOf = async ({ project }: TaskContext, commit: string): Promise<string> =>
+  clip(await git(project.path, ['show', '--no-patch', '--no-show-signature', '--format=%s', commit]), 50);
+
 type Listed = Omit<Saved, 'files' | 'others'> & { state: string };
 
 async function savedRefs({ task, project }: TaskContext): Promise<Listed[]> {
@@ -94,7 +98,7 @@ async function savedRefs({ task, project }: TaskContext): Promise<Listed[]> {
       ...{ name, ref, state },
       label: SAVED_KINDS[name.split('/')[0] as SavedKind],
       savedAt: partsIn(message).savedAt ?? Number(seconds) * 1000,
-      canReturn: name.startsWith('before-rewind/') && !isMerged(task),
+      canReturn: name.startsWith(REWOUND) && !isMerged(task),
     };
   });
 }
@@ -106,6 +110,8 @@ export async function listSaved(context: TaskContext): Promise<Saved[]> {
   for (const { state, ...saved } of (await savedRefs(context)).sort((a, b) => b.savedAt - a.savedAt)) {
     const pieces = await piecesOf(context, state);
     const others = await othersIn(context, state);
+    // Several rewinds are told apart by the commit that each left.
+    if (saved.name.startsWith(REWOUND)) saved.label += `, at "${await subjectOf(context, `${state}^`)}"`;
     const contents = [...pieces.map(({ to }) => to), ...others];
     if (saved.canReturn || contents.some((each) => !seen.has(each)))
       listed.push({ ...saved, files: pathsOf(pieces), others });
@@ -119,23 +125,15 @@ export async function findSaved(context: TaskContext, name: string): Promise<Lis
   return found ?? refuse(`The task has nothing saved as "${name}".`);
 }
 
-/** Writes a state's own files into a folder, over any that are there, and returns their names. */
-export async function writeSaved(context: TaskContext, state: string, into: string): Promise<string[]> {
+/** Writes a state's own files into a folder, over any that are there. `cwd` is the checkout whose filters apply. */
+export async function writeSaved(context: TaskContext, state: string, cwd: string, into: string): Promise<string[]> {
   const pieces = await piecesOf(context, state);
-  const repository = { cwd: context.project.path, supervision: supervisionOf(context) };
-  for (const { to, folder, files } of pieces)
-    await writeFiles(
-      repository,
-      to,
-      files.map(({ path }) => path),
-      join(into, folder),
-    );
+  for (const { to, folder, files } of pieces) {
+    const paths = files.map(({ path }) => path).filter(isNamed);
+    await writeFiles({ cwd, supervision: supervisionOf(context) }, to, paths, join(into, folder));
+  }
+  const unnamed = pathsOf(pieces).filter((path) => !isNamed(path));
+  if (unnamed.length > 0)
+    refuse(`All was written but ${someOf(unnamed)}, whose name is not UTF-8. \`git archive ${state}\` has it.`);
   return pathsOf(pieces);
-}
-
-export async function exportSaved(context: TaskContext, name: string, folder: string): Promise<string[]> {
-  const { state } = await findSaved(context, name);
-  if ((await namesIn(folder)).length > 0) refuse(`${folder} is not empty. Choose a new or an empty folder.`);
-  await mkdir(folder, { recursive: true });
-  return writeSaved(context, state, folder);
 }

@@ -1,9 +1,11 @@
 import type { Task } from '@shared/model/task';
 import type { Storage } from '@shared/views';
-import type { Services, TaskContext } from '../state/services';
+import { taskContext, type Services, type TaskContext } from '../state/services';
 import { diskUsage, namesIn, removeTree } from '../support/files';
 import { ifFinishedWith, measureSaved } from './free-saved';
+import { whyKept } from './kept';
 import { removeWorkspace } from './remove';
+import { existingWorktree } from './worktrees';
 
 /** Of the tasks that have anything on disk, those that are finished with: done, or in the trash. */
 export async function finishedWith(services: Services): Promise<Task[]> {
@@ -21,8 +23,10 @@ export async function finishedWith(services: Services): Promise<Task[]> {
 export async function measureStorage(services: Services): Promise<Storage> {
   const { home } = services;
   let freeableBytes = 0;
-  for (const { id } of await finishedWith(services)) {
-    freeableBytes += (await diskUsage(home.at('worktrees', id))) + (await diskUsage(home.logFolder(id)));
+  for (const task of await finishedWith(services)) {
+    const stays = whyKept(existingWorktree(taskContext(services, task))) !== null;
+    freeableBytes +=
+      (stays ? 0 : await diskUsage(home.at('worktrees', task.id))) + (await diskUsage(home.logFolder(task.id)));
   }
   const [worktreeBytes, logBytes] = [await diskUsage(home.worktrees), await diskUsage(home.at('logs'))];
   return { worktreeBytes, logBytes, freeableBytes, ...(await measureSaved(services)) };
@@ -30,5 +34,6 @@ export async function measureStorage(services: Services): Promise<Storage> {
 
 /** Removes a task's logs and worktrees. Its branch, checkpoints and uncommitted files stay in git. */
 export async function freeStorage(context: TaskContext): Promise<void> {
-  if (await removeWorkspace(context)) await removeTree(context.home.logFolder(context.task.id));
+  const isFinishedWith = (await removeWorkspace(context)) || whyKept(existingWorktree(context)) !== null;
+  if (isFinishedWith) await removeTree(context.home.logFolder(context.task.id));
 }

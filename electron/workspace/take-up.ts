@@ -33,7 +33,7 @@ export async function tidy(context: TaskContext, worktree: Worktree): Promise<vo
 }
 
 /** A person may have gone on with the work on another branch, which is followed. Anything else is theirs to end. */
-async function followPerson(context: TaskContext, worktree: Worktree): Promise<void> {
+export async function followPerson(context: TaskContext, worktree: Worktree): Promise<void> {
   const { branch, path } = worktree;
   const found = branchIn(worktree);
   if (!branch || found === branch) return;

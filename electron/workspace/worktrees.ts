@@ -22,6 +22,7 @@ import { put, removeTree } from '../support/files';
 import { fingerprint } from '../support/ids';
 import { hideControlFiles } from './control-files';
 import { tell } from '../state/notices';
+import { forgetKept } from './kept';
 import { latestRef } from './rescue';
 import { lastSaved, restoreSaved } from './restore';
 import { noteUsed } from './last-use';
@@ -151,6 +152,7 @@ export function ensureWorktree(given: TaskContext): Promise<Worktree> {
       (await openOrMakeWay(context, place)) ??
       (workspace && (await recreate(context, null))) ??
       (await create(context));
+    await forgetKept(worktree);
     if (workspace?.worktree !== place.path) {
       const made = { branch: place.branch, base: context.settings.base, worktree: place.path };
       await context.tasks.dispatch(id, { type: 'worktree-made', ...made });

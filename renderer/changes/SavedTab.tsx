@@ -1,7 +1,7 @@
 import { Archive, ArchiveRestore, ArrowLeft, FileDiff, FolderOutput, History } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
-import type { TaskView } from '@shared/task-view';
+import { isActive, type TaskView } from '@shared/task-view';
 import { capitalised, count, slug, someOf } from '@shared/text';
 import type { Saved, SavedPiece } from '@shared/views';
 import { call, desktop } from '../state/api';
@@ -21,7 +21,7 @@ async function copyOut({ id, title }: TaskView, { name }: Saved): Promise<boolea
   const { files, folder } = await call('saved.export', {
     id,
     name,
-    folder: `${parent}/${slug(`${title.slice(0, 24)} ${name}`, 60)}`,
+    folder: `${parent}/${slug(`${title.slice(0, 30)} saved ${new Date().toLocaleString('sv')}`, 60)}`,
   });
   toast.success(`Copied ${count(files.length, 'file')} to ${folder}`);
   return true;
@@ -40,7 +40,17 @@ async function returnTo({ id }: TaskView, { name }: Saved): Promise<unknown> {
   return answer !== null && call('saved.returnTo', { id, name });
 }
 
-function Row({ task, saved, onDiff }: { task: TaskView; saved: Saved; onDiff(): void }): ReactNode {
+function Row({
+  task,
+  saved,
+  onDiff,
+  onChanged,
+}: {
+  task: TaskView;
+  saved: Saved;
+  onDiff(): void;
+  onChanged(): void;
+}): ReactNode {
   const [isBusy, run] = useAttempt();
   const hasFiles = saved.files.length > 0;
   const button = { small: true, look: 'quiet', disabled: isBusy } as const;
@@ -67,7 +77,12 @@ function Row({ task, saved, onDiff }: { task: TaskView; saved: Saved; onDiff(): 
           </Button>
         )}
         {hasFiles && !task.isMerged && (
-          <Button {...button} icon={ArchiveRestore} onClick={() => void run(() => putBack(task, saved), 'Put back')}>
+          <Button
+            {...button}
+            icon={ArchiveRestore}
+            disabled={isBusy || isActive(task)}
+            onClick={() => void run(() => putBack(task, saved), 'Put back').then(onChanged)}
+          >
             Put files back
           </Button>
         )}
@@ -122,7 +137,7 @@ export function SavedTab({ task }: TabProps): ReactNode {
         ) : (
           <ul aria-label="Saved states">
             {all.map((saved) => (
-              <Row key={saved.name} task={task} saved={saved} onDiff={() => show(saved)} />
+              <Row key={saved.name} task={task} saved={saved} onDiff={() => show(saved)} onChanged={list.reload} />
             ))}
           </ul>
         )

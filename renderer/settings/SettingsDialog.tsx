@@ -16,7 +16,8 @@ import { Sections } from './Sections';
 
 function Location({ project: { id, name, path } }: { project: Project }): ReactNode {
   async function remove(): Promise<unknown> {
-    const message = 'Its cards and logs are deleted for good. The repository and its branches stay as they are.';
+    const message =
+      'Its cards and logs are deleted for good. The repository and its branches stay as they are, and so does saved work unless you free it first in Storage.';
     const answer = await ask({
       kind: 'confirm',
       title: `Remove ${name} from Ralphboard?`,

@@ -62,7 +62,9 @@ export function addProjectCommands(program: Command): void {
     .description('take a project and its cards off the board')
     .option('--yes', 'do not ask');
   perform(remove, async (cli) => {
-    await cli.confirm("The project's cards and logs will be deleted. Its repository and branches stay.");
+    await cli.confirm(
+      "The project's cards and logs will be deleted. Its repository and branches stay, and so does saved work unless you free it first.",
+    );
     cli.print(await cli.call('project.remove', { project: cli.project }), () => 'Removed.');
   });
 

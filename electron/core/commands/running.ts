@@ -5,6 +5,7 @@ import { isLimitCause } from '@shared/task-view';
 import type { Signoff } from '@shared/words';
 import { dropJobs, isAgentJob, operationOf, requireNoOperation } from '../jobs';
 import { limitsInTheWay, withLimitRaised } from '../limits';
+import { withoutNotices } from '../notices';
 import { withStopLifted } from '../lift-stop';
 import { runsWholeLoop, settingsOf } from '../settings';
 import { hasJobs, statusInWords, statusOf } from '../status';
@@ -93,4 +94,12 @@ export function resume(before: Task, options: { answer?: string; signoff?: Signo
   // Checks that fail again now go to the builder, where a build has been approved.
   const goesToBuilder = phase.name === 'check' && phase.claim === 'person' && task.plan.approval;
   return enter(task, goesToBuilder ? { name: 'check', claim: 'agent' } : phase);
+}
+
+/** What was said of its worktree no longer holds, since that is made again. */
+export function restore(task: Task): Task {
+  if (isMerged(task)) return { ...task, deletedAt: null };
+  const { problem } = task.delivery;
+  const delivery = { problem: problem?.kind === 'error' ? null : problem };
+  return update(withoutNotices(task, 'too-large', 'saved'), { deletedAt: null, delivery });
 }
