@@ -483,3 +483,19 @@ test('ignored files of an item that ran beside others are named on the card', as
   const { id } = await board.ok('import', 'specs/x/tasks.md');
   expect(noticesOf(await board.after('start', id))).toContain('src/lib/1.');
 });
+
+test("an edit by hand in the task's worktree does not keep an item from being merged into it", async ({ board }) => {
+  board.commit({ 'specs/x/tasks.md': '- [ ] 1.1 [P] One\n- [ ] 1.2 [P] Two\n' });
+  await board.project(async (a) => {
+    a.raise('hanging');
+    await a.until('go');
+    a.write(a.item === '1.1' ? 'README.md' : 'two.txt', `item ${a.item}`);
+    a.done();
+  });
+  const { id } = await board.ok('import', 'specs/x/tasks.md');
+  await board.ok('start', id);
+  await board.reached();
+  board.write({ 'README.md': 'by hand' }, (await board.show(id)).worktree);
+  board.raise('go');
+  expect([(await board.wait(id)).ralphStatus, isHeld(board, 'by hand')]).toEqual(['completed', true]);
+});

@@ -11,6 +11,7 @@ import type { Worktree } from '../../git/worktree';
 import { itemChecks, runChecks } from '../../proofs/checks';
 import type { JobContext } from '../../state/services';
 import { recordProgress } from '../../workspace/control-files';
+import { commitHandWork } from '../../workspace/final-commit';
 import { removeItemWorktree } from '../../workspace/remove';
 import { changingWhole, noteLatest, savedName } from '../../workspace/rescue';
 import { readyWorktree } from '../../workspace/setup';
@@ -24,7 +25,7 @@ async function combine(context: JobContext, worktree: Worktree, item: Item): Pro
   await takeUp(context, own);
   const { commit: work, error } = await commitAll(own, item.title);
   if (error) return `Its changes could not be committed:\n\n${fenced(error.message)}`;
-  const { conflicts } = await previewMerge(worktree.path, 'HEAD', work);
+  const { conflicts } = await previewMerge(worktree.path, await commitHandWork(context, worktree), work);
   if (conflicts.length > 0) return `It conflicted with another item in: ${someOf(conflicts)}.`;
 
   // The two are tried together in the item's worktree, so that the task's branch never holds work that may yet fail.

@@ -1,11 +1,11 @@
 import { Refusal } from '@shared/refusal';
 import type { Results } from '../../core/results';
-import { commitAll } from '../../git/commit';
 import { isMerging } from '../../git/conflicts';
 import { mergeInto } from '../../git/merge';
 import { branchRef } from '../../git/refs';
 import type { JobContext } from '../../state/services';
 import { requireBaseTip } from '../../workspace/base';
+import { commitHandWork } from '../../workspace/final-commit';
 import { changingWhole, savedName } from '../../workspace/rescue';
 import { jobWorktree } from '../../workspace/setup';
 import { forgetSetup } from '../../workspace/setup-record';
@@ -15,9 +15,10 @@ export async function updateJob(context: JobContext<'update'>): Promise<Results[
   const worktree = await jobWorktree(context);
   const { base } = context.settings;
   await requireBaseTip(context);
-  const { error } = await commitAll(worktree, context.task.brief.title);
-  if (error && !isMerging(worktree))
-    throw new Refusal(`The worktree has changes that could not be committed.\n${error.message}`);
+  // A merge that is under way is gone on with, conflicts and all.
+  await commitHandWork(context, worktree).catch((error: unknown) => {
+    if (!(error instanceof Refusal && isMerging(worktree))) throw error;
+  });
   // The base may bring other dependencies.
   await forgetSetup(worktree);
   const merge = (): Promise<string[]> => mergeInto(worktree, branchRef(base), `Merge ${base}`);
