@@ -11,6 +11,7 @@ const running = async (board: Board, command: string) =>
 for (const [what, after] of [
   ['with a commit', 'git add .; git commit -qm Start; echo later > b.txt'],
   ['with no commit', 'echo later > b.txt'],
+  ['that is only half made', 'rm .git/HEAD; echo later > b.txt'],
   [
     'that the agent commits as a link',
     'git add .; git commit -qm S; echo later > b.txt; cd ..; git add -A; git commit -qm W',

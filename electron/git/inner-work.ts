@@ -34,7 +34,9 @@ export async function saveInner(inner: Inner, { withFiles }: { withFiles: boolea
   const tree = isEdited ? await workingTree(inner) : `${head}^{tree}`;
   // A history that is cut off cannot be copied into a whole one, so a shallow clone gives only its files.
   const commit = await commitTree(path, tree, isShallow() ? [] : tips, place);
-  if (!(await fetchCommit(repo, path, commit))) throw new Error(`The work in ${path} could not be saved.`);
+  // A fetch fails in the moment when another worktree of the repository is being made.
+  const copy = (): Promise<boolean> => fetchCommit(repo, path, commit);
+  if (!(await copy()) && !(await copy())) throw new Error(`The work in ${path} could not be saved.`);
   if (isShallow()) return { place, head, commit };
   const branch = await git(path, ['branch', '--show-current']);
   return { place, head, commit, branch, branches: Object.fromEntries(branches), stashes };

@@ -7,7 +7,7 @@ import { hiddenIn, hide, restoreLifted } from '../git/hidden';
 import { saveInner } from '../git/inner-work';
 import { commitFiles, filesIn } from '../git/loose-files';
 import { ownRef, resolveRef } from '../git/refs';
-import { git, linesOf } from '../git/run';
+import { git, linesOf, succeeds } from '../git/run';
 import { applySnapshot, readState, resetTo, saveTree, snapshot } from '../git/snapshot';
 import { innerRepository, submodulesOf } from '../git/submodules';
 import type { Worktree } from '../git/worktree';
@@ -67,6 +67,8 @@ export async function rescue(context: TaskContext, worktree: Worktree, name: str
 
   const histories = await abandonedCommits(worktree);
   for (const place of repositories) {
+    // One that is only half made is no repository to git, which would answer for the worktree instead.
+    if (!(await succeeds(path, ['rev-parse', '--resolve-git-dir', join(path, place, '.git')]))) continue;
     const saved = await saveInner(await innerRepository(worktree, place), { withFiles: false });
     if (saved) histories.push(saved.commit);
   }
