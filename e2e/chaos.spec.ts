@@ -28,7 +28,7 @@ async function addCard(board: Board, person: Person, number: number) {
 for (let seed = FIRST_SEED; seed < FIRST_SEED + ROUNDS; seed++) {
   test(`nothing is lost in ${KILLS} kills among random agents and users, with seed ${seed} @soak`, async ({
     board,
-  }, info) => {
+  }) => {
     test.setTimeout(KILLS * 20_000);
     const random = seeded(seed * 1_000_003);
     const oracle = new Oracle(board);
@@ -47,19 +47,18 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + ROUNDS; seed++) {
       if (open.length < OPEN_CARDS) await addCard(board, person, ++cards);
       if (random() < 0.5) person.returnToBase();
       if (random() < 0.08) await person.changeSettings();
-      for (const task of open) if (random() < 0.7) await test.step(`hands on ${task.id}`, () => person.useHands(task));
+      for (const task of open) if (random() < 0.7) person.useHands(task);
 
       const unlock = random() < 0.1 ? person.lockBase() : null;
       const { pid } = await board.ok('status');
       const commands = open.map((task) => person.command(task, deleted.includes(task)));
-      const given = test.step(commands.map((words) => words.join(' ')).join('; '), () =>
-        Promise.all(commands.map((words) => board.run(words))),
-      );
+      oracle.note(commands.map((words) => words.join(' ')).join('; '));
+      const given = Promise.all(commands.map((words) => board.run(words)));
       if (commands.length > 0 && random() < 0.6) {
         await delay(200 + random() * 1300);
         process.kill(pid, 'SIGKILL');
         await expect.poll(() => isAlive(pid), { intervals: [10] }).toBe(false);
-        kills++;
+        oracle.note(`kill ${++kills}`);
         const { worktree } = person.pick(open);
         if (random() < 0.3 && worktree && existsSync(worktree)) person.write(worktree);
       }
@@ -70,10 +69,7 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + ROUNDS; seed++) {
       expect(tasks.filter(({ stop }) => stop?.reason === 'error').map(({ stop }) => stop)).toEqual([]);
     }
     expect(board.git('log', '--name-only', '--format=', 'main')).not.toMatch(/IMPLEMENTATION_PLAN|\.ralph/);
-    info.annotations.push({
-      type: 'judged',
-      description: `${oracle.contents.length} contents, ${oracle.verifiedSeen} verified`,
-    });
+    if (isSoak) console.log(`Seed ${seed}: ${oracle.contents.length} contents, ${oracle.verifiedSeen} verified clones`);
     expect(oracle.contents.length).toBeGreaterThan(0);
   });
 }

@@ -500,3 +500,16 @@ test("an edit by hand in the task's worktree does not keep an item from being me
   board.raise('go');
   expect([(await board.wait(id)).ralphStatus, isHeld(board, 'by hand')]).toEqual(['completed', true]);
 });
+
+test('what a planner wrote stays saved when the app is killed while taking it back', async ({ board }) => {
+  addSlowFilter(board);
+  board.commit({ 'z.slow': 'old' });
+  await board.project((a) => (a.write('a.txt', 'an idea'), a.write('z.slow'), a.work(), a.raise('slow')));
+  await board.ok('start', await board.add());
+  await board.reached();
+  await board.crash();
+  await board.filtersEnded();
+  board.lower('slow');
+  await board.ok('status');
+  expect(isHeld(board, 'an idea')).toBe(true);
+});

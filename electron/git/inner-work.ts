@@ -34,9 +34,10 @@ export async function saveInner(inner: Inner, { withFiles }: { withFiles: boolea
   const tree = isEdited ? await workingTree(inner) : `${head}^{tree}`;
   // A history that is cut off cannot be copied into a whole one, so a shallow clone gives only its files.
   const commit = await commitTree(path, tree, isShallow() ? [] : tips, place);
-  // A fetch fails in the moment when another worktree of the repository is being made.
-  const copy = (): Promise<boolean> => fetchCommit(repo, path, commit);
-  if (!(await copy()) && !(await copy())) throw new Error(`The work in ${path} could not be saved.`);
+  // Unlike `fetch`, this does not fail while another worktree of the repository is half made.
+  await git(repo, ['fetch-pack', '--quiet', '--no-progress', path, commit], {
+    config: ['protocol.version=2', 'protocol.file.allow=always'],
+  });
   if (isShallow()) return { place, head, commit };
   const branch = await git(path, ['branch', '--show-current']);
   return { place, head, commit, branch, branches: Object.fromEntries(branches), stashes };

@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
 import { hide } from './hidden';
+import { saveInner } from './inner-work';
 import { applySnapshot, resetTo, restoreFiles, snapshot } from './snapshot';
 import { workingTree } from './staging';
 import { differsFrom, trackedFolders } from './status';
-import { repository } from './testing/repository';
+import { innerRepository } from './submodules';
+import { folder, repository } from './testing/repository';
 
 test('a snapshot changes nothing, and brings back what a reset removes', async () => {
   const { work, worktree, first } = await repository({ '.gitignore': 'ignored\n' });
@@ -55,4 +57,14 @@ test('the plan is saved after a person has staged it and taken it out again', as
   await hide(worktree, ['more'], {});
   work.git('update-index', '--force-remove', 'PLAN.md');
   expect(work.files(await workingTree(worktree, { withFile: 'PLAN.md' }))).toContain('PLAN.md');
+});
+
+test('the history of a repository inside is saved while another worktree is half made', async () => {
+  const { scratch, main, work, worktree } = await repository();
+  work.git('init', '--quiet', 'web');
+  const made = folder(`${work.path}/web`).commit({ 'a.txt': 'a' });
+  main.git('worktree', 'add', '--quiet', '--detach', `${scratch}/other`);
+  main.write({ '.git/worktrees/other/HEAD': `${'0'.repeat(40)}\n` });
+  const { commit } = await saveInner(await innerRepository(worktree, 'web'), { withFiles: false });
+  expect(main.git('rev-parse', `${commit}^`)).toBe(made);
 });

@@ -27,7 +27,8 @@ async function ownFiles(
   const from = parting || (await git(repo, ['rev-parse', `${state}^`]));
   const changed = (await written(repo, from, state)).filter(({ path }) => !isAmong(skipped, path));
   const lacking = new Set(changed.length > 0 ? await changedPaths(repo, parting ? work : from, state) : []);
-  return { kind: 'files', from, to: state, folder: '', files: changed.filter(({ path }) => lacking.has(path)) };
+  const { tree } = await commitAndTree(repo, state);
+  return { kind: 'files', from, to: tree, folder: '', files: changed.filter(({ path }) => lacking.has(path)) };
 }
 
 /** What a state holds that the task's branch does not. */

@@ -24,8 +24,6 @@ const readingSchema = z.object({
   planPath: z.string().nullable(),
   /** Files and folders that the step is meant to deliver. */
   kept: z.array(z.string()),
-  /** The ref under which what is taken back is saved. */
-  ref: z.string(),
   /** The files when the step was cut short. What changes after that is a person's doing, and stays. */
   endTree: z.string().nullable(),
 });
@@ -37,20 +35,24 @@ const readingIn = (worktree: Worktree): Reading | null => readRecord(recordFile(
 
 const record = (worktree: Worktree, reading: Reading): Promise<void> => writeRecord(recordFile(worktree), reading);
 
+/** Each save has its own, since one that is repeated after a crash may find less than the first did. */
+const newRef = ({ task }: TaskContext): string => ownRef(task.id, savedName('taken-back'));
+
 /** Puts the branch and the index back, and leaves the files. The step's processes must be dead. */
-async function dropCommits(context: TaskContext, worktree: Worktree, { commit, ref }: Reading): Promise<void> {
+async function dropCommits(context: TaskContext, worktree: Worktree, { commit }: Reading): Promise<void> {
   await clearLocks(worktree);
   await mendBranch(worktree, commit);
   await returnToBranch(worktree, () => rescueBeforeReset(context, worktree, savedName('strayed')));
   const hasCommitted = (await commitAndTree(worktree.path)).commit !== commit;
-  if (hasCommitted) await setRef(worktree.path, `${ref}-commits`, 'HEAD');
+  if (hasCommitted) await setRef(worktree.path, newRef(context), 'HEAD');
   // A reset would end a merge that was under way before the step began.
   if (hasCommitted || !isMerging(worktree)) await resetKeepingFiles(worktree, commit);
 }
 
 /** Tells the task what was taken back, and returns those words. Null if nothing was. */
 async function putFilesBack(context: TaskContext, worktree: Worktree, reading: Reading): Promise<string | null> {
-  const { tree, endTree, planPath, kept, ref } = reading;
+  const { tree, endTree, planPath, kept } = reading;
+  const ref = newRef(context);
   const now = await workingTree(worktree, { withFile: planPath });
   const changedSince = new Set(await changedPaths(worktree.path, endTree ?? now, now));
   const traces = await changedPaths(worktree.path, tree, endTree ?? now);
@@ -78,7 +80,7 @@ export async function noteTraces(context: TaskContext, worktree: Worktree): Prom
     if (!reading || reading.endTree) return;
     await dropCommits(context, worktree, reading);
     const endTree = await workingTree(worktree, { withFile: reading.planPath });
-    await saveTree(worktree, endTree, [reading.ref]);
+    await saveTree(worktree, endTree, [newRef(context)]);
     await record(worktree, { ...reading, endTree });
   } catch (error) {
     // All that differs when the worktree is next used is then taken back, and saved.
@@ -111,8 +113,7 @@ export async function leavingNoTrace<T>(
   const tree = isClean ? start.tree : await workingTree(worktree, { withFile: planPath });
   // Nothing else holds uncommitted files for as long as a cancelled task may lie.
   if (tree !== start.tree) await saveTree(worktree, tree, [ownRef(id, `before-reading/${basename(worktree.path)}`)]);
-  const ref = ownRef(id, savedName('taken-back'));
-  const reading = { commit: start.commit, tree, planPath: planPath ?? null, kept, ref, endTree: null };
+  const reading = { commit: start.commit, tree, planPath: planPath ?? null, kept, endTree: null };
   await record(worktree, reading);
   try {
     const result = await work();

@@ -21,7 +21,7 @@ export async function chaoticAgent(a) {
   const left = new Map();
   let written = 0;
   const write = (file) => {
-    left.set(file, `content ${process.pid} ${Date.now()} ${written++}\n`);
+    left.set(file, `${file} by ${a.step} in ${process.cwd()}: ${process.pid} ${Date.now()} ${written++}\n`);
     a.write(file, left.get(file));
   };
   const own = `${process.pid}-${entries.length}`;

@@ -25,6 +25,7 @@ export class Oracle {
   /** Merges that have been asked for since the checkout was last looked at. */
   merges = 0;
   verifiedSeen = 0;
+  private story: string[] = [];
   private byPerson: string[] = [];
   private givenUp = new Set<string>();
   private checkout = { head: '', rest: '' };
@@ -44,6 +45,15 @@ export class Oracle {
     return [...this.byPerson, ...this.entries().flatMap(({ left }) => left ?? [])];
   }
 
+  /** Notes what is done, to be read when something has been lost. */
+  note(deed: string) {
+    this.story.push(`${Date.now()} ${deed}`);
+  }
+
+  private judgeReach() {
+    expect(this.outOfReach(), `contents out of reach after\n${this.story.slice(-15).join('\n')}`).toEqual([]);
+  }
+
   /** A text that is found nowhere else, and has to stay within reach from now on. */
   newContent() {
     this.byPerson.push(`content by hand ${this.byPerson.length}\n`);
@@ -58,7 +68,7 @@ export class Oracle {
 
   /** What a person destroys with their own hands is not the app's to answer for. */
   destroying(deed: () => void) {
-    expect(this.outOfReach(), 'contents out of reach').toEqual([]);
+    this.judgeReach();
     deed();
     for (const text of this.outOfReach()) this.givenUp.add(text);
   }
@@ -93,7 +103,7 @@ export class Oracle {
 
   /** All tasks must be at rest. */
   judge(tasks) {
-    expect(this.outOfReach(), 'contents out of reach').toEqual([]);
+    this.judgeReach();
     for (const task of tasks) if (task.verified && !task.merged && task.worktree) this.judgeVerified(task);
     this.judgeCheckout();
     expect(

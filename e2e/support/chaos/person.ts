@@ -50,7 +50,9 @@ export class Person {
         inCheckout(`git switch -q ${branch}`);
       },
     ];
-    this.pick(deeds)();
+    const deed = this.pick(deeds);
+    oracle.note(`in ${worktree}: ${deed}`.replace(/\s+/g, ' '));
+    deed();
   }
 
   returnToBase() {
