@@ -49,3 +49,22 @@ export async function crashDuring(board: Board, ...args: string[]) {
 }
 
 export const noticesOf = (task) => task.notices.map(({ message }) => message).join('\n');
+
+/** The agent runs its task's spec as a shell command. */
+export const shell = (a) => (a.sh(/^Run: (.*)$/m.exec(a.prompt)[1]), a.done());
+export const running = async (board: Board, command: string) =>
+  board.after('start', await board.add('A task', '--workflow', 'quick', '--spec', `Run: ${command}`));
+
+export const threeItems = (a) => {
+  if (a.step === 'plan') return a.plan('One', 'Two', 'Three');
+  a.write('work.slow', `iteration ${a.iteration}`);
+  a.work();
+};
+
+export async function conflicting(board: Board, ours: string, theirs: string) {
+  board.commit({ 'text.txt': 'old\n', 'image.bin': Uint8Array.of(0, 1) });
+  await board.project(shell, '--check', 'true');
+  const task = await running(board, ours);
+  board.shell(`${theirs}; git commit -qam Theirs`);
+  return task;
+}
