@@ -115,7 +115,9 @@ test('a branch whose ref is deleted is made again, at rest or during a run', asy
   expect(board.git('log', '--format=%s', `main..${branch}`).split('\n')).toHaveLength(3);
 
   board.git('update-ref', '-d', `refs/heads/${branch}`);
-  await board.ok('merge', id);
+  expect([(await board.show(id)).verified, (await board.after('verify', id)).verified]).toEqual([false, true]);
+  board.git('update-ref', '-d', `refs/heads/${branch}`);
+  await board.ok('merge', id, '--yes');
   expect(board.files('main')).toEqual(expect.arrayContaining(['mine.txt', `${id}-1.txt`, `${id}-2.txt`]));
 });
 

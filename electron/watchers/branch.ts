@@ -1,3 +1,4 @@
+import type { Task } from '@shared/model/task';
 import type { Observation } from '../core/events';
 import { checksProofOf } from '../core/verification';
 import { headHistory } from '../git/branch';
@@ -17,6 +18,12 @@ export async function seeHead(context: TaskContext, tip: string): Promise<Observ
   const worktree = existingWorktree(context);
   const hasEdits = worktree !== null && (await differsFrom(uncancellable(worktree, LOOK_LIMIT_MS), tip));
   return { type: 'head-seen', lastJobId: context.task.queue.lastJobId, head: { commit: tip, hasEdits } };
+}
+
+/** A deleted branch proves nothing until a job has made it again. That of a pull request may go because it is merged. */
+export function seeBranchGone({ workspace, delivery, queue }: Task): Observation | null {
+  if (!workspace?.head || delivery.pullRequest) return null;
+  return { type: 'head-seen', lastJobId: queue.lastJobId, head: { ...workspace.head, hasEdits: true } };
 }
 
 /** A branch that was reset to its base is in the base too, though nothing has landed. */

@@ -8,7 +8,7 @@ import { branchTips } from '../git/refs';
 import { taskContext, type Services, type TaskContext } from '../state/services';
 import { Queues } from '../support/queues';
 import { existingWorktree } from '../workspace/worktrees';
-import { seeBase, seeHead } from './branch';
+import { seeBase, seeBranchGone, seeHead } from './branch';
 import { reportToBlocked } from './dependencies';
 import { FileWatcher } from './files';
 import { seePullRequest } from './pull-request';
@@ -161,7 +161,12 @@ export class Watchers {
   private async reportHead(context: TaskContext, tips: Map<string, string>): Promise<void> {
     const { task, tasks } = context;
     const tip = tips.get(requireWorkspace(task).branch);
-    if (!tip || !isFinished(task)) return;
+    if (!isFinished(task)) return;
+    if (!tip) {
+      const gone = seeBranchGone(task);
+      if (gone) await tasks.dispatch(task.id, gone);
+      return;
+    }
     // The watch begins first, so that no edit falls between the look and the watch.
     const worktree = dependsOnFiles(task) && existingWorktree(context);
     if (worktree) await this.files.add(task.id, worktree);
