@@ -219,3 +219,39 @@ test('a merge whose git dies among the files of the checkout is taken back', asy
   board.lower('die');
   expect((await board.ok('merge', id)).merged).toBe(true);
 });
+
+test('items run side by side after a person has left the branch for their own and deleted it', async ({ board }) => {
+  board.commit({ 'specs/x/tasks.md': '- [ ] 1.1 One\n- [ ] 1.2 [P] Two\n- [ ] 1.3 [P] Three\n' });
+  await board.project(async (a) => {
+    a.raise('hanging');
+    await a.until('go');
+    a.write(`${a.item}.txt`);
+    a.done();
+  });
+  const { id } = await board.ok('import', 'specs/x/tasks.md');
+  await board.ok('start', id);
+  await board.reached();
+  await board.ok('pause', id);
+  board.raise('go');
+  const { branch, worktree } = await board.wait(id);
+  board.shell(`git switch -qc polish; git branch -qD ${branch}; touch mine.txt`, worktree);
+  expect((await board.after('resume', id)).stop).toBeNull();
+  expect(board.files(branch)).toEqual(expect.arrayContaining(['1.1.txt', '1.2.txt', '1.3.txt', 'mine.txt']));
+});
+
+test("a deleted branch is not replaced by one that lacks the task's work", async ({ board }) => {
+  await board.project(undefined, '--check', 'true');
+  const { id, branch, worktree } = await board.quick();
+  board.shell(`git switch -qc experiment main; git branch -qD ${branch}`, worktree);
+  expect((await board.after('request-changes', id, '--feedback', 'More')).stop?.reason).toBe('off-branch');
+  board.gitIn(worktree, 'switch', '--quiet', branch);
+  expect(board.files(branch)).toContain(`${id}-1.txt`);
+});
+
+test('a branch that a person has renamed is followed', async ({ board }) => {
+  await board.project(undefined, '--check', 'true');
+  const { id, worktree } = await board.quick();
+  board.shell('git branch -m nicer; touch mine.txt; git add mine.txt; git commit -q --amend -m Nicer', worktree);
+  await board.ok('merge', id, '--yes');
+  expect(board.files('main')).toEqual(expect.arrayContaining(['mine.txt', `${id}-1.txt`]));
+});

@@ -38,14 +38,22 @@ async function rejoinHistory(worktree: Worktree, branch: string): Promise<void> 
   if (!(await isAncestor(worktree.path, before, 'HEAD'))) await setRef(worktree.path, branchRef(branch), before);
 }
 
+/** Where the worktree last stood while it was on the branch. One that was renamed has never been left. */
+function lastCommitOn(worktree: Worktree, branch: string): string | undefined {
+  const history = headHistory(worktree);
+  const left = history.findLastIndex(({ action }) => action.startsWith(`checkout: moving from ${branch} to `));
+  return history.at(left > 0 && branchIn(worktree) !== branch ? left - 1 : -1)?.commit;
+}
+
 /** Makes the worktree's branch again, where it last stood, if its ref has been deleted. */
 export async function mendBranch(worktree: Worktree, fallback: string): Promise<void> {
   const { path, branch } = worktree;
-  if (!branch || branchIn(worktree) !== branch) return;
-  await rejoinHistory(worktree, branch);
+  if (!branch) return;
+  if (branchIn(worktree) === branch) await rejoinHistory(worktree, branch);
+  const ref = branchRef(branch);
   // A branch in use is nearly always a file, which spares asking git.
-  if (existsSync(join(sharedGitDir(worktree), branchRef(branch))) || (await resolveRef(path, 'HEAD'))) return;
-  await setRef(path, branchRef(branch), headHistory(worktree).at(-1)?.commit ?? fallback);
+  if (existsSync(join(sharedGitDir(worktree), ref)) || (await resolveRef(path, ref))) return;
+  await setRef(path, ref, lastCommitOn(worktree, branch) ?? fallback);
 }
 
 /** Moving a branch moves every checkout that has it, so it must be in no other. */
@@ -63,10 +71,8 @@ export const unfinishedCommand = ({ gitDir }: Worktree): string | undefined =>
   Object.entries(UNFINISHED).find(([file]) => existsSync(join(gitDir, file)))?.[1];
 
 /** Whether what is checked out has all of the worktree's own branch. */
-export async function buildsOnBranch({ path }: Worktree, branch: string): Promise<boolean> {
-  const tip = await resolveRef(path, branchRef(branch));
-  return tip ? isAncestor(path, tip, 'HEAD') : (await resolveRef(path, 'HEAD')) !== null;
-}
+export const buildsOnBranch = ({ path }: Worktree, branch: string): Promise<boolean> =>
+  isAncestor(path, branchRef(branch), 'HEAD');
 
 /** Puts HEAD on the branch, and leaves the files. With `advance`, the branch first moves to where HEAD is. */
 export async function attachHead(worktree: Worktree, branch: string, { advance = false } = {}): Promise<void> {
