@@ -131,6 +131,16 @@ test('control files and secrets that a person commits never reach the base', asy
   expect(everTouched.sort()).toEqual([`${id}-1.txt`, `${id}-2.txt`, 'README.md', 'mine.txt'].sort());
 });
 
+test('nor do those that a person commits while concluding a merge', async ({ board }) => {
+  board.write({ '.env': 'secret' });
+  await board.project(undefined, '--check', 'true');
+  const { id, worktree } = await board.quick();
+  board.shell('touch newer.txt; git add newer.txt; git commit -qm Newer', board.repo);
+  board.shell('git merge -q --no-commit main; touch mine.txt; git add -A; git commit -qm Mine', worktree);
+  await board.ok('merge', id, '--yes', '--strategy', 'merge');
+  expect(board.files('main').sort()).toEqual([`${id}-1.txt`, 'README.md', 'mine.txt', 'newer.txt'].sort());
+});
+
 for (const [how, command] of [
   ["in the user's checkout", 'git -C "$(git rev-parse --git-common-dir)/.." commit -q --allow-empty -m Sneaked'],
   ['by moving its ref', 'git commit -q --allow-empty -m Sneaked; git update-ref refs/heads/main HEAD'],

@@ -64,6 +64,20 @@ test('commits that force a hidden file in are made again without it', async () =
   expect([await committedHidden(worktree, range), work.git('rev-parse', 'task^')]).toEqual([false, innocent]);
 });
 
+test('a merge counts for a hidden file that it adds, and not for one that it combines', async () => {
+  const { work, worktree, first } = await repository({ 'tasks.md': 'a\n\n\nz\n' });
+  work.git('switch', '--quiet', '-c', 'newer');
+  work.commit({ 'tasks.md': 'A\n\n\nz\n' });
+  work.git('switch', '--quiet', '-C', 'task', first);
+  const range = { since: work.commit({ 'tasks.md': 'a\n\n\nZ\n' }), base: 'newer', paths: ['tasks.md', '.env'] };
+  work.git('merge', '--quiet', '--no-edit', 'newer');
+  expect([work.read('tasks.md'), await committedHidden(worktree, range)]).toEqual(['A\n\n\nZ\n', false]);
+  work.write({ '.env': 'secret' });
+  work.git('add', '--force', '.env');
+  work.git('commit', '--quiet', '--amend', '--no-edit');
+  expect(await committedHidden(worktree, range)).toBe(true);
+});
+
 test('work on top of the branch comes back to it, and any other is set aside', async () => {
   const { work, worktree, first } = await repository();
   work.git('switch', '--quiet', '-c', 'elsewhere');

@@ -27,11 +27,15 @@ const commitsIn = ({ since, base }: Range, tip = 'HEAD'): string[] => [
   `^${branchRef(base)}`,
 ];
 
+/** Git gives a letter for each parent. A merge rightly combines changes, so it counts only for what no parent had. */
+const TOUCHED = /^(\w|A{2,})\t/m;
+
 export async function committedHidden({ path }: { path: string }, range: Range, tip = 'HEAD'): Promise<boolean> {
   const specs = range.paths.map(literal);
-  const args = ['rev-list', '--no-merges', '--full-history', '-1', ...commitsIn(range, tip), '--', ...specs];
+  const log = ['log', '--full-history', '-c', '--name-status', '--no-renames', '--no-show-signature', '--format='];
+  const changes = specs.length > 0 ? await git(path, [...log, ...commitsIn(range, tip), '--', ...specs]) : '';
   // Without its base, all of history would pass for the task's.
-  return specs.length > 0 && (await git(path, args)) !== '' && (await resolveRef(path, range.since)) !== null;
+  return TOUCHED.test(changes) && (await resolveRef(path, range.since)) !== null;
 }
 
 /**
