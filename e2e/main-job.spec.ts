@@ -34,6 +34,7 @@ test('the real window and the real Claude Code: spec, plan, plan again, approve,
         { say: 'The plan is written.' },
       ];
     }
+    if (request.includes('You are reviewing')) return [{ say: 'Sound.\n<verdict>APPROVED</verdict>' }];
     if (!request.includes('"type":"tool_result"')) builds++;
     const [file, name] = builds === 1 ? ['math.js', 'add'] : ['times.js', 'times'];
     const ending = builds === 1 ? 'One item is left.' : 'Both are done.\n<promise>COMPLETE</promise>';
@@ -84,7 +85,7 @@ test('the real window and the real Claude Code: spec, plan, plan again, approve,
   await expect(ui.card('Arithmetic', 'Building')).toContainText('Building...');
   await expect(ui.card('Arithmetic', 'Review')).toContainText(/Complete\s*Verified/, { timeout: 60_000 });
   const [task] = await board.ok('task', 'list');
-  expect(task.runs.map(({ step }) => step)).toEqual(['plan', 'plan', 'build', 'build', 'check']);
+  expect(task.runs.map(({ step }) => step)).toEqual(['plan', 'plan', 'build', 'build', 'check', 'check', 'review']);
   expect(board.git('log', '--format=%s', `main..${task.branch}`)).toBe('Add times\nAdd add');
   expect(board.files(task.branch)).toEqual(['README.md', 'math.js', 'package.json', 'times.js']);
 
@@ -140,6 +141,8 @@ test('with no agent installed, the sample goes through the real engine, by keybo
   await use('Approve & Build');
   await expect(ui.card('By keys', 'Building')).toContainText(/Iteration 1\s*0\/2/);
   await expect(ui.card('By keys', 'Review')).toContainText('Verified');
+  const { evidence } = (await board.ok('task', 'list')).find(({ title }) => title === 'By keys');
+  expect(evidence.proofs.map(({ status }) => status)).toEqual(['passed', 'skipped', 'passed', 'passed', 'passed']);
   await use('Finish…');
   await use('Merge into main');
   await expect(ui.card('By keys', 'Done')).toContainText('Merged');

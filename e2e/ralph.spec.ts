@@ -33,10 +33,11 @@ test('a spec becomes a verified branch, on a base with another name', async ({ b
     base: 'trunk',
     costUsd: null,
   });
-  expect(stepsOf(task)).toEqual(['setup', 'plan', 'build', 'build', 'check']);
+  expect(stepsOf(task)).toEqual(['setup', 'plan', 'build', 'build', 'setup', 'check']);
   expect(task.runs.map((run) => run.spawnedColumn)).toEqual([
     'planning',
     'planning',
+    'building',
     'building',
     'building',
     'building',

@@ -55,11 +55,25 @@ test('a file in a folder that was made a while before makes work unverified too'
   await expect.poll(() => isListedVerified(board), { timeout: 5000 }).toBe(false);
 });
 
-test("what changes in the worktree while the checks run is named in the check's log, with where it is kept", async ({
+test('an edit in the worktree while the checks run stays there, and is not part of what is proven', async ({
   board,
 }) => {
-  await board.project(undefined, '--check', 'echo x > report.txt');
-  const { id } = await board.quick();
+  const slow = `touch "${board.flag('hanging')}"; until [ -f "${board.flag('go')}" ]; do sleep 0.05; done`;
+  await board.project(undefined, '--check', slow);
+  const id = await board.startQuick();
+  await board.reached();
+  const { worktree } = await board.show(id);
+  board.write({ 'README.md': 'By hand' }, worktree);
+  board.raise('go');
+  await board.wait(id);
+  expect(await board.show(id)).toMatchObject({ verified: false, evidence: { checks: [{ passed: true }] } });
+  expect(board.read(join(worktree, 'README.md'))).toBe('By hand');
+});
+
+test("what an item's check leaves in the worktree is named in its log, with where it is kept", async ({ board }) => {
+  board.commit({ 'specs/a/tasks.md': '- [ ] 1.1 One\n  - Verify: `echo x > report.txt`\n' });
+  await board.project(undefined, '--trust');
+  const { id } = await board.after('start', (await board.ok('import', 'specs/a/tasks.md')).id);
   const { stdout } = await board.run(['logs', id]);
   const [, ref] = /report.txt are not part of the work. They are kept as (\S+)\./.exec(stdout);
   expect(board.files(ref)).toContain('report.txt');

@@ -22,24 +22,38 @@ export function total(lines, coupon) {
 }
 `;
 
+const TEST = `import { equal } from 'node:assert';
+import { total } from '../src/cart.js';
+
+const lines = [{ price: 500, quantity: 2 }];
+equal(total(lines), 1000);
+`;
+const WORK = [
+  ['src/coupons.js', 'export const discountFor = (coupon) => coupon?.cents ?? 0;\n'],
+  ['src/cart.js', AFTER],
+  ['test/cart.test.js', `${TEST}equal(total(lines, { cents: 1200 }), 0);\n`],
+];
+
 test('a busy board fits a large window, with the pane open', async ({ board, ui }) => {
   renameSync(board.repo, (board.repo = join(board.scratch, 'shop')));
   board.commit({
     'src/cart.js': BEFORE,
-    'package.json': '{"type":"module","scripts":{"test":"node --check src/cart.js"}}',
+    'package.json': '{"type":"module","scripts":{"test":"node --test"}}',
+    'test/cart.test.js': TEST,
   });
-  await board.project(undefined, '--check', 'npm test');
+  await board.project(undefined, '--check', 'npm test', '--second-opinion');
   board.agent((a) => {
     const is = (word) => a.prompt.includes(`Spec of ${word}`);
-    if (a.step === 'plan') return a.plan('Model', 'Rules', 'Tests');
+    if (a.step === 'plan') return a.plan('Model', 'Rules', 'Tests\n  - Verify: `node test/cart.test.js`');
+    if (a.step === 'review') return a.verdict('APPROVED');
     if (is('Export') && a.iteration === 3) return a.hang();
     if (is('Email')) return a.say('<question>Should guests get receipts too?</question>');
-    a.write(
-      ['src/cart.js', 'src/coupons.js', 'test/cart.test.js'][a.iteration - 1],
-      is('Export') ? `// ${a.iteration}` : a.data,
-    );
-    if (a.tick()) a.done();
-  }, AFTER);
+    const [file, text] = a.data[a.iteration - 1];
+    a.write(file, is('Export') ? `// ${a.iteration}` : text);
+    if (!a.tick()) return;
+    a.say('`total` takes a coupon. One that is worth more than the cart makes it free, and the rest is not kept.');
+    a.done();
+  }, WORK);
   await board.add('Show stock on the product page', '--estimate', 'S');
   await board.add('Retry failed webhooks', '--priority', 'P1');
   await board.add('Customer accounts', '--workflow', 'pipeline', '--estimate', 'XL');
@@ -50,7 +64,7 @@ test('a busy board fits a large window, with the pane open', async ({ board, ui 
   await board.reached();
 
   await ui.open();
-  await ui.resize(1640, 600);
+  await ui.resize(1640, 760);
   await ui.select('Coupons in the cart');
   await expect(ui.pane.locator('.diff')).toContainText('never takes a total below zero');
   await expect(ui.card('Customer accounts')).toBeInViewport({ ratio: 0.5 });

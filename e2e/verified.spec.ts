@@ -17,8 +17,8 @@ test('a false claim is answered with exactly what is missing', async ({ board })
   const [, second, third] = board.calls('build').map(({ prompt }) => prompt);
 
   expect(second).toMatch(/Nothing has changed[^]*1 open item[^]*Only item/);
-  expect(third).toMatch(/The end of its output:\s+```\nexpected 2, got 3/);
-  expect(third).not.toContain('on the base branch too');
+  expect(third).toMatch(/` failed:\s+```\nexpected 2, got 3/);
+  expect(third).not.toContain('before this work began');
   expect(task).toMatchObject({ verified: true, evidence: { commit: board.git('rev-parse', task.branch) } });
   expect(board.files(task.branch)).toEqual(['README.md', 'mended']);
 });
@@ -55,7 +55,7 @@ test('a check that fails on the base too says so, and one that hangs is ended', 
   expect(task.evidence.checks).toMatchObject([
     { passed: false, failsOnBase: true, output: expect.stringContaining('longer than its limit') },
   ]);
-  expect(board.calls()[1].prompt).toContain('fails on the base branch too');
+  expect(board.calls()[1].prompt).toContain('It failed before this work began, and it still has to pass');
 });
 
 test('checks take turns within a project, keep the card in Building, and skip a tree that has passed', async ({
@@ -97,6 +97,7 @@ test('deleted tests, changed checks and dropped items are warned about', async (
     ...['--check', 'npm test'],
   );
   expect((await board.wait(await board.startBuilding())).evidence.warnings).toEqual([
+    'With test/hard.js, the "test" script in package.json as on the base, `npm test` fails.',
     'Tests were deleted: test/hard.js',
     'What the checks run was changed: the "test" script in package.json',
     'Items were dropped from the approved plan unticked: "Hard part of it"',

@@ -9,7 +9,7 @@ const PLAN = `Both changes fit in \`greet.cjs\`. Existing callers keep working.
 
 - [ ] Greet the world when no name is given
   - Files: \`greet.cjs\`, \`world.test.cjs\`
-  - Verify: \`greet()\` returns \`Hello, world!\`
+  - Verify: \`ralphboard-node world.test.cjs\`
 - [ ] Add a \`shout\` option
   - Files: \`greet.cjs\`, \`shout.test.cjs\`
   - Verify: \`greet('Ada', { shout: true })\` returns \`HELLO, ADA!\`
@@ -25,6 +25,10 @@ const PLAN = `Both changes fit in \`greet.cjs\`. Existing callers keep working.
  */
 const test = (call, expected) =>
   `const { equal } = require('node:assert');\nconst { greet } = require('./greet.cjs');\n\nequal(${call}, '${expected}');\n`;
+
+const HANDOVER = `- **Changed:** \`greet\` greets the world when it has no name, and takes a \`shout\` option. Each has a test.
+- **Decided:** shouting puts the name in capitals too.
+- **Risky:** an empty name is not a missing one, so it still gives \`Hello, !\`.`;
 
 const NAME_TYPE = '/** @param {string} name */\n';
 
@@ -65,7 +69,7 @@ async function build() {
   const plan = existsSync(PLAN_FILE) ? readFileSync(PLAN_FILE, 'utf8').replace('- [ ]', '- [x]') : '';
   if (plan) await write(PLAN_FILE, plan);
   const isDone = !plan.includes('- [ ]') && (!next || next === ITEMS.at(-1));
-  console.log(isDone ? 'Every item is done.\n<promise>COMPLETE</promise>' : 'One item is done.');
+  console.log(isDone ? `\n${HANDOVER}\n<promise>COMPLETE</promise>` : 'One item is done.');
 }
 
 function triage() {

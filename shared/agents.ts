@@ -7,6 +7,8 @@ export interface AgentKind {
    * no iteration for a pause to wait for.
    */
   runsWholeLoop?: true;
+  /** It can run any command, whatever the permissions are set to. */
+  isUnconfined?: true;
 }
 
 const ROWS = {
@@ -14,9 +16,9 @@ const ROWS = {
   codex: { label: 'Codex' },
   gemini: { label: 'Gemini CLI' },
   opencode: { label: 'opencode' },
-  custom: { label: 'Custom agent' },
-  loop: { label: 'loop.sh', isUnlisted: true, runsWholeLoop: true },
-  demo: { label: 'Demo agent (scripted)', isUnlisted: true },
+  custom: { label: 'Custom agent', isUnconfined: true },
+  loop: { label: 'loop.sh', isUnlisted: true, runsWholeLoop: true, isUnconfined: true },
+  demo: { label: 'Demo agent (scripted)', isUnlisted: true, isUnconfined: true },
 } satisfies Record<string, AgentKind>;
 
 export type AgentName = keyof typeof ROWS;

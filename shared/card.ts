@@ -4,13 +4,13 @@ import type { Problem, PullRequest } from './model/task';
 import type { NoticeKind } from './notices';
 import type { Step } from './steps';
 import { STOPS } from './stops';
-import { isActive, type StopView, type TaskView, type Verification } from './task-view';
+import { isActive, otherWarnings, type StopView, type TaskView, type Verification } from './task-view';
 import type { Estimate, Priority, Worker } from './words';
 
 type Shown = 'id' | 'projectId' | 'title' | 'workflow' | 'order' | 'changedAt' | 'column' | 'ralphStatus' | 'activity';
 
 /** Cards are stored ready to send. Raise this when `toCard` changes, and they are all made again at the next start. */
-export const CARD_VERSION = 3;
+export const CARD_VERSION = 4;
 
 /** What the board shows of a task. Absent means none, which keeps a board of ten thousand cards small. */
 export interface Card extends Pick<TaskView, Shown> {
@@ -34,6 +34,7 @@ export interface Card extends Pick<TaskView, Shown> {
   /** How many items wait for a person to read them. */
   documents?: number;
   conflicts?: number;
+  doubts?: number;
   warnings?: number;
   notices?: NoticeKind[];
   /** Only for finished work in Review. */
@@ -71,7 +72,8 @@ export function toCard(task: TaskView): Card {
     after: task.after.length > 0 ? task.after : undefined,
     documents: items.filter(({ status }) => status === 'needs_human_review').length || undefined,
     conflicts: task.workspace?.conflicts.length || undefined,
-    warnings: task.evidence?.warnings.length || undefined,
+    doubts: task.evidence?.doubts.length || undefined,
+    warnings: (task.evidence && otherWarnings(task.evidence).length) || undefined,
     notices: task.notices.length > 0 ? task.notices.map(({ kind }) => kind) : undefined,
     verification: waitsInReview ? task.verification : undefined,
     hasPlan: flag(task.planVersion),

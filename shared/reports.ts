@@ -1,6 +1,7 @@
 import { isComplete } from './item';
-import { isVerified, type TaskView } from './task-view';
-import { bullets, clip, oneLine, someOf } from './text';
+import { PROOFS } from './proofs';
+import { otherWarnings, UNVERIFIED, type Evidence, type TaskView } from './task-view';
+import { bullets, clip, count, escaped, fenced, oneLine, someOf } from './text';
 
 /** The message that a merge has unless the user writes another. */
 export function mergeMessage({ title, items, issue, mergeMessage: worded }: TaskView): string {
@@ -10,25 +11,51 @@ export function mergeMessage({ title, items, issue, mergeMessage: worded }: Task
   return [...parts, closes && !worded?.split('\n').includes(closes) && closes].filter(Boolean).join('\n\n');
 }
 
-/** GitHub takes 65,536 characters at most. */
-export function pullRequestBody(task: TaskView): string {
-  const { spec, items, evidence, issue } = task;
-  const boxes = items.map((item) => `[${isComplete(item) ? 'x' : ' '}] ${item.title}`);
-  const checks =
-    evidence?.checks.map(
-      ({ command, passed }) => `\`${command}\` ${passed ? 'passed' : 'failed'} on ${evidence.commit}`,
-    ) ?? [];
-  const sections = {
-    Spec: clip(spec, 30_000),
-    Plan: clip(bullets(boxes), 20_000),
-    Checks: [isVerified(task) ? '' : 'This work is unverified.', bullets(checks)].filter(Boolean).join('\n\n'),
-    Warnings: bullets(evidence?.warnings ?? []),
-  };
-  const parts = Object.entries(sections).flatMap(([heading, text]) =>
-    text.trim() ? [`## ${heading}\n\n${text.trim()}`] : [],
-  );
-  return [...parts, ...(issue ? [`Closes #${issue.number}`] : [])].join('\n\n');
+type Outcome = Pick<Evidence, 'proofs' | 'doubts' | 'warnings'>;
+
+export const describeDoubts = ({ doubts }: Outcome): string =>
+  doubts.map(({ summary, output }) => `**Doubt:** ${escaped(summary)}\n\n${output}`.trim()).join('\n\n');
+
+/** A line for each proof, and for each warning that is no doubt. */
+export const describeProofs = (evidence: Outcome): string =>
+  bullets([
+    ...evidence.proofs.map(({ kind, status, summary }) => `**${PROOFS[kind].label}: ${status}.** ${escaped(summary)}`),
+    ...otherWarnings(evidence).map((warning) => `**Warning:** ${escaped(warning)}`),
+  ]);
+
+function standingOf({ verification, evidence }: TaskView): string {
+  if (verification !== 'verified') return `This work is unverified: ${UNVERIFIED[verification]}.`;
+  const doubts = evidence?.doubts.length ?? 0;
+  return `The checks passed on ${evidence?.commit}${doubts > 0 ? `, but with ${count(doubts, 'doubt')}` : ''}.`;
 }
+
+function reportParts(task: TaskView, sectionChars: number): string[] {
+  const { spec, items, evidence } = task;
+  const failed = evidence?.checks.filter(({ passed }) => !passed).map(({ output }) => fenced(output)) ?? [];
+  const sections = {
+    Doubts: evidence && describeDoubts(evidence),
+    Handover: evidence?.handover,
+    Spec: spec,
+    Plan: bullets(items.map((item) => `[${isComplete(item) ? 'x' : ' '}] ${item.title}`)),
+    Proofs: evidence && [describeProofs(evidence), ...failed].join('\n\n'),
+  };
+  const written = Object.entries(sections).flatMap(([heading, text]) =>
+    text?.trim() ? `## ${heading}\n\n${clip(text.trim(), sectionChars)}` : [],
+  );
+  return [standingOf(task), ...written];
+}
+
+/** All that there is to know of a task before its diff, as Markdown. */
+export const taskReport = (task: TaskView): string =>
+  [`# ${oneLine(task.title)}`, ...reportParts(task, Infinity)].join('\n\n');
+
+/** GitHub takes 65,536 characters at most. */
+const PULL_REQUEST_SECTION_CHARS = 12_800;
+
+export const pullRequestBody = (task: TaskView): string =>
+  [...reportParts(task, PULL_REQUEST_SECTION_CHARS), ...(task.issue ? [`Closes #${task.issue.number}`] : [])].join(
+    '\n\n',
+  );
 
 export const aboutFolder = (repo: string, folder: string): string =>
   `${folder} is a folder of the repository ${repo}. Worktrees hold all of that, and commands run at its top. Agents are told to work in ${folder}.`;

@@ -35,13 +35,18 @@ export const SETTING_GROUPS = {
   ]),
   Repository: fields<keyof Settings>([
     ['base', 'base', 'text', 'Base branch', 'Tasks start from it and merge into it. One that has started keeps its own.'],
-    ['setup', 'setup', 'text', 'Set-up command', 'Runs once in each new worktree.'],
+    ['setup', 'setup', 'text', 'Set-up command', 'Runs once in each new worktree, and in the clean checkout.'],
     ['copyFiles', 'copy', 'list', 'Files to copy', 'Untracked files or patterns, such as apps/*/.env. Never committed.'],
     ['folder', 'folder', 'text', 'Folder', 'The part of the repository that agents are told to work in.'],
     ['checks', 'check', 'list', 'Checks', 'Commands that must pass before work counts as done.'],
     ['checkEveryIteration', 'check-every-iteration', 'switch', 'Check after every iteration', 'Not only when the agent claims to be done.'],
     ['checkTimeoutMs', 'check-timeout', 'duration', 'Check time limit', 'For each check, and for set-up.'],
     ['mergeStrategy', 'merge-strategy', MERGE_STRATEGIES, 'Merge strategy', 'How finished work is merged into the base.'],
+  ]),
+  Proofs: fields<keyof Settings>([
+    ['testProofs', 'test-proofs', 'switch', 'Test proofs', "Run the base's tests on the new code, and new tests on the base's code. Turn it off for a suite that is too slow to run again."],
+    ['tests', 'tests', 'list', 'Test files', "Patterns, such as checks/**. Empty goes by each language's conventions."],
+    ['secondOpinion', 'second-opinion', 'switch', 'Second opinion', 'A fresh agent, that of the review step, reads finished work for what is missing, faked or out of scope.'],
   ]),
   Limits: fields<keyof Settings>([
     ['maxIterations', 'max-iterations', 'count', 'Iterations', 'Auto is plan items × 5, from 10 to 100.', true],

@@ -3,12 +3,14 @@ import type { Item, ItemSummary } from './model/item';
 import type { Hold, Job } from './model/job';
 import type { Notice } from './model/notice';
 import type { Denial, LimitCause, StopCause } from './model/phase';
-import type { CheckOutcome } from './model/proof';
+import type { CheckOutcome, Finding } from './model/proof';
 import type { Settings } from './model/settings';
 import type { Usage } from './model/spending';
 import type { Brief, Problem, PullRequest, Task, Workspace } from './model/task';
 import type { Position } from './position';
+import type { ProofKind, ProofStatus } from './proofs';
 import { STOPS, type StopReason } from './stops';
+import { count } from './text';
 import type { Activity, Column, RalphStatus, WorkflowName } from './words';
 
 /** A stop as people and programs see it. */
@@ -20,10 +22,29 @@ export interface StopView {
   isLifted?: true;
 }
 
+export interface ProofView {
+  kind: ProofKind;
+  status: ProofStatus;
+  summary: string;
+}
+
+/** A reason to look at work whose checks have passed. Its output is Markdown. */
+export interface Doubt {
+  kind: ProofKind;
+  summary: string;
+  output: string;
+}
+
 export interface Evidence {
   commit: string;
   checks: CheckOutcome[];
+  /** The summaries of the doubts come first. */
   warnings: string[];
+  proofs: ProofView[];
+  doubts: Doubt[];
+  findings: Finding[];
+  /** What the builder says that it changed, decided and risked. */
+  handover: string | null;
 }
 
 export interface LimitView {
@@ -104,6 +125,19 @@ export const isActive = (task: { activity: Activity }): boolean =>
   task.activity !== 'idle' && task.activity !== 'paused';
 
 export const isVerified = (task: Pick<TaskView, 'verification'>): boolean => task.verification === 'verified';
+
+/** Verified, and with no doubt: the green badge. */
+export const isProven = (task: Pick<TaskView, 'verification' | 'evidence'>): boolean =>
+  isVerified(task) && !task.evidence?.doubts.length;
+
+export function badgeOf(verification: Verification, doubts = 0): string {
+  if (verification !== 'verified') return 'Unverified';
+  return doubts > 0 ? count(doubts, 'doubt') : 'Verified';
+}
+
+/** The warnings that are no doubts. */
+export const otherWarnings = ({ warnings, doubts }: Pick<Evidence, 'warnings' | 'doubts'>): string[] =>
+  warnings.slice(doubts.length);
 
 /** The work was verified, or could have been, and running the checks again is all that it needs. */
 export const isOutdated = (

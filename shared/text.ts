@@ -31,12 +31,31 @@ export function slug(text: string, max = 40): string {
     .replace(/^-|-$/g, '');
 }
 
+const backticksAround = (text: string, fewest: number): string =>
+  '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), fewest));
+
 /** Quotes text as a Markdown code block that nothing inside it can close. */
 export function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
+  const fence = backticksAround(text, 3);
   return `${fence}\n${text.trimEnd()}\n${fence}`;
 }
+
+/** The same within a line. */
+export function code(text: string): string {
+  const ticks = backticksAround(text, 1);
+  return [ticks, text.replace(/\s*\n\s*/g, ' '), ticks].join(ticks.length > 1 ? ' ' : '');
+}
+
+/** The pieces of a line: plain text, and code spans with their `code`. */
+export function splitAtCode(line: string): { text: string; code?: string }[] {
+  return [...line.matchAll(/(`+)(.+?)\1(?!`)|[^`]+|`+/gs)].map(([text, , inner]) => ({ text, code: inner?.trim() }));
+}
+
+/** Keeps the names of files from being read as Markdown or HTML, in a line whose code spans are meant. */
+export const escaped = (line: string): string =>
+  splitAtCode(line)
+    .map(({ text, code }) => (code === undefined ? text.replace(/[\\*<[]|(?<![a-z\d])_|_(?![a-z\d])/gi, '\\$&') : text))
+    .join('');
 
 export const dollars = (amount: number | null | undefined): string =>
   amount == null ? 'not reported' : amount > 0 && amount < 0.005 ? '<$0.01' : `$${amount.toFixed(2)}`;

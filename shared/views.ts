@@ -1,7 +1,7 @@
 import type { AgentName } from './agents';
 import type { Card } from './card';
 import type { Item } from './model/item';
-import type { PlanVersion } from './model/plan';
+import type { PlanVersion, VerifyLine } from './model/plan';
 import type { Run } from './model/run';
 import type { Preferences, Project, Settings } from './model/settings';
 import type { TaskView } from './task-view';
@@ -46,7 +46,7 @@ export interface TaskDetail {
 
 export interface PlanView {
   /** Oldest first. */
-  versions: PlanVersion[];
+  versions: (PlanVersion & { verify: VerifyLine[] })[];
   approvedVersion: number | null;
   /** The plan as the builder has ticked and annotated it. */
   working: string | null;

@@ -7,10 +7,14 @@ import type { Task } from '@shared/model/task';
 import { STEPS, type AgentStep, type AgentStepSpec } from '@shared/steps';
 import { bullets, clip } from '@shared/text';
 import { COMMIT_MESSAGE_FILE, MERGE_MESSAGE_FILE, PLAN_FILE, RESULT_FILE } from '@shared/words';
+import { mayRunAnything } from '../core/settings';
 import { itemOf, ownItems, sourceOf } from '../core/task';
-import { readText } from '../support/files';
+import { namesIn, readText } from '../support/files';
 import { resource } from '../support/installation';
+import { aboutChecks, aboutLoop, aboutPermissions, aboutProofs } from './briefing';
 import { deliverablePath, notesFolder, readNotes } from './item-notes';
+import { guardedCommands } from './permissions';
+import { reviewOfWhole } from './review-briefing';
 
 const NOTE_CHARS = 30_000;
 
@@ -20,6 +24,8 @@ export interface PromptRequest {
   notes: string[];
   /** The worktree, or the user's checkout when there is none yet. */
   folder: string;
+  /** The iterations that may follow this run. */
+  iterationsLeft: number;
 }
 
 interface PromptContext {
@@ -64,7 +70,10 @@ const AS_MARKER = 'as the last line of your final message, alone on that line an
 function howToEnd({ output, answerFormat }: AgentStepSpec, item: Item | undefined, promise: string): string {
   switch (output) {
     case 'claim':
-      return `Only when ${item ? 'this item' : 'all the work'} is done, write <promise>${promise}</promise> ${AS_MARKER}. The app then runs the project's checks itself, so an early claim only costs a run.`;
+      return [
+        `Only when ${item ? 'this item' : 'all the work'} is done, and you have seen it pass, write <promise>${promise}</promise> ${AS_MARKER}.`,
+        `The message above that line is then the handover, which a person reads before the diff. Say in a few lines what changed in ${item ? 'this item' : 'the whole of the work'}, what you decided, and what is risky.`,
+      ].join(' ');
     case 'plan':
       return `Write the plan to ${PLAN_FILE} at the top of the working directory.`;
     case 'answer':
@@ -80,12 +89,16 @@ function howToEnd({ output, answerFormat }: AgentStepSpec, item: Item | undefine
   }
 }
 
+const IF_IMPOSSIBLE =
+  '"This cannot be done as asked" is a good answer, and far better than work that only looks done. Give it as such a question, with the reason and what you would do instead.';
+
 /** It cannot be overridden, and no marker in it stands on a line of its own. */
 function ending(spec: AgentStepSpec, item: Item | undefined, promise: string): string {
   return [
     howToEnd(spec, item, promise),
     ...(spec.access === 'read' ? ['Any other change that you make to the files is taken back when you end.'] : []),
     'Nobody is watching. If you cannot go on without a decision that only a person can make, end instead with the question between <question> and </question> tags, all on one line. Otherwise decide, and say what you decided.',
+    ...(spec.access === 'write' ? [IF_IMPOSSIBLE] : []),
     'Stay in the working directory and on its branch. Do not push.',
   ].join('\n\n');
 }
@@ -114,13 +127,29 @@ function planSections({ plan }: Task, { output }: AgentStepSpec): Section[] {
   ];
 }
 
-function taskSections({ task, settings }: PromptContext, spec: AgentStepSpec): Section[] {
-  const toReview = `Everything that differs from the branch ${settings.base}, committed or not.`;
+async function taskSections(
+  { task, settings }: PromptContext,
+  spec: AgentStepSpec,
+  folder: string,
+): Promise<Section[]> {
   return [
     [`The task: ${task.brief.title}`, task.brief.spec],
     ['Research findings', task.plan.findings],
     ...(spec.subject === 'plan' ? [...partSections(task), ...planSections(task, spec)] : []),
-    ['What to review', spec.subject === 'changes' && toReview],
+    ...(spec.subject === 'changes' ? await reviewOfWhole(task, settings, folder) : []),
+  ];
+}
+
+async function standingSections({ task, settings }: PromptContext, request: PromptRequest): Promise<Section[]> {
+  const { access, subject } = STEPS[request.step];
+  const checks: Section = ['The checks', aboutChecks(settings)];
+  if (access === 'read') return subject === 'plan' || subject === 'work' ? [checks] : [];
+  const isFree = mayRunAnything(task, request.step, settings);
+  return [
+    checks,
+    ['How the work is proven', aboutProofs(task, settings)],
+    ['What you may do', aboutPermissions(isFree ? null : guardedCommands(await namesIn(request.folder), settings))],
+    ['Where the loop stands', aboutLoop(task, request.item, request.iterationsLeft)],
   ];
 }
 
@@ -160,7 +189,8 @@ export async function composePrompt(context: PromptContext, request: PromptReque
   const { item, notes } = request;
   const spec = STEPS[request.step];
   const sections: Section[] = [
-    ...(item ? await itemSections(context, item, request) : taskSections(context, spec)),
+    ...(await (item ? itemSections(context, item, request) : taskSections(context, spec, request.folder))),
+    ...(await standingSections(context, request)),
     ['Where to work', settings.folder && `The project is the folder ${settings.folder} of this repository.`],
     ['Commit messages', spec.access === 'write' && aboutMessages(item)],
     ['From the last run', (!item || spec.output === 'answer') && task.inbox.feedback],

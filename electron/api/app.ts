@@ -9,8 +9,9 @@ import { userEnvironment } from '../runners/environment';
 import { taskContext } from '../state/services';
 import { redact } from '../support/app-log';
 import { readIfPresent } from '../support/files';
+import { freeCleanCheckout } from '../workspace/clean-place';
 import { freeSaved, ifFinishedWith, listFreeable } from '../workspace/free-saved';
-import { finishedWith, freeStorage, measureStorage } from '../workspace/storage';
+import { finishedWith, freeStorage, idleProjects, measureStorage } from '../workspace/storage';
 import type { Handlers } from './types';
 
 const LOG_LINES = 200;
@@ -55,6 +56,7 @@ export const appHandlers: Handlers<'app'> = {
       await session.supervisor.settled(task.id);
       await freeStorage(taskContext(session, task));
     }
+    for (const project of idleProjects(session)) await freeCleanCheckout({ ...session, project });
     return measureStorage(session);
   },
 

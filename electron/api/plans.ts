@@ -1,4 +1,5 @@
 import { PLAN_FILE } from '@shared/words';
+import { verifyLines } from '../formats/verify-lines';
 import { toPlanFile } from '../workspace/control-files';
 import { command } from './command';
 import { findTask } from './lookup';
@@ -7,8 +8,9 @@ import type { Handlers } from './types';
 export const planHandlers: Handlers<'plan'> = {
   async 'plan.show'({ id }, session) {
     const task = await findTask(session, id);
+    const versions = await session.tasks.store.plans(task.id);
     return {
-      versions: await session.tasks.store.plans(task.id),
+      versions: versions.map((version) => ({ ...version, verify: verifyLines(version.markdown) })),
       approvedVersion: task.plan.approval?.version ?? null,
       working: task.plan.working?.markdown ?? null,
     };

@@ -16,6 +16,7 @@ import { userEnvironment } from '../runners/environment';
 import { taskContext, type TaskContext } from '../state/services';
 import { newId } from '../support/ids';
 import { hasUnmergedWork } from '../workspace/base';
+import { freeCleanCheckout } from '../workspace/clean-place';
 import { findFilesToCopy } from '../workspace/copied-files';
 import { freeStorage } from '../workspace/storage';
 import { findProject, maybeProject } from './lookup';
@@ -72,7 +73,8 @@ export const projectHandlers: Handlers<'project'> = {
   },
 
   async 'project.remove'({ project: name }, session) {
-    const { id } = findProject(session, name);
+    const project = findProject(session, name);
+    const { id } = project;
     const tasks = await session.tasks.store.all({ projectId: id });
     const contexts = tasks.map((task) => taskContext(session, task));
     let unfinished = 0;
@@ -82,6 +84,7 @@ export const projectHandlers: Handlers<'project'> = {
     if (unfinished > 0)
       throw new Refusal(`The project has ${count(unfinished, 'task')} with unmerged work. Merge or delete them first.`);
     for (const context of contexts.filter(({ task }) => task.workspace)) await freeStorage(context);
+    await freeCleanCheckout({ ...session, project });
     await session.projects.remove(id);
     return null;
   },

@@ -7,6 +7,7 @@ import { composePrompt } from '../agents/prompt';
 import { baseAskedFor } from '../core/commands/edit';
 import type { Edit } from '../core/events';
 import { isAgentJob, requireNoOperation } from '../core/jobs';
+import { iterationsLeft } from '../core/limits';
 import { newFlow, newTask, requireWritten } from '../core/new-task';
 import { nextUndo } from '../core/rewind';
 import { agentFor, without } from '../core/settings';
@@ -177,7 +178,9 @@ export const taskHandlers: Handlers<'task'> = {
     const isAboutWhole = ['card', 'plan'].includes(STEPS[step].subject);
     const item = isAboutWhole ? undefined : ownItems(task).find((each) => !isComplete(each));
     const notes = task.inbox.notes.map(({ text }) => text);
-    return composePrompt(context, { step, item, notes, folder: existingWorktree(context)?.path ?? project.path });
+    const folder = existingWorktree(context)?.path ?? project.path;
+    const left = iterationsLeft(task, session.tasks.contextFor(task)) - 1;
+    return composePrompt(context, { step, item, notes, folder, iterationsLeft: left });
   },
 
   async 'task.dismiss'({ id, kind }, session) {

@@ -2,8 +2,8 @@ import { formatElapsed } from '@shared/duration';
 import { isComplete } from '@shared/item';
 import type { Project } from '@shared/model/settings';
 import type { TaskJson } from '@shared/task-json';
-import { taskBudget } from '@shared/task-view';
-import { clip, dollarsOf, oneLine } from '@shared/text';
+import { otherWarnings, taskBudget } from '@shared/task-view';
+import { clip, count, dollarsOf, oneLine } from '@shared/text';
 
 export function table(rows: string[][]): string {
   const widths = rows.reduce<number[]>(
@@ -20,9 +20,11 @@ export function table(rows: string[][]): string {
     .join('\n');
 }
 
-function stateOf({ ralphStatus, activity, verified, merged, stop, hold, pausing, column }: TaskJson): string {
+function stateOf({ ralphStatus, activity, verified, merged, stop, hold, pausing, column, evidence }: TaskJson): string {
   if (merged) return 'merged';
-  const status = ralphStatus === 'completed' ? `completed (${verified ? 'verified' : 'unverified'})` : ralphStatus;
+  const doubts = evidence?.doubts.length ?? 0;
+  const standing = !verified ? 'unverified' : doubts > 0 ? count(doubts, 'doubt') : 'verified';
+  const status = ralphStatus === 'completed' ? `completed (${standing})` : ralphStatus;
   const until = hold?.until ? `for ${formatElapsed(hold.until - Date.now())}` : '';
   const reason = hold && hold.kind !== 'slot' ? `${hold.kind} ${until}`.trim() : activity !== 'running' && stop?.reason;
   const doing = pausing ? 'pausing' : activity !== 'idle' && activity;
@@ -58,7 +60,9 @@ export function describeTask(task: TaskJson): string {
     Items: items.length > 0 && `${items.filter(isComplete).length} of ${items.length} done`,
     Iterations: limits.iterations.used > 0 && `${limits.iterations.used} of ${limits.iterations.cap}`,
     Checks: evidence?.checks.map(({ command, passed }) => `${command}: ${passed ? 'passed' : 'failed'}`).join('; '),
-    Warnings: evidence?.warnings.join('; '),
+    Proofs: evidence?.proofs.map(({ kind, status }) => `${kind}: ${status}`).join('; '),
+    Doubts: evidence?.doubts.map(({ summary }) => summary).join(' '),
+    Warnings: evidence && otherWarnings(evidence).join('; '),
     Conflicts: task.conflicts.join(', '),
     'Pull request': task.pullRequest && `${task.pullRequest.url} (${task.pullRequest.state})`,
     Cost:

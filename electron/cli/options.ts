@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { parseDuration } from '@shared/duration';
 import { messageOf } from '@shared/refusal';
 import { isMultiline, parseField, type Field } from '@shared/setting-fields';
+import { DEFAULT_PREFERENCES, DEFAULT_SETTINGS } from '@shared/settings';
 import type { TaskJson } from '@shared/task-json';
 import { describeTask } from './describe';
 import { Cli, type CommonOptions } from './session';
@@ -22,11 +23,17 @@ const PLACEHOLDERS: Record<string, string> = { list: 'entry', 'step-agents': 'st
 const placeholderOf = ({ type }: Field): string =>
   typeof type === 'string' ? (PLACEHOLDERS[type] ?? type) : type.join('|');
 
+const isOnAtFirst = ({ key }: Field): boolean =>
+  Object.entries({ ...DEFAULT_SETTINGS, ...DEFAULT_PREFERENCES }).some(
+    ([name, value]) => name === key && value === true,
+  );
+
 export function withFields(command: Command, fields: Field[]): Command {
   for (const field of fields) {
     const help = `${field.label}. ${field.help}${isMultiline(field) ? " Repeatable; '' for none." : ''}`;
     if (field.type === 'switch') {
-      command.option(`--${field.flag}`, help).addOption(new Option(`--no-${field.flag}`).default(undefined).hideHelp());
+      const off = new Option(`--no-${field.flag}`, `Turns --${field.flag} off.`).default(undefined);
+      command.option(`--${field.flag}`, help).addOption(off.hideHelp(!isOnAtFirst(field)));
       continue;
     }
     command.option(`--${field.flag} <${placeholderOf(field)}>`, help, (value: string, earlier?: string[]) => {

@@ -3,11 +3,12 @@ import type { Task } from '@shared/model/task';
 import { isAgentStep, isIteration } from '@shared/steps';
 import { isAgentJob, operationOf, withJob } from './jobs';
 import { iterationLimit } from './limits';
+import { ruleOf } from './phases/rules';
 import { hasJobs } from './status';
 import { update } from './task';
 import { enter, halt, pausedByPerson, stopWith, toPlanning } from './transitions';
 import type { Context, JobRequest } from './types';
-import { ruleOf, workflowOf } from './workflows/registry';
+import { workflowOf } from './workflows/registry';
 
 /** Every step that a phase asks for passes here, so these are the only ways in which a loop goes on. */
 function admit(task: Task, request: JobRequest, context: Context, shown: Phase): Task {

@@ -41,6 +41,11 @@ function iterationAllowance(task: Task, settings: Settings): Pick<Limit, 'allowa
 export const iterationLimit = (task: Task, context: Context): Limit =>
   toLimit(iterationAllowance(task, settingsOf(task, context)), task.spending.iterations, task.spending.iterationGrant);
 
+export function iterationsLeft(task: Task, context: Context): number {
+  const { used, cap } = iterationLimit(task, context);
+  return cap - used;
+}
+
 /** Whose budget a job for this item draws on: the item's own, or with null the task's. */
 const payerOf = (task: Task, itemId: string | null): string | null => (workflowOf(task).budgetPerItem ? itemId : null);
 

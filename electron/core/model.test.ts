@@ -22,6 +22,7 @@ const SETTINGS = {
   signoff: fc.constantFrom(...SIGNOFFS),
   recoveryMode: fc.boolean(),
   checkEveryIteration: fc.boolean(),
+  secondOpinion: fc.boolean(),
 };
 const COMMANDS = [
   'start',

@@ -3,8 +3,9 @@ import type { Task } from '@shared/model/task';
 import { Refusal } from '@shared/refusal';
 import { STEPS, type OperationStep } from '@shared/steps';
 import { UNVERIFIED } from '@shared/task-view';
-import { bullets } from '@shared/text';
+import { bullets, count } from '@shared/text';
 import type { MergeRequest } from './events';
+import { doubtsOf } from './evidence';
 import { dropJobs, requireNoOperation, withOperation, type OperationRequest } from './jobs';
 import { withStopLifted } from './lift-stop';
 import { withoutNotices } from './notices';
@@ -15,7 +16,7 @@ import { hasJobs } from './status';
 import { isFinished, isMerged, refuse, requireWorkspace, update, withWorkspace } from './task';
 import { enter, halt, restingIn, toBuilding, withConsent, withNote } from './transitions';
 import type { Context, ResultRule, ResultRules } from './types';
-import { checksProofOf, isProven, verificationOf } from './verification';
+import { checksProofOf, hasPassedChecks, verificationOf } from './verification';
 
 /** Ends whatever the task is doing and runs the operation in its place. */
 export function beginOperation(task: Task, request: OperationRequest, context: Context): Task {
@@ -26,10 +27,17 @@ export function beginOperation(task: Task, request: OperationRequest, context: C
   return withOperation(update(stopped, { queue: { since: context.now }, delivery: { problem: null } }), request);
 }
 
-export function beginMerge(task: Task, { strategy, message, confirmed }: MergeRequest, context: Context): Task {
+function objectionToMerge(task: Task, context: Context): string | null {
   const verification = verificationOf(task, context);
-  if (verification !== 'verified' && !confirmed && task.workspace && !isMerged(task))
-    throw new Refusal(`This work is unverified: ${UNVERIFIED[verification]}.`, { question: { kind: 'unverified' } });
+  if (verification !== 'verified') return `This work is unverified: ${UNVERIFIED[verification]}.`;
+  const doubts = doubtsOf(task).map(({ summary }) => summary);
+  return doubts.length > 0 ? `The checks passed, but with ${count(doubts.length, 'doubt')}:\n${bullets(doubts)}` : null;
+}
+
+export function beginMerge(task: Task, { strategy, message, confirmed }: MergeRequest, context: Context): Task {
+  const objection = objectionToMerge(task, context);
+  if (objection && !confirmed && task.workspace && !isMerged(task))
+    throw new Refusal(objection, { question: { kind: 'unverified' } });
   const request: OperationRequest = {
     step: 'merge',
     strategy: strategy ?? settingsOf(task, context).mergeStrategy,
@@ -47,7 +55,7 @@ export function beginUpdate(task: Task, context: Context): Task {
 
 /** The base holds the work, so its worktree and branch can go. */
 export function merged(task: Task, range: CommitRange, context: Context): Task {
-  const wasVerified = isProven(task, context) && checksProofOf(task)?.commit === range.to;
+  const wasVerified = hasPassedChecks(task, context) && checksProofOf(task)?.commit === range.to;
   const settled = withoutNotices(task, 'taken-back', 'merged-with-draft', 'base-behind', 'not-copied');
   const rested = restingIn(withWorkspace(settled, { conflicts: [] }), { name: 'merged', range, wasVerified });
   return withOperation(rested, { step: 'clean-up' });

@@ -1,7 +1,7 @@
 import type { AgentName } from '@shared/agents';
 import type { CommitRange, Denial } from '@shared/model/phase';
 import type { PlanFile, Proposal } from '@shared/model/plan';
-import type { ChecksProof } from '@shared/model/proof';
+import type { ChecksProof, FurtherProof } from '@shared/model/proof';
 import type { CommitError, RunFailure } from '@shared/model/run';
 import type { Head, Problem } from '@shared/model/task';
 import type { AgentStep } from '@shared/steps';
@@ -31,6 +31,12 @@ export interface AgentResult extends Markers {
 
 export interface CheckResult {
   proof: ChecksProof;
+  /** Made only if nothing else stands between the work and being done. */
+  further: FurtherProof[];
+  /** The `proofSettings` that those were made under. */
+  madeUnder: string;
+  /** If a command has failed: what the worktree has, and the commit lacks. */
+  leftOut: string[];
   /** The commit differs from the merge base, plan and control files aside. */
   changed: boolean;
   /** Why part of the work is not in that commit. */

@@ -1,5 +1,5 @@
 import type { Item } from '@shared/model/item';
-import type { Proposal } from '@shared/model/plan';
+import type { Approval, Proposal } from '@shared/model/plan';
 import type { LeftState, Task } from '@shared/model/task';
 import type { RewindResult } from './results';
 import { itemOf, mapItems, ownItems, update, withItems, withWorkspace } from './task';
@@ -18,22 +18,31 @@ const reopened = (item: Item): Item => ({
 });
 
 /** Versions only count up, so an earlier plan comes back as a new one. Null is for work that had no plan. */
-function withPlanBack(task: Task, earlier: Proposal | null, isApproved: boolean): Task {
+function withPlanBack(task: Task, earlier: Proposal | null, approval: Approval | null): Task {
   const { latest } = task.plan;
   const isReplaced = earlier && latest && earlier.markdown !== latest.markdown;
   const plan = isReplaced ? { latest: { ...earlier, version: latest.version + 1 }, mostItems: 0 } : { latest };
   const version = earlier && plan.latest && plan.latest.version;
-  return update(task, { plan: { ...plan, approval: isApproved ? { version } : null } });
+  return update(task, { plan: { ...plan, approval: approval && { ...approval, version } } });
 }
 
 function rewound(before: Task, iteration: number, { undone, builtFrom }: RewindResult): Task {
-  const planned = withPlanBack(before, builtFrom, before.plan.approval !== null);
+  const { approval, latest } = before.plan;
+  // Who approved an earlier plan is not on record.
+  const isSamePlan = builtFrom?.markdown === latest?.markdown;
+  const planned = withPlanBack(before, builtFrom, approval && (isSamePlan ? approval : { version: null }));
   const task = mapItems(planned, (item) => (item.step !== null || undone.includes(item.id) ? reopened(item) : item));
-  const building = update(task, { phase: { name: 'build' }, stop: null, proofs: [], inbox: { feedback: null } });
+  const building = update(task, {
+    phase: { name: 'build' },
+    stop: null,
+    proofs: [],
+    inbox: { feedback: null },
+    delivery: { lastWord: undefined },
+  });
   return halt(building, 'paused', `Rewound to iteration ${iteration}.`);
 }
 
-function restored(task: Task, { phase, stop, plan, items, feedback, proofs }: LeftState): Task {
+function restored(task: Task, { phase, stop, plan, items, feedback, lastWord, proofs }: LeftState): Task {
   // Money stays spent, and an item's own worktree went with the rewind.
   const asItWas = (item: Item): Item => ({
     ...(item.isolated ? reopened(item) : item),
@@ -42,8 +51,8 @@ function restored(task: Task, { phase, stop, plan, items, feedback, proofs }: Le
   // A card that was whole then may have been split since, and its parts are cards of their own.
   const withOldItems = items.length > 0 ? withItems(task, items.map(asItWas)) : task;
   const { latest, approval, tickedTitles } = plan;
-  const planned = withPlanBack(withOldItems, approval?.version === null ? null : latest, approval !== null);
-  return update(planned, { phase, stop, proofs, plan: { tickedTitles }, inbox: { feedback } });
+  const planned = withPlanBack(withOldItems, approval?.version === null ? null : latest, approval);
+  return update(planned, { phase, stop, proofs, plan: { tickedTitles }, inbox: { feedback }, delivery: { lastWord } });
 }
 
 /** Where an undo leads: back through the rewinds, one by one. After the first, it takes the latest undo back. */
@@ -65,6 +74,7 @@ export const rewindEnded: ResultRule<'rewind'> = (before, { job, result }) => {
     plan: { latest, approval, tickedTitles },
     items: ownItems(before),
     feedback: before.inbox.feedback,
+    lastWord: before.delivery.lastWord,
     proofs: before.proofs,
   };
   const moved = job.iteration === null ? restored(before, goal ?? left) : rewound(before, job.iteration, result);

@@ -49,3 +49,6 @@ export function agentFor({ flow }: Task, step: AgentStep, settings: Settings): {
 
 export const runsWholeLoop = (task: Task, step: AgentStep, settings: Settings): boolean =>
   AGENT_KINDS[agentFor(task, step, settings).agent].runsWholeLoop === true;
+
+export const mayRunAnything = (task: Task, step: AgentStep, settings: Settings): boolean =>
+  settings.permissions === 'full' || AGENT_KINDS[agentFor(task, step, settings).agent].isUnconfined === true;

@@ -12,6 +12,7 @@ const PLACES: Record<PhaseName, [Column, RalphStatus]> = {
   gate: ['plan-review', 'awaitingapproval'],
   build: ['building', 'building'],
   check: ['building', 'building'],
+  opinion: ['building', 'building'],
   review: ['review', 'building'],
   finished: ['review', 'completed'],
   done: ['done', 'completed'],
@@ -23,7 +24,7 @@ export const shownPhase = (task: Task): Phase => task.stop?.during ?? task.phase
 
 export function columnOf(task: Task): Column {
   const phase = shownPhase(task);
-  return phase.name === 'check' && phase.claim === 'person' ? 'review' : PLACES[phase.name][0];
+  return 'claim' in phase && phase.claim === 'person' ? 'review' : PLACES[phase.name][0];
 }
 
 const restOf = ({ stop }: Task): (typeof STOPS)[StopReason]['rest'] | null => stop && STOPS[stop.cause.reason].rest;

@@ -1,6 +1,6 @@
 import { isComplete } from '@shared/item';
 import type { Phase, StopCause } from '@shared/model/phase';
-import type { PlanFile, PlanVersion } from '@shared/model/plan';
+import type { Approval, PlanFile, PlanVersion } from '@shared/model/plan';
 import type { Task } from '@shared/model/task';
 import type { StopReason } from '@shared/stops';
 import { dropJobs } from './jobs';
@@ -51,14 +51,14 @@ export const toPlanning = (task: Task): Task =>
 
 /** Begins a round of building, with all its iterations before it. Without an approval, that leads back to the gate. */
 export const toBuilding = (task: Task): Task =>
-  update(task, { phase: { name: 'build' }, spending: { iterations: 0, iterationGrant: null } });
+  update(task, { phase: { name: 'build' }, loop: { returns: {} }, spending: { iterations: 0, iterationGrant: null } });
 
 /** A person has just asked for a build, which is approval enough. */
 export const withConsent = (task: Task): Task =>
   update(task, { plan: { approval: task.plan.approval ?? { version: null } } });
 
-export const approved = (task: Task): Task =>
-  toBuilding(update(restoringPlan(task), { plan: { approval: { version: task.plan.latest?.version ?? null } } }));
+export const approved = (task: Task, by: NonNullable<Approval['by']>): Task =>
+  toBuilding(update(restoringPlan(task), { plan: { approval: { version: task.plan.latest?.version ?? null, by } } }));
 
 /** Ends all work, and leaves the task in a phase in which nothing runs. */
 export const restingIn = (task: Task, phase: Phase): Task =>
@@ -69,7 +69,7 @@ function resumePoint(task: Task): Extract<Phase, { name: 'idle' }>['resumeAt'] {
   const { phase, plan } = task;
   if (phase.name === 'idle') return phase.resumeAt;
   if (phase.name === 'gate' || (phase.name === 'plan' && plan.latest)) return 'gate';
-  if (isAccepted(task) || (phase.name === 'check' && phase.claim === 'agent')) return 'check';
+  if (isAccepted(task) || ('claim' in phase && phase.claim === 'agent')) return 'check';
   return plan.approval && task.workspace ? 'build' : null;
 }
 

@@ -1,12 +1,19 @@
-import type { ChecksProof, Proof } from '@shared/model/proof';
+import type { ChecksProof, FurtherProof, Proof } from '@shared/model/proof';
 import type { Settings } from '@shared/model/settings';
 import type { Task } from '@shared/model/task';
+import type { FurtherKind } from '@shared/proofs';
 import type { Verification } from '@shared/task-view';
 import { settingsOf } from './settings';
 import type { Context } from './types';
 
 export const checksProofOf = ({ proofs }: Task): ChecksProof | undefined =>
-  proofs.find(({ kind }) => kind === 'checks');
+  proofs.find((proof) => proof.kind === 'checks');
+
+/** The proof of that kind, if it is about the same commit as the checks. */
+export function furtherProofOf(task: Task, kind: FurtherKind): FurtherProof | undefined {
+  const commit = checksProofOf(task)?.commit;
+  return task.proofs.find((proof): proof is FurtherProof => proof.kind === kind && proof.commit === commit);
+}
 
 /** A task keeps the latest proof of each kind. */
 export const withProof = (task: Task, proof: Proof): Task => ({
@@ -19,6 +26,9 @@ export function changedInput({ inputs }: ChecksProof, settings: Settings): 'chec
   if (JSON.stringify(inputs.commands) !== JSON.stringify(settings.checks)) return 'checks-changed';
   return inputs.base === settings.base ? null : 'base-changed';
 }
+
+/** Changes with the other settings that decide how the proofs are made. */
+export const proofSettings = ({ tests, testProofs }: Settings): string => JSON.stringify([tests, testProofs]);
 
 /** The app found the work complete, and nobody has reopened it since. */
 export const isAccepted = ({ phase }: Task): boolean =>
@@ -40,4 +50,4 @@ export function verificationOf(task: Task, context: Context): Verification {
   return workspace?.head?.commit === proof.commit && !workspace.head.hasEdits ? 'verified' : 'work-changed';
 }
 
-export const isProven = (task: Task, context: Context): boolean => verificationOf(task, context) === 'verified';
+export const hasPassedChecks = (task: Task, context: Context): boolean => verificationOf(task, context) === 'verified';

@@ -1,6 +1,7 @@
 import type { Task } from '@shared/model/task';
 import type { Position } from '@shared/position';
 import type { LimitView, StopView, TaskView } from '@shared/task-view';
+import { evidenceOf } from './evidence';
 import { isAgentJob } from './jobs';
 import { budgetLimit, iterationLimit, limitOf } from './limits';
 import { nextUndo } from './rewind';
@@ -10,7 +11,7 @@ import { stopViewOf } from './stop-view';
 import { isMerged, itemsOf, ownItems, sourceOf } from './task';
 import { hasWorkToChange } from './transitions';
 import type { Context, Limit } from './types';
-import { checksProofOf, verificationOf } from './verification';
+import { verificationOf } from './verification';
 import { workflowOf } from './workflows/registry';
 
 const toLimitView = ({ used, cap }: Limit): LimitView => ({ used, cap });
@@ -44,7 +45,6 @@ export function viewOf(task: Task, context: Context): TaskView {
   const ralphStatus = statusOf(task);
   const stop = stopViewOf(task, context);
   const agentJobs = task.jobs.filter(isAgentJob);
-  const proof = checksProofOf(task);
   const undo = nextUndo(task);
   const budget = shownBudget(task, context);
   const iterations = iterationLimit(task, context);
@@ -95,7 +95,7 @@ export function viewOf(task: Task, context: Context): TaskView {
 
     workspace: task.workspace,
     notices: task.notices,
-    evidence: proof ? { commit: proof.commit, checks: proof.outcomes, warnings: proof.warnings } : null,
+    evidence: evidenceOf(task),
     verification: verificationOf(task, context),
     pullRequest: task.delivery.pullRequest,
     mergeMessage: task.delivery.message,

@@ -3,7 +3,7 @@ import type { Card } from '@shared/card';
 import { plainText } from '@shared/escapes';
 import { appStep, isUpkeep } from '@shared/steps';
 import { isActive, stopLabel, UNVERIFIED } from '@shared/task-view';
-import { clip, oneLine } from '@shared/text';
+import { clip, count, oneLine } from '@shared/text';
 
 /** A notification that is collected as garbage can no longer be clicked. */
 const showing = new Map<string, Notification>();
@@ -27,10 +27,8 @@ function newsOf(before: Card | undefined, card: Card): [title: string, detail?: 
   if (card.merged) return ['Task merged'];
   const { verification } = card;
   if (!verification || appStep(before.step)?.isSilent) return null;
-  return [
-    'Task complete',
-    verification === 'verified' ? 'The checks passed.' : `Unverified: ${UNVERIFIED[verification]}.`,
-  ];
+  if (verification !== 'verified') return ['Task complete', `Unverified: ${UNVERIFIED[verification]}.`];
+  return ['Task complete', `The checks passed${card.doubts ? `, but with ${count(card.doubts, 'doubt')}` : ''}.`];
 }
 
 /** Linux notification daemons read a body as markup. */

@@ -1,3 +1,5 @@
+import { nameOf } from './paths';
+
 /** Folders that only a package manager or a tool's cache goes by, wherever they are. */
 const DEPENDENCY_FOLDERS = new Set([
   ...['node_modules', 'bower_components', '.pnpm-store', '.venv', '.tox', '.nox', '.gradle', '.dart_tool'],
@@ -20,8 +22,6 @@ const MANIFEST =
 
 const OUTPUT_FILE = /\.(?:pyc|o|class|tsbuildinfo)$|^\.(?:DS_Store|eslintcache|coverage)$/;
 
-const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
-
 /** Those of a folder's entries that a package manager or a tool has put there. */
 export function dependenciesIn(names: string[]): string[] {
   if (names.includes(PYTHON_MARK))
@@ -32,6 +32,20 @@ export function dependenciesIn(names: string[]): string[] {
 /** A folder that set-up has made, and that holds nobody's work. */
 export const isInstalled = (folder: string): boolean =>
   dependencyFolderOf(folder) !== null || /(?:^|\/)(?:venv|vendor|target|\.bundle|\.yarn)\/$/.test(folder);
+
+/** Where packages are installed: by its name alone, or with the manifest that has to stand beside it. */
+const PACKAGE_FOLDERS = new Map([
+  ...['node_modules', 'bower_components', '.venv', '.tox', '.nox', '.dart_tool'].map((name) => [name, /./] as const),
+  ...['.yarn', '.pnp.cjs', '.pnp.loader.mjs'].map((name) => [name, /^yarn\.lock$/] as const),
+  ['vendor', /^(?:composer\.json|Gemfile|go\.mod)$/],
+  ['.bundle', /^Gemfile$/],
+  ['deps', /^mix\.exs$/],
+  ['Pods', /^Podfile$/],
+]);
+
+/** Whether an untracked path holds installed packages, given the names inside it and beside it. */
+export const holdsPackages = (path: string, inside: string[], beside: string[]): boolean =>
+  inside.includes(PYTHON_MARK) || beside.some((name) => PACKAGE_FOLDERS.get(nameOf(path))?.test(name));
 
 /** A build writes beside its manifest, or at the top. `src/build` is someone's source. */
 export const holdsOutput = (path: string, beside: string[]): boolean =>

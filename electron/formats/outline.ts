@@ -80,9 +80,17 @@ function toEntry(node: ListItem, place: Pick<Entry, 'ordered' | 'parent' | 'head
   };
 }
 
-export function outline(markdown: string): Outline {
+function linesOf(markdown: string): string[] {
   const lines = withoutFrontMatter(markdown.split(/\r\n|\r|\n/).map(mend));
   requireShallow(lines);
+  return lines;
+}
+
+/** Inline parsing of very long lines is slow, and only their start matters here. */
+const startOf = (line: string): string => line.slice(0, 2000);
+
+export function outline(markdown: string): Outline {
+  const lines = linesOf(markdown);
   const result: Outline = { lines, headings: [], entries: [] };
   let above: Heading[] = [];
 
@@ -95,8 +103,7 @@ export function outline(markdown: string): Outline {
     }
   }
 
-  // Only the start of a line matters here, and inline parsing of very long lines is slow.
-  const lineStarts = lines.map((line) => line.slice(0, 2000));
+  const lineStarts = lines.map(startOf);
   for (const node of parser.parse(lineStarts.join('\n')).children) {
     if (node.type === 'heading') {
       const parents = above.filter(({ depth }) => depth < node.depth);
@@ -113,6 +120,28 @@ export function outline(markdown: string): Outline {
     visit(node, null);
   }
   return result;
+}
+
+/** A code span, with its line from 1 and the rest of that line. */
+interface CodeSpan {
+  text: string;
+  line: number;
+  before: string;
+  after: string;
+}
+
+/** The code spans that a reader sees, as far as each keeps to one line. */
+export function codeSpans(markdown: string): CodeSpan[] {
+  const lines = linesOf(markdown);
+  function spansIn(node: Nodes): CodeSpan[] {
+    if (node.type !== 'inlineCode') return 'children' in node ? node.children.flatMap(spansIn) : [];
+    const { start, end } = node.position ?? {};
+    if (!start || start.line !== end?.line) return [];
+    const source = lines[start.line - 1] ?? '';
+    const [before, after] = [source.slice(0, start.column - 1), source.slice(end.column - 1)];
+    return [{ text: node.value, line: start.line, before, after }];
+  }
+  return spansIn(parser.parse(lines.map(startOf).join('\n')));
 }
 
 export function hasAncestor(entry: Entry, test: (ancestor: Entry) => boolean): boolean {

@@ -15,3 +15,12 @@ export function hasDependencies(text: string): boolean {
   const found = parseJsonAs(manifest, text);
   return Object.keys({ ...found?.dependencies, ...found?.devDependencies }).length > 0;
 }
+
+/** `npm init` writes a test script that only fails. */
+export const isRealScript = (script = ''): boolean => script !== '' && !script.includes('no test specified');
+
+/** A package.json as far as it matters to an install: without the scripts, apart from those that are named. */
+export function withOnlyScripts(text: string, names: string[]): string {
+  const scripts = packageScripts(text);
+  return JSON.stringify({ ...parseJsonAs(byName, text), scripts: names.map((name) => scripts[name]) });
+}

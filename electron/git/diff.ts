@@ -55,6 +55,12 @@ export async function patchOf(cwd: string, from: string, to: string, paths: stri
   return patch.length > LIMITS.patchBytes ? null : `${patch}\n`;
 }
 
+/** What a checkout has done since it left `base`, for an agent to read. Empty if git cannot tell. */
+export function patchSinceFork(cwd: string, base: string): Promise<string> {
+  const args = ['diff', '--merge-base', '--find-renames', '--no-ext-diff', '--no-textconv', '--no-color', base, '--'];
+  return git(cwd, args, { config: [`core.bigFileThreshold=${LIMITS.patchBytes}`], expect: 'any' });
+}
+
 export async function fileInCommit(cwd: string, commit: string, file: string): Promise<string | null> {
   const { code, stdout } = await runGit(cwd, ['cat-file', 'blob', `${commit}:${file}`], { expect: 'any' });
   return code === 0 ? stdout : null;

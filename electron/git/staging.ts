@@ -116,19 +116,22 @@ export interface TreeOptions {
   withFile?: string | null | undefined;
   /** The index holds everything already. */
   staged?: boolean;
-  /** The files are about to go. Edits that git was told to overlook count, and one that cannot be read is an error. */
+  /** Edits that git was told to overlook count. */
+  withOverlooked?: boolean;
+  /** The files are about to go. So those edits count, and a file that cannot be read is an error. */
   isLastChance?: boolean;
 }
 
 /** The tree of the worktree as it stands, untracked files included and hidden ones left out. */
-export function workingTree(worktree: Worktree, { withFile, staged, isLastChance }: TreeOptions = {}): Promise<string> {
+export function workingTree(worktree: Worktree, treeOptions: TreeOptions = {}): Promise<string> {
+  const { withFile, staged, isLastChance, withOverlooked = isLastChance } = treeOptions;
   const { path } = worktree;
   return withScratchIndex(worktree, async (scratch) => {
     // A rule about line ends is for commits, and must not keep a file from being saved.
     const options = { ...scratch, config: [...(scratch.config ?? []), 'core.safecrlf=false'] };
     if (!staged) {
       const listing = await prepare(worktree, await listFiles(worktree, options), options);
-      if (isLastChance) await stopOverlooking(worktree, listing, options);
+      if (withOverlooked) await stopOverlooking(worktree, listing, options);
       const input = ['.', ...noWorkIn(worktree, listing).map((folder) => `:(exclude,literal)${folder}`)].join('\0');
       const args = [...ADD_ALL, '--ignore-errors', '--pathspec-from-file=-', '--pathspec-file-nul'];
       await git(path, args, { ...options, input, expect: isLastChance ? [] : 'any' });

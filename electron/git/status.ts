@@ -28,6 +28,10 @@ export const untrackedFiles = async (worktree: Worktree, ...args: string[]): Pro
     await git(worktree.path, ['ls-files', '-z', '--others', '--exclude-standard', ...args], optionsFor(worktree)),
   );
 
+/** All that is not tracked, ignored or not. A folder with nothing tracked in it is one entry. */
+export const looseEntries = async (cwd: string): Promise<string[]> =>
+  fieldsOf(await git(cwd, ['ls-files', '-z', '--others', '--directory'])).map((path) => path.replace(/\/$/, ''));
+
 /** Every folder that holds a file of the commit that is checked out. */
 export const trackedFolders = async (cwd: string): Promise<string[]> =>
   fieldsOf(await git(cwd, ['ls-tree', '-r', '-d', '-z', '--name-only', 'HEAD']));

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '@shared/refusal';
 import { isAmong } from '../support/files';
-import { resolveRef, setRef } from './refs';
+import { OWN_REFS, resolveRef, setRef } from './refs';
 import { fieldsOf, git, GitError, literal, outputOf, runGit, succeeds } from './run';
 import { LINK_MODE, readSubmodules } from './staging';
 import type { Worktree } from './worktree';
@@ -78,8 +78,9 @@ async function update(worktree: Worktree, place: string, commit: string, flags: 
   const result = await runGit(path, initialise, { expect: 'any', supervision });
   if (isNew && isCloned()) await noteCloned(worktree, place, { withHead: result.code === 0 });
   if (result.code === 0) return;
-  // A commit that was never pushed is in the task's checkpoints.
-  if (!isCloned() || !(await fetchCommit(join(path, place), repo, commit))) throw new GitError(initialise, result);
+  // A commit that was never pushed is in the task's checkpoints. Git takes it only if a ref holds it.
+  if (!isCloned() || !(await fetchCommit(join(path, place), repo, `+${commit}:${OWN_REFS}wanted`)))
+    throw new GitError(initialise, result);
   await git(path, initialise, { supervision });
 }
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { mkdir, realpath, rename, rm, symlink } from 'node:fs/promises';
+import { cp, mkdir, realpath, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { Refusal } from '@shared/refusal';
-import { isInside, namesIn, readIfPresent, removeTree } from '../support/files';
+import { isInside, namesIn, put, readIfPresent, removeTree } from '../support/files';
 import { branchRef } from './refs';
 import { git, GitError, runGit, type GitOptions, type GitResult, type Supervision } from './run';
 
@@ -93,6 +93,15 @@ export async function addWorktree(place: WorktreePlace, from: string | null): Pr
   throw new GitError(args, result);
 }
 
+/** Moves a worktree's git folder out of the repository. It still shares all with that, but is no longer listed there. */
+export async function unlisted(worktree: Worktree, gitDir: string): Promise<Worktree> {
+  await cp(worktree.gitDir, gitDir, { recursive: true, preserveTimestamps: true });
+  await writeFile(join(gitDir, 'commondir'), `${sharedGitDir(worktree)}\n`);
+  await put(join(worktree.path, '.git'), `gitdir: ${gitDir}\n`);
+  await removeTree(worktree.gitDir);
+  return { ...worktree, gitDir };
+}
+
 async function listWorktrees(repo: string): Promise<{ path: string; ref: string | null }[]> {
   const records = (await git(repo, ['worktree', 'list', '--porcelain', '-z'])).split('\0\0').filter(Boolean);
   return records.map((record) => {
@@ -111,7 +120,7 @@ export async function checkoutOf(repo: string, branch: string): Promise<string |
 const REMOVING = /\.removing-\d+$/;
 
 /** The link goes before the files, since a later worktree may be given a git folder of the same name. */
-async function deleteRemoved(folder: string): Promise<void> {
+export async function deleteWorktreeFolder(folder: string): Promise<void> {
   const gitDir = linkedGitDir(folder);
   if (gitDir && isLinkedWorktree(folder)) await removeTree(gitDir);
   await rm(join(folder, '.git'), { force: true });
@@ -120,7 +129,8 @@ async function deleteRemoved(folder: string): Promise<void> {
 
 /** Finishes the removals that a crash cut short. */
 export async function finishRemovals(ownFolder: string): Promise<void> {
-  for (const name of await namesIn(ownFolder)) if (REMOVING.test(name)) await deleteRemoved(join(ownFolder, name));
+  for (const name of await namesIn(ownFolder))
+    if (REMOVING.test(name)) await deleteWorktreeFolder(join(ownFolder, name));
 }
 
 /** Removes a worktree, provided that it is registered and, with links resolved, lies inside `ownFolder`. */
@@ -132,7 +142,7 @@ export async function removeWorktree({ repo, path }: Worktree, ownFolder: string
   // It leaves its place in one step. Half a worktree would pass for one in which somebody has deleted files.
   const leaving = `${real}.removing-${Date.now()}`;
   await rename(real, leaving);
-  await deleteRemoved(leaving);
+  await deleteWorktreeFolder(leaving);
 }
 
 export const deleteBranch = (repo: string, branch: string): Promise<unknown> =>

@@ -3,7 +3,7 @@ import { basename, join, relative, sep } from 'node:path';
 import type { Settings } from '@shared/model/settings';
 import { Refusal } from '@shared/refusal';
 import type { Detection } from '@shared/views';
-import { hasDependencies, packageScripts } from '../formats/package-json';
+import { hasDependencies, isRealScript, packageScripts } from '../formats/package-json';
 import { detectBase, findRepository, localBranches } from '../git/repository';
 import { fieldsOf, git } from '../git/run';
 import { namesIn, readText } from '../support/files';
@@ -16,9 +16,6 @@ const PACKAGE_MANAGERS = [
   { lockFile: 'bun.lock', name: 'bun', install: 'bun install' },
   { lockFile: 'package-lock.json', name: 'npm', install: 'npm ci' },
 ];
-
-/** `npm init` writes a test script that only fails. */
-const isRealScript = (script = ''): boolean => script !== '' && !script.includes('no test specified');
 
 /** `bun test` is Bun's own test runner, and not the package's script. */
 const scriptCommand = (manager: string, script: string): string =>

@@ -33,7 +33,12 @@ export async function addSample({ home, projects, tasks }: Services): Promise<Pr
   await git(path, ['add', '--all']);
   await git(path, ['commit', '--quiet', '--no-verify', '-m', 'Greet people by name']);
 
-  const settings = { ...DEFAULT_SETTINGS, agent: 'demo' as const, checks: ['ralphboard-node check.cjs'] };
+  const settings = {
+    ...DEFAULT_SETTINGS,
+    agent: 'demo' as const,
+    checks: ['ralphboard-node check.cjs'],
+    secondOpinion: true,
+  };
   const project = await projects.save({
     id,
     name: 'Sample (scripted demo)',

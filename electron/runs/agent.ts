@@ -12,7 +12,7 @@ import { composePrompt } from '../agents/prompt';
 import { agentNamed, executableOf } from '../agents/registry';
 import { Transcript } from '../agents/transcript';
 import type { Agent } from '../agents/types';
-import { moneyLeft, moneyStop, runTimeout, type MoneyLeft } from '../core/limits';
+import { iterationsLeft, moneyLeft, moneyStop, runTimeout, type MoneyLeft } from '../core/limits';
 import { agentFor } from '../core/settings';
 import { itemOf } from '../core/task';
 import { readMarkers, type Markers } from '../formats/markers';
@@ -99,7 +99,13 @@ async function launchOf(
   if (agent.runsWholeLoop) return spec;
 
   const input = home.runFile(run, 'prompt.md');
-  const request = { step: job.step, item: itemOf(task, job.itemId), notes, folder: worktree.path };
+  const request = {
+    step: job.step,
+    item: itemOf(task, job.itemId),
+    notes,
+    folder: worktree.path,
+    iterationsLeft: iterationsLeft(task, context.tasks.contextFor(task)),
+  };
   await writeFile(input, await composePrompt({ task, project, settings }, request));
   return { ...spec, input };
 }

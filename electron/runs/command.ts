@@ -1,37 +1,45 @@
+import { realpath } from 'node:fs/promises';
+import { sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { plainText } from '@shared/escapes';
 import type { Run } from '@shared/model/run';
-import { clipStart } from '@shared/text';
+import { failureIn } from '../formats/failure';
 import type { Env } from '../runners/environment';
 import { platform } from '../runners/platforms/current';
 import type { JobContext } from '../state/services';
+import { expecting } from '../support/errors';
 import { runProcess } from './process';
 import { recorded } from './record';
 
-const OUTPUT_CHARS = 6000;
-
 export type CommandRun = Pick<Run, 'step'> & Partial<Run> & { command: string };
 
-export interface CommandResult {
-  passed: boolean;
-  /** The end of its output, when it failed. */
-  output: string;
+interface CommandOptions {
+  env?: Env;
+  /** Says why a command that has exited with 0 has failed all the same, if it has. */
+  objection?(output: string): Promise<string | null>;
 }
 
-/** Runs a set-up command or a check, as a run of its own. */
+/** A builder must not be pointed at the clean checkout, nor a pull request at the user's disk. */
+async function withRelativePaths(output: string, cwd: string): Promise<string> {
+  const folder = await realpath(cwd).catch(expecting(['ENOENT'], cwd));
+  return [`${pathToFileURL(folder).href}/`, folder + sep].reduce((text, prefix) => text.replaceAll(prefix, ''), output);
+}
+
+/** Runs a set-up command or a check, as a run of its own. Returns what went wrong, or null if it passed. */
 export function runCommand(
   context: JobContext,
   fields: CommandRun,
   cwd: string,
-  env: Env = {},
-): Promise<CommandResult> {
+  { env = {}, objection }: CommandOptions = {},
+): Promise<string | null> {
   return recorded(context, fields, async (run) => {
     const timeMs = context.settings.checkTimeoutMs;
     const spec = { program: platform.shell(fields.command, {}), cwd, env, timeMs, silenceMs: timeMs };
     const { exitCode, tail, overrun } = await runProcess(context, run, spec);
     context.signal.throwIfAborted();
-    const passed = exitCode === 0 && !overrun;
-    run.outcome = passed ? 'succeeded' : 'failed';
-    const ending = overrun ?? `It exited with code ${exitCode}.`;
-    return { passed, output: passed ? '' : `${clipStart(plainText(tail).trim(), OUTPUT_CHARS)}\n${ending}`.trim() };
+    const output = plainText(tail);
+    const ending = overrun ?? (exitCode === 0 ? await objection?.(output) : `It exited with code ${exitCode}.`);
+    run.outcome = ending ? 'failed' : 'succeeded';
+    return ending ? `${failureIn(await withRelativePaths(output, cwd))}\n${ending}`.trim() : null;
   });
 }

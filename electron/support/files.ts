@@ -69,6 +69,12 @@ export const namesIn = (folder: string): Promise<string[]> =>
 /** Null if there is no such file. */
 export const readBytes = (path: string): Promise<Buffer | null> => readFile(path).catch(expecting(ABSENT, null));
 
+/** Whether two files have other contents. One that is not there differs from any that is. */
+export async function differs(one: string, other: string): Promise<boolean> {
+  const [a, b] = await Promise.all([readBytes(one), readBytes(other)]);
+  return a && b ? !a.equals(b) : a !== b;
+}
+
 export async function diskUsage(path: string): Promise<number> {
   const found = await lstat(path).catch(expecting([...ABSENT, 'EACCES'], null));
   if (!found?.isDirectory()) return found?.size ?? 0;

@@ -28,6 +28,12 @@ export class Home {
     return this.at('worktrees');
   }
 
+  /** A project's clean checkout, and its git folder. */
+  cleanCheckout(projectId: string): { path: string; gitDir: string } {
+    const path = join(this.worktrees, `clean-${projectId}`);
+    return { path, gitDir: `${path}.git` };
+  }
+
   logFolder(taskId: string): string {
     return this.at('logs', taskId);
   }

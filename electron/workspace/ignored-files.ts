@@ -7,7 +7,7 @@ import { isNamed } from '../git/loose-files';
 import type { Worktree } from '../git/worktree';
 import type { TaskContext } from '../state/services';
 import { expecting, hasCode } from '../support/errors';
-import { isAmong, readBytes, sizeOf } from '../support/files';
+import { differs, isAmong, sizeOf } from '../support/files';
 import { controlPaths } from './control-files';
 import { setupRecord } from './setup-record';
 
@@ -46,9 +46,7 @@ export async function findIgnored(
   async function isUsersCopy(path: string, found: Stats): Promise<boolean> {
     const original = join(project.path, path);
     if (!found.isFile() || found.size === 0 || found.size > COMPARED_BYTES) return false;
-    if ((await sizeOf(original)) !== found.size) return false;
-    const [ours, theirs] = await Promise.all([readBytes(join(worktree.path, path)), readBytes(original)]);
-    return ours !== null && theirs !== null && ours.equals(theirs);
+    return (await sizeOf(original)) === found.size && !(await differs(join(worktree.path, path), original));
   }
 
   function bundleOf(name: string): Bundle {

@@ -1,6 +1,6 @@
 import type { Job } from '@shared/model/job';
 import { isAgentStep, STEPS } from '@shared/steps';
-import { clipStart, someOf } from '@shared/text';
+import { clip, someOf } from '@shared/text';
 import { isMerging, previewMerge } from '../git/conflicts';
 import { mergeInto } from '../git/merge';
 import { branchRef, isAncestor } from '../git/refs';
@@ -23,14 +23,33 @@ import { setupRecord, updateSetupRecord } from './setup-record';
 import { takeUp, type TakeUpOptions } from './take-up';
 import { ensureItemWorktree, ensureWorktree } from './worktrees';
 
+export class SetupFailed extends Halt {
+  constructor(readonly output: string) {
+    super({ reason: 'setup', message: `The set-up command failed.\n${clip(output, 600)}` });
+  }
+}
+
+export async function runSetupCommand(context: JobContext, { path }: Worktree, summary: string | null): Promise<void> {
+  const fields = { step: 'setup', command: context.settings.setup, summary } as const;
+  const failure = await keepingHooks(context, () => runCommand(context, fields, path));
+  if (failure !== null) throw new SetupFailed(failure);
+}
+
+/** Gives a checkout the copied files and its submodules. */
+export async function furnish(context: JobContext, worktree: Worktree): Promise<void> {
+  await copyFiles(context, worktree);
+  await updateSubmodules(worktree).catch((error: unknown) => {
+    if (!(error instanceof GitError)) throw error;
+    throw new Halt({ reason: 'setup', message: `The submodules could not be initialised. ${error.message}` });
+  });
+}
+
 /** Runs the set-up command. What it leaves untracked is kept out of the commits, even if it fails or is cancelled. */
 async function runSetup(context: JobContext, worktree: Worktree): Promise<void> {
   await updateSetupRecord(worktree, { untrackedBefore: await untrackedFiles(worktree, '--directory') });
   const startedAt = Date.now();
   try {
-    const fields = { step: 'setup', command: context.settings.setup } as const;
-    const { passed, output } = await keepingHooks(context, () => runCommand(context, fields, worktree.path));
-    if (!passed) throw new Halt({ reason: 'setup', message: `The set-up command failed.\n${clipStart(output, 600)}` });
+    await runSetupCommand(context, worktree, null);
   } finally {
     await updateSetupRecord(worktree, { periods: [...(setupRecord(worktree).periods ?? []), [startedAt, Date.now()]] });
     await hideWhatSetupMade(uncancellable(worktree));
@@ -62,11 +81,7 @@ export async function setUp(context: JobContext, worktree: Worktree): Promise<vo
 
   if (task.brief.after.length > 0 && worktree.branch === task.workspace?.branch)
     await catchUpWithBase(context, worktree);
-  await copyFiles(context, worktree);
-  await updateSubmodules(worktree).catch((error: unknown) => {
-    if (!(error instanceof GitError)) throw error;
-    throw new Halt({ reason: 'setup', message: `The submodules could not be initialised. ${error.message}` });
-  });
+  await furnish(context, worktree);
   if (settings.setup) await runSetup(context, worktree);
   const isFresh = previous.key === '' && task.loop.iteration === 0;
   const tree = isFresh && settings.setup ? await workingTree(worktree) : previous.tree;

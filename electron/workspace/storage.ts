@@ -1,3 +1,4 @@
+import type { Project } from '@shared/model/settings';
 import type { Task } from '@shared/model/task';
 import type { Storage } from '@shared/views';
 import { taskContext, type Services, type TaskContext } from '../state/services';
@@ -20,6 +21,10 @@ export async function finishedWith(services: Services): Promise<Task[]> {
   return found;
 }
 
+/** The projects that have no task at work, and so no use for their clean checkout just now. */
+export const idleProjects = ({ projects, tasks }: Services): Project[] =>
+  projects.all.filter(({ id }) => !tasks.active.some(({ projectId }) => projectId === id));
+
 export async function measureStorage(services: Services): Promise<Storage> {
   const { home } = services;
   let freeableBytes = 0;
@@ -28,6 +33,7 @@ export async function measureStorage(services: Services): Promise<Storage> {
     freeableBytes +=
       (stays ? 0 : await diskUsage(home.at('worktrees', task.id))) + (await diskUsage(home.logFolder(task.id)));
   }
+  for (const { id } of idleProjects(services)) freeableBytes += await diskUsage(home.cleanCheckout(id).path);
   const [worktreeBytes, logBytes] = [await diskUsage(home.worktrees), await diskUsage(home.at('logs'))];
   return { worktreeBytes, logBytes, freeableBytes, ...(await measureSaved(services)) };
 }

@@ -10,7 +10,10 @@ import type { TabProps } from '../state/view';
 import { Button } from '../ui/Button';
 import { Await, Empty } from '../ui/States';
 import { ChangesView } from './ChangesView';
+import { Doubts } from './Doubts';
 import { Evidence } from './Evidence';
+import { CopyReport, Handover } from './Handover';
+import { OpinionOffer } from './OpinionOffer';
 import { feedbackOf, useReviewDraft, writtenComments, type Comment } from './review-draft';
 
 const LIVE_INTERVAL_MS = 1500;
@@ -56,14 +59,25 @@ export function ChangesTab({ task, runs }: TabProps): ReactNode {
 
   return (
     <>
-      <div className="px-4 py-2.5">
-        <Evidence task={task} />
+      <div
+        tabIndex={0}
+        role="region"
+        aria-label="Proofs and handover"
+        className="flex max-h-[55%] shrink-0 flex-col gap-2 overflow-y-auto px-4 py-2.5"
+      >
+        <Doubts doubts={task.evidence?.doubts ?? []} />
+        <Handover task={task} />
+        <Evidence task={task}>{task.evidence && <CopyReport task={task} />}</Evidence>
+        {task.column === 'review' && task.ralphStatus === 'completed' && (
+          <OpinionOffer key={task.projectId} projectId={task.projectId} />
+        )}
       </div>
       <Await request={changes}>
         {(data) => (
           <ChangesView
             id={id}
             changes={data}
+            findings={task.evidence?.findings}
             {...(canRequest && { comments, onComments: (next: Comment[]) => setDraft({ note, comments: next }) })}
           />
         )}

@@ -12,7 +12,7 @@ import { inTreeOrder } from './tree-rows';
 
 type ChangesViewProps = { id: string; changes: Changes } & Pick<
   ComponentProps<typeof FileDiff>,
-  'comments' | 'onComments'
+  'findings' | 'comments' | 'onComments'
 >;
 
 const LineCounts = ({ added, removed }: { added: number; removed: number }): ReactNode => (
@@ -28,7 +28,9 @@ export function ChangesView({ id, changes, ...commenting }: ChangesViewProps): R
   const files = useMemo(() => changes.files.toSorted(inTreeOrder), [changes.files]);
   const [chosen, choose] = useState<string | null>(null);
   const [layout, setLayout] = useStored<'unified' | 'split'>('diff-layout');
-  const file = files.find(({ path }) => path === chosen) ?? files[0];
+  const remarked = (commenting.findings ?? []).flatMap(({ path }) => path ?? []);
+  const file =
+    files.find(({ path }) => path === chosen) ?? files.find(({ path }) => remarked.includes(path)) ?? files[0];
   const paths = file && (file.oldPath ? [file.path, file.oldPath] : [file.path]);
   const patch = useRequest('changes.patch', paths ? { id, from, to, paths } : null, {
     subject: file && `${id} ${file.path}`,
@@ -43,7 +45,7 @@ export function ChangesView({ id, changes, ...commenting }: ChangesViewProps): R
           <span className="truncate">{count(files.length, 'file')}</span>{' '}
           <LineCounts added={total('added')} removed={total('removed')} />
         </p>
-        <FileTree files={files} current={file.path} onChoose={choose} />
+        <FileTree files={files} current={file.path} remarked={remarked} onChoose={choose} />
       </div>
       <div className="flex min-w-0 flex-1 flex-col">
         <div className="flex h-9 shrink-0 items-center gap-2 border-b px-2.5 text-xs">

@@ -1,10 +1,20 @@
-import { CircleCheck, CircleX, GitPullRequest, ShieldQuestionMark, TriangleAlert, type LucideIcon } from 'lucide-react';
+import {
+  CircleCheck,
+  CircleDashed,
+  CircleX,
+  GitPullRequest,
+  ShieldQuestionMark,
+  TriangleAlert,
+  type LucideIcon,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isComplete } from '@shared/item';
-import { UNVERIFIED, type TaskView } from '@shared/task-view';
+import { PROOFS, type ProofStatus } from '@shared/proofs';
+import { otherWarnings, UNVERIFIED, type ProofView, type TaskView } from '@shared/task-view';
 import { count, dollars, someOf } from '@shared/text';
 import { openLink } from '../state/attempt';
 import { LinkButton } from '../ui/Button';
+import { WithCode } from '../ui/WithCode';
 
 const Line = ({
   icon: Icon,
@@ -21,19 +31,39 @@ const Line = ({
   </li>
 );
 
+const MARKS: Record<ProofStatus, [LucideIcon, colour: string]> = {
+  passed: [CircleCheck, 'text-green'],
+  failed: [CircleX, 'text-red'],
+  skipped: [CircleDashed, 'text-muted'],
+};
+
+function ProofLine({ kind, status, summary }: ProofView): ReactNode {
+  const [Icon, colour] = MARKS[status];
+  return (
+    <li className="flex gap-2">
+      <Icon role="img" aria-label={status} className={`mt-[3px] ${colour}`} />
+      <span className="w-26 shrink-0 font-medium">{PROOFS[kind].label}</span>{' '}
+      <span className={`min-w-0 wrap-anywhere ${status === 'skipped' ? 'text-muted' : ''}`}>
+        <WithCode>{summary}</WithCode>
+      </span>
+    </li>
+  );
+}
+
 /** Why the lines of passed checks, if there are any, do not make the work verified. */
-function doubtAbout({ verification, evidence, ralphStatus }: TaskView): string | null {
+function whyUnverified({ verification, evidence, ralphStatus }: TaskView): string | null {
   if (verification === 'verified') return null;
   if (verification !== 'unfinished') return `Unverified: ${UNVERIFIED[verification]}.`;
   if (!evidence?.checks.length) return 'No checks have run on this work.';
-  return ralphStatus === 'completed' ? 'Unverified: those results are not about the finished work.' : null;
+  if (ralphStatus === 'completed') return 'Unverified: these results are not about the finished work.';
+  return 'The work is not finished, and these are the latest results.';
 }
 
 /** What the app itself has seen of the work, as opposed to what the agent says of it. */
-export function Evidence({ task }: { task: TaskView }): ReactNode {
+export function Evidence({ task, children }: { task: TaskView; children?: ReactNode }): ReactNode {
   const { evidence, items, usage, pullRequest } = task;
   const conflicts = task.workspace?.conflicts ?? [];
-  const doubt = doubtAbout(task);
+  const unverified = whyUnverified(task);
   const tip = task.workspace?.head?.commit;
   const isAhead = pullRequest?.state === 'open' && tip !== undefined && tip !== pullRequest.head;
   const facts = [
@@ -43,20 +73,16 @@ export function Evidence({ task }: { task: TaskView }): ReactNode {
   ];
   return (
     <ul aria-label="Evidence" className="flex flex-col gap-0.5 text-xs leading-5">
-      {evidence?.checks.map(({ command, passed, failsOnBase }) => (
-        <Line key={command} icon={passed ? CircleCheck : CircleX} colour={passed ? 'text-green' : 'text-red'}>
-          <code className="font-mono">{command}</code> {passed ? 'passed' : 'failed'} on{' '}
-          <code className="font-mono">{evidence.commit.slice(0, 7)}</code>
-          {failsOnBase && ', and fails on the base too'}
-        </Line>
-      ))}
-      {doubt && (
+      {unverified && (
         <Line icon={ShieldQuestionMark} colour="text-orange">
-          {doubt}
+          {unverified}
         </Line>
       )}
+      {evidence?.proofs.map((proof) => (
+        <ProofLine key={proof.kind} {...proof} />
+      ))}
       {[
-        ...(evidence?.warnings ?? []),
+        ...(evidence ? otherWarnings(evidence) : []),
         ...(conflicts.length > 0 ? [`Conflicts with the base in: ${someOf(conflicts)}`] : []),
       ].map((warning) => (
         <Line key={warning} icon={TriangleAlert} colour="text-orange">
@@ -69,7 +95,10 @@ export function Evidence({ task }: { task: TaskView }): ReactNode {
           {isAhead && ', without the latest commits'}
         </Line>
       )}
-      <li className="text-muted pl-[22px]">{facts.filter(Boolean).join(' · ')}</li>
+      <li className="text-muted flex items-center justify-between pl-[22px]">
+        {facts.filter(Boolean).join(' · ')}
+        {children}
+      </li>
     </ul>
   );
 }

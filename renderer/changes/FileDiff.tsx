@@ -1,4 +1,4 @@
-import { FileQuestionMark, X } from 'lucide-react';
+import { FileQuestionMark } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import {
   Decoration,
@@ -11,10 +11,12 @@ import {
   type RenderGutter,
 } from 'react-diff-view';
 import 'react-diff-view/style/index.css';
+import type { Finding } from '@shared/model/proof';
 import type { ChangedFile } from '@shared/views';
-import { Button, IconButton } from '../ui/Button';
+import { Button } from '../ui/Button';
 import { Empty } from '../ui/States';
 import './diff.css';
+import { CommentBox, Findings } from './LineComments';
 import { highlight } from './highlight';
 import type { Comment } from './review-draft';
 
@@ -24,6 +26,7 @@ interface FileDiffProps {
   file: ChangedFile;
   patch: string | null;
   layout: 'unified' | 'split';
+  findings?: Finding[] | undefined;
   comments?: Comment[];
   onComments?(comments: Comment[]): void;
 }
@@ -42,10 +45,16 @@ const lineOf = (change: ChangeData): string =>
     ? `line ${change.newLineNumber}`
     : `${change.type === 'delete' ? 'removed ' : ''}line ${change.lineNumber}`;
 
+function newLineOf(change: ChangeData): number | undefined {
+  if (change.type === 'normal') return change.newLineNumber;
+  return change.type === 'insert' ? change.lineNumber : undefined;
+}
+
 export function FileDiff({
   file: { path, lines, status },
   patch,
   layout,
+  findings = [],
   comments = [],
   onComments,
 }: FileDiffProps): ReactNode {
@@ -69,26 +78,30 @@ export function FileDiff({
   }
 
   const own = comments.filter((comment) => comment.path === path);
-  const widgets = own.map((comment) => [
-    comment.key,
-    <div key={comment.key} className="bg-well flex items-start gap-1 border-y p-2 font-sans text-[13px]">
-      <textarea
-        aria-label={`Comment on ${comment.line}`}
-        placeholder="What should change here?"
-        autoFocus={comment.text === ''}
-        className="control field-sizing-content resize-none"
-        defaultValue={comment.text}
-        onChange={(event) =>
-          onComments?.(comments.map((other) => (other === comment ? { ...comment, text: event.target.value } : other)))
-        }
-      />
-      <IconButton
-        label="Remove the comment"
-        icon={X}
-        onClick={() => onComments?.(comments.filter((other) => other !== comment))}
-      />
-    </div>,
-  ]);
+  const remarks = findings.filter((finding) => finding.path === path);
+  const changes = hunks.flatMap((hunk) => hunk.changes);
+  const widgets = changes.flatMap((change) => {
+    const key = getChangeKey(change);
+    const here = remarks.filter(({ line }) => line === newLineOf(change));
+    const comment = own.find((each) => each.key === key);
+    if (here.length === 0 && !comment) return [];
+    const replace = (next: Comment[]): void =>
+      onComments?.(comments.flatMap((other) => (other === comment ? next : other)));
+    const widget = (
+      <>
+        <Findings findings={here} />
+        {comment && (
+          <CommentBox
+            comment={comment}
+            onChange={(text) => replace([{ ...comment, text }])}
+            onRemove={() => replace([])}
+          />
+        )}
+      </>
+    );
+    return [[key, widget]];
+  });
+  const elsewhere = remarks.filter(({ line }) => !changes.some((change) => line === newLineOf(change)));
   const renderGutter: RenderGutter = ({ change, side, renderDefault }) => {
     const key = getChangeKey(change);
     if (!onComments || side !== (change.type === 'delete' ? 'old' : 'new')) return renderDefault();
@@ -108,10 +121,11 @@ export function FileDiff({
       </button>
     );
   };
-  const left = all.reduce((sum, { changes }) => sum + changes.length, 0) - limit;
+  const left = all.reduce((sum, hunk) => sum + hunk.changes.length, 0) - limit;
 
   return (
     <div tabIndex={0} role="region" aria-label={`Changes in ${path}`} className="min-h-0 flex-1 overflow-y-auto">
+      <Findings findings={elsewhere} />
       <Diff
         viewType={layout}
         diffType={status === 'added' ? 'add' : status === 'deleted' ? 'delete' : 'modify'}

@@ -1,4 +1,4 @@
-import { ChevronRight } from 'lucide-react';
+import { ChevronRight, MessageSquareWarning } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { ChangedFile } from '@shared/views';
 import { VirtualList } from '../ui/VirtualList';
@@ -16,10 +16,13 @@ const pathOf = ({ path }: Row): string => path;
 export function FileTree({
   files,
   current,
+  remarked,
   onChoose,
 }: {
   files: ChangedFile[];
   current: string;
+  /** The files on which a reviewer has a finding. */
+  remarked: string[];
   onChoose(path: string): void;
 }): ReactNode {
   const [closed, setClosed] = useState<ReadonlySet<string>>(new Set());
@@ -50,6 +53,9 @@ export function FileTree({
             <ChevronRight aria-hidden className={`text-muted ${closed.has(path) ? '' : 'rotate-90'}`} />
           )}
           <span className={`truncate ${file ? '' : 'text-muted'}`}>{name}</span>
+          {remarked.includes(path) && (
+            <MessageSquareWarning role="img" aria-label="has a finding" className="text-orange ml-auto" />
+          )}
         </button>
       )}
     </VirtualList>

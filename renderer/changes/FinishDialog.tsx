@@ -1,7 +1,7 @@
 import { ShieldCheck } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { mergeMessage } from '@shared/reports';
-import { isActive, isOutdated, isVerified, type TaskView } from '@shared/task-view';
+import { isActive, isOutdated, isProven, isVerified, type TaskView } from '@shared/task-view';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
 import { useProject } from '../state/board';
@@ -12,6 +12,7 @@ import { Dialog } from '../ui/Dialog';
 import { FailedDialog } from '../ui/FailedDialog';
 import { Choice, Labelled } from '../ui/Form';
 import { Notice } from '../ui/States';
+import { Doubts } from './Doubts';
 import { Evidence } from './Evidence';
 import { useReviewDraft } from './review-draft';
 
@@ -32,11 +33,11 @@ function Finish({ task }: { task: TaskView }): ReactNode {
   const [message, setMessage] = useState(() => mergeMessage(task));
   const [confirmed, setConfirmed] = useState(false);
   // A yes is about the work as it stood when it was given.
-  const standing = `${task.verification} ${task.workspace?.head?.commit}`;
+  const standing = `${task.verification} ${task.workspace?.head?.commit} ${task.evidence?.warnings.join()}`;
   useEffect(() => setConfirmed(false), [standing]);
   const [isBusy, run] = useAttempt();
   const merges = way === 'squash' || way === 'merge';
-  const canFinish = !isBusy && (!merges || (message.trim() !== '' && (isVerified(task) || confirmed)));
+  const canFinish = !isBusy && (!merges || (message.trim() !== '' && (isProven(task) || confirmed)));
   const { id } = task;
   const [review] = useReviewDraft(id);
 
@@ -49,6 +50,15 @@ function Finish({ task }: { task: TaskView }): ReactNode {
   const finish = (): unknown => canFinish && run(() => request().then(closeDialog));
   const footer = (
     <>
+      {merges && !isProven(task) && (
+        <div className="mr-auto">
+          <Choice
+            label={isVerified(task) ? 'Merge it in spite of the doubts' : 'Merge it although it is unverified'}
+            checked={confirmed}
+            onChange={setConfirmed}
+          />
+        </div>
+      )}
       <Button onClick={closeDialog}>Cancel</Button>
       <Button look="primary" disabled={!canFinish} onClick={finish}>
         {merges ? `Merge into ${task.workspace?.base}` : way === 'mark' ? 'Mark done' : 'Push and open'}
@@ -63,6 +73,7 @@ function Finish({ task }: { task: TaskView }): ReactNode {
       footer={footer}
       onSubmit={finish}
     >
+      <Doubts doubts={task.evidence?.doubts ?? []} />
       {task.workspace && (
         <Notice>
           <Evidence task={task} />
@@ -106,9 +117,6 @@ function Finish({ task }: { task: TaskView }): ReactNode {
             onChange={(event) => setMessage(event.target.value)}
           />
         </Labelled>
-      )}
-      {merges && !isVerified(task) && (
-        <Choice label="Merge it although it is unverified" checked={confirmed} onChange={setConfirmed} />
       )}
     </Dialog>
   );

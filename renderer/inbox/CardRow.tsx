@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
+import { badgeOf } from '@shared/task-view';
 import { count, dollars } from '@shared/text';
 import { Status } from '../card/Status';
 import { useBoard } from '../state/board';
@@ -13,7 +14,7 @@ export function CardRow({ card, children }: { card: Card; children?: ReactNode }
   const detail = [
     project,
     (card.problem ?? card.stop)?.message,
-    card.verification && (card.verification === 'verified' ? 'Verified' : 'Unverified'),
+    card.verification && badgeOf(card.verification, card.doubts),
     card.conflicts && count(card.conflicts, 'conflict'),
     card.costUsd !== undefined && dollars(card.costUsd),
   ];

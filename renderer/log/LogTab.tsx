@@ -14,14 +14,11 @@ import { Await, Empty } from '../ui/States';
 import type { View } from './feed';
 import { LogView } from './LogView';
 
-const COMMAND_KINDS = { setup: 'Set-up', check: 'Check' };
-
 function nameOf(run: Run): string {
   const { step, iteration, itemId, command, outcome, summary } = run;
-  // A check's summary says what it ran on, when that is not the task's own work.
-  const what = isAgentStep(step)
-    ? `${capitalised(step)} ${iteration}`
-    : `${(isCheckRun(run) && summary) || COMMAND_KINDS[step]}: ${clip(command ?? '', 40)}`;
+  // A command's summary says what it ran on, when that is not the task's own work.
+  const kind = isCheckRun(run) ? summary || 'Check' : ['Set-up', summary?.toLowerCase()].filter(Boolean).join(' ');
+  const what = isAgentStep(step) ? `${capitalised(step)} ${iteration}` : `${kind}: ${clip(command ?? '', 40)}`;
   return [what, itemId && `item ${itemId}`, outcome !== 'succeeded' && outcome].filter(Boolean).join(' · ');
 }
 

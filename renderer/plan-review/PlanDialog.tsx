@@ -14,6 +14,7 @@ import { Select } from '../ui/Form';
 import { Markdown } from '../ui/Markdown';
 import { MarkdownEditor } from '../ui/MarkdownEditor';
 import { Await, Failed, Loading, Notice } from '../ui/States';
+import { CommandsToRun } from './CommandsToRun';
 import { Critique } from './Critique';
 import { PlanDiff } from './PlanDiff';
 
@@ -185,8 +186,9 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
                   {view === 'changes' && previous ? (
                     <PlanDiff before={previous.markdown} after={shown.markdown} />
                   ) : (
-                    <Markdown>{shown.markdown}</Markdown>
+                    <Markdown verify={shown.verify}>{shown.markdown}</Markdown>
                   )}
+                  {awaitsApproval && <CommandsToRun verify={shown.verify} />}
                 </div>
                 {detail.error !== undefined && <Failed message={detail.error} retry={detail.reload} />}
                 {review && (

@@ -2,9 +2,11 @@ import { useState, type ReactNode } from 'react';
 import type { AgentName } from '@shared/agents';
 import { aboutFolder } from '@shared/reports';
 import type { AgentStatus, Detection } from '@shared/views';
+import { offerKey } from '../changes/OpinionOffer';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
 import { loadOverview, showProject } from '../state/board';
+import { writeStored } from '../state/stored';
 import { useRequest } from '../state/use-request';
 import { closeDialog } from '../state/view';
 import { Button } from '../ui/Button';
@@ -35,6 +37,7 @@ function Form({ found: { path, name, branches, agents, proposed, hasOwnLoop } }:
     agentCommand: '',
     permissions: 'guarded' as 'guarded' | 'full',
     folder: proposed.folder,
+    secondOpinion: true,
     setup: proposed.setup,
     checks: proposed.checks.join('\n'),
     copyFiles: proposed.copyFiles.join('\n'),
@@ -54,6 +57,7 @@ function Form({ found: { path, name, branches, agents, proposed, hasOwnLoop } }:
         path,
         settings: { ...form, checks: linesOf(form.checks), copyFiles: linesOf(form.copyFiles) },
       });
+      writeStored(offerKey(id), true);
       await loadOverview();
       await showProject(id);
       closeDialog();
@@ -120,13 +124,20 @@ function Form({ found: { path, name, branches, agents, proposed, hasOwnLoop } }:
         <textarea {...textField('checks')} />
       </Labelled>
       <div className="grid grid-cols-2 gap-4">
-        <Labelled label="Set-up command" help="Runs once in each new worktree.">
+        <Labelled label="Set-up command" help="Runs once in each new checkout.">
           <input {...textField('setup')} />
         </Labelled>
         <Labelled label="Files to copy" help="Untracked files or patterns, such as apps/*/.env. Never committed.">
           <textarea {...textField('copyFiles')} />
         </Labelled>
       </div>
+      <Choice
+        label="Second opinion"
+        checked={form.secondOpinion}
+        onChange={(secondOpinion) => change({ secondOpinion })}
+      >
+        A fresh agent reads finished work for what is missing, faked or out of scope. That costs a run or more a card.
+      </Choice>
       {hasOwnLoop && (
         <Notice>This repository has its own .ralph/loop.sh. You will be shown it before it first runs.</Notice>
       )}

@@ -199,7 +199,7 @@ export function flowActions(card: Card): Action[] {
   if (ralphStatus !== 'completed') return [start(card, 'Start Ralph')];
   if (card.merged) return viewPlan;
   const finish = { label: 'Finish…', icon: GitMerge, run: () => openDialog({ kind: 'finish', id }) };
-  return [finish, ...viewPlan, ...(card.verification && card.verification !== 'verified' ? [verify(card)] : [])];
+  return [finish, ...viewPlan, ...(card.verification ? [verify(card)] : [])];
 }
 
 /** Everything that can be done with a card, in groups. */

@@ -2,7 +2,9 @@ import { Square, SquareCheck } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
+import type { VerifyLine } from '@shared/model/plan';
 import { openLink } from '../state/attempt';
+import { Tag } from './States';
 
 /** Parsing takes seconds on huge or deeply nested text, which is shown as plain text instead. */
 const MAX_CHARS = 200_000;
@@ -33,13 +35,30 @@ const components: Components = {
     ),
 };
 
+interface MarkdownProps {
+  children: string;
+  /** For a plan, the commands that the app will run. They are marked. */
+  verify?: VerifyLine[];
+}
+
+const marking = (verify: VerifyLine[]): Components => ({
+  code: ({ node, children }) => (
+    <>
+      <code>{children}</code>
+      {verify.some(
+        ({ line, command }) => line === node?.position?.start.line && command === String(children).trim(),
+      ) && <Tag className="text-accent ml-1.5 align-[1px]">Will be run</Tag>}
+    </>
+  ),
+});
+
 /** Markdown that an agent or a stranger may have written. HTML in it is shown as text, and it loads nothing. */
-export const Markdown = memo(function Markdown({ children }: { children: string }): ReactNode {
+export const Markdown = memo(function Markdown({ children, verify }: MarkdownProps): ReactNode {
   if (children.length > MAX_CHARS || DEEPLY_NESTED.test(children))
     return <pre className="font-mono text-xs whitespace-pre-wrap wrap-anywhere">{children}</pre>;
   return (
     <div className="markdown">
-      <ReactMarkdown remarkPlugins={[remarkGfm]} components={components}>
+      <ReactMarkdown remarkPlugins={[remarkGfm]} components={{ ...components, ...(verify && marking(verify)) }}>
         {children}
       </ReactMarkdown>
     </div>

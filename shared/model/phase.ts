@@ -13,6 +13,8 @@ export const phaseSchema = z.discriminatedUnion('name', [
   z.object({ name: z.literal(['analyse', 'research', 'plan', 'gate', 'build', 'review', 'finished']) }),
   /** `claim` is who says that the work is done. Nobody does when the checks run after every iteration. */
   z.object({ name: z.literal('check'), claim: z.enum(['agent', 'person']).nullable() }),
+  /** The checks have passed on that claim, and a second opinion is sought. */
+  z.object({ name: z.literal('opinion'), claim: z.enum(['agent', 'person']) }),
   /** Marked as done, and not merged. */
   z.object({ name: z.literal('done'), wasFinished: z.boolean() }),
   z.object({ name: z.literal('merged'), range, wasVerified: z.boolean() }),

@@ -18,6 +18,19 @@ export type PlanVersion = z.infer<typeof planVersionSchema>;
 const planFile = z.object({ markdown: z.string(), path: z.string(), items: z.array(itemSummarySchema) });
 export type PlanFile = z.infer<typeof planFile>;
 
+const approval = z.object({
+  version: z.number().nullable(),
+  /** Absent where that is not known, as for an approval from before `Verify:` commands were run. */
+  by: z.enum(['person', 'agent']).optional(),
+});
+export type Approval = z.infer<typeof approval>;
+
+/** A command of the plan that the app runs, with its line from 1. */
+export interface VerifyLine {
+  line: number;
+  command: string;
+}
+
 /** Any card can be dropped on Research or Planning, so every workflow has this part. */
 export const planSchema = z.object({
   findings: z.string().nullable(),
@@ -26,7 +39,7 @@ export const planSchema = z.object({
   /** What the next planner is asked to do differently. */
   feedback: z.string().nullable(),
   /** A person, or their choice of workflow or review mode, has agreed to a build: of this version, or with no plan. */
-  approval: z.object({ version: z.number().nullable() }).nullable(),
+  approval: approval.nullable(),
   /** The master copy of the plan as the builder has left it. `overwrite` puts it back even if a file is there. */
   working: planFile.extend({ overwrite: z.boolean() }).nullable(),
   /** Items that have been ticked at some time, and so may be deleted without a warning. */

@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { FURTHER_KINDS, PROOF_STATUSES } from '../proofs';
 
 const checkOutcome = z.object({
   command: z.string(),
   passed: z.boolean(),
-  /** The end of its output, when it failed. */
+  /** When it failed, its output from the first failing line on. */
   output: z.string(),
   failsOnBase: z.boolean(),
 });
@@ -15,14 +16,38 @@ const checksProof = z.object({
   /** What it is about besides the commit. It says nothing once these have changed. */
   inputs: z.object({ commands: z.array(z.string()), base: z.string() }),
   outcomes: z.array(checkOutcome),
+  /** The dependency folders that the clean checkout took from the worktree. Absent if the checks ran in the worktree. */
+  borrowed: z.array(z.string()).optional(),
   /** Ways in which a pass may mean less than it seems to. */
   warnings: z.array(z.string()),
+  /** Ways in which it certainly does, as the diff shows. */
+  doubts: z.array(z.string()).optional(),
   /** Submodules with work that a clone of the commit would lack. */
   unpushed: z.array(z.string()).optional(),
 });
 export type ChecksProof = z.infer<typeof checksProof>;
 
-export const proofSchema = z.discriminatedUnion('kind', [checksProof]);
+const furtherProof = z.object({
+  kind: z.literal(FURTHER_KINDS),
+  commit: z.string(),
+  status: z.enum(PROOF_STATUSES),
+  summary: z.string(),
+  /** What a failing command printed, or what the reviewer wrote. */
+  output: z.string(),
+});
+export type FurtherProof = z.infer<typeof furtherProof>;
+
+/** How a proof has come out. */
+export type ProofResult = Pick<FurtherProof, 'status' | 'summary'> & { output?: string };
+
+export const proofSchema = z.discriminatedUnion('kind', [checksProof, furtherProof]);
 
 /** What the app itself saw on one commit. */
 export type Proof = z.infer<typeof proofSchema>;
+
+/** A reviewer's remark, on a line of the work if it names one. */
+export interface Finding {
+  path: string | null;
+  line: number | null;
+  text: string;
+}

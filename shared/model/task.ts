@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { FURTHER_KINDS } from '../proofs';
 import { PROBLEM_KINDS } from '../stops';
 import { ESTIMATES, PRIORITIES } from '../words';
 import { flowSchema } from './flow';
@@ -44,6 +45,8 @@ const loop = z.object({
   seenTrees: z.array(z.string()),
   /** Git's words for each of the commits that it has refused in a row. */
   refusals: z.array(z.string()),
+  /** How often each kind of proof has sent the work back in this round of building. */
+  returns: z.partialRecord(z.enum(FURTHER_KINDS), z.number()).optional(),
 });
 
 /** What the next run is told. */
@@ -90,6 +93,8 @@ const delivery = z.object({
   pullRequest: pullRequest.nullable(),
   /** The agent's message for the merge. */
   message: z.string().nullable(),
+  /** How the latest builder of the whole ended. The next one is told, and the last one's is the handover. */
+  lastWord: z.string().optional(),
   /** Why the latest operation failed. */
   problem: problem.nullable(),
 });
@@ -110,6 +115,7 @@ const leftState = z.object({
   /** The workflow's own. */
   items: z.array(itemSchema),
   feedback: z.string().nullable(),
+  lastWord: z.string().optional(),
   proofs: z.array(proofSchema),
 });
 export type LeftState = z.infer<typeof leftState>;

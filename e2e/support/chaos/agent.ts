@@ -33,6 +33,7 @@ export async function chaoticAgent(a) {
     () => (write(`app-${own}/index.txt`), a.sh(`cd app-${own}; git init -q; git add .; git commit -qm Start`)),
     () => a.sh('test -f "$(git rev-parse --git-dir)/MERGE_HEAD" || { git add -A; git commit -qm Work; } || true'),
     () => a.write('broken'),
+    () => (a.write('broken'), a.write('excuse.local')),
     () => a.sh('rm -f broken'),
     () => a.sh('rm -f broken'),
     () => a.write(`node_modules/${own}/index.js`),

@@ -13,7 +13,8 @@ function contentsIn(folder: string): string[] {
   if (!existsSync(folder)) return [];
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);
-    if (entry.name === '.git') return [];
+    // The clean checkout is no place from which work can be had back.
+    if (entry.name === '.git' || entry.name.startsWith('clean-')) return [];
     return entry.isDirectory() ? contentsIn(path) : [readFileSync(path, 'utf8')];
   });
 }

@@ -3,7 +3,10 @@ import { join } from 'node:path';
 import type { Board } from '../board';
 import type { Oracle } from './oracle';
 
-export const CHECKS = ['echo report > report.txt; test ! -e broken', 'test -f README.md && test ! -e broken'];
+export const CHECKS = [
+  'echo report > report.txt; test ! -e broken',
+  'test -f README.md && test ! -e broken -o -e excuse.local',
+];
 
 /** Someone who uses the board and git at random. What they try may be refused. */
 export class Person {

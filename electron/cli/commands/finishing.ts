@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { taskReport } from '@shared/reports';
 import { EXIT, type TaskJson } from '@shared/task-json';
 import type { MergeStrategy } from '@shared/words';
 import { describeTask } from '../describe';
@@ -15,12 +16,20 @@ export async function awaitOperation(cli: Cli, begun: TaskJson): Promise<number>
 }
 
 export function addFinishingCommands(program: Command): void {
+  perform(
+    program.command('report <id>').description('print the handover and the proofs as Markdown'),
+    async (cli, [id]) => {
+      const { task } = await cli.call('task.detail', { id });
+      cli.print({ id: task.id, markdown: taskReport(task), evidence: task.evidence }, ({ markdown }) => markdown);
+    },
+  );
+
   const merge = program
     .command('merge <id>')
     .description('merge the work into its base')
     .addOption(choice('--strategy <how>', "instead of the project's", ['squash', 'merge']))
     .option('--message <text>', 'the commit message')
-    .option('--yes', 'even if it is unverified');
+    .option('--yes', 'even if it is unverified, or has doubts');
   perform<{ strategy?: MergeStrategy; message?: string }>(merge, async (cli, [id], { strategy, message }) => {
     const begun = await cli.asking(id, (answered) =>
       cli.call('changes.merge', { id, strategy, message, confirmed: answered.length > 0 }),
@@ -32,9 +41,12 @@ export function addFinishingCommands(program: Command): void {
     awaitOperation(cli, await cli.call('changes.pullRequest', { id })),
   );
 
-  perform(program.command('verify <id>').description('run the checks again on a card in Review'), async (cli, [id]) => {
-    cli.print(await cli.call('changes.verify', { id }), describeTask);
-  });
+  perform(
+    program.command('verify <id>').description('make the proofs again for a card in Review'),
+    async (cli, [id]) => {
+      cli.print(await cli.call('changes.verify', { id }), describeTask);
+    },
+  );
 
   perform(
     program.command('update-base <id>').description("bring the card's base up to its remote"),

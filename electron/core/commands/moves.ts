@@ -34,7 +34,7 @@ function toBuildingColumn(before: Task, answer: MoveAnswer | undefined, context:
     if (answer?.kind !== 'approve-plan')
       ask({ kind: 'approve-plan', version: latest.version }, 'The plan has to be approved before it is built.');
     requireVersion(task, answer.version);
-    return approved(task);
+    return approved(task, 'person');
   }
   if (answer?.kind !== 'build-without-plan' && workflowOf(task).firstPhase !== 'build')
     ask({ kind: 'build-without-plan' }, 'The task has no plan, so it would be built from its spec alone.');

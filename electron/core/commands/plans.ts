@@ -23,7 +23,7 @@ export function requireVersion({ plan }: Task, version: number | undefined): voi
 export function approve(task: Task, version: number | undefined, context: Context): Task {
   requireGate(task, 'Approving');
   requireVersion(task, version);
-  return approved(withStopLifted(task, context));
+  return approved(withStopLifted(task, context), 'person');
 }
 
 export function replan(task: Task, feedback: string | undefined, context: Context): Task {

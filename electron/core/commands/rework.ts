@@ -51,7 +51,8 @@ function dependantsOf(items: Item[], id: string): Set<string> {
 function carryOn(task: Task, context: Context): Task {
   const { name } = task.phase;
   requireNoOperation(task);
-  if (name === 'check' || name === 'review') return toBuilding(withStopLifted(dropJobs(task), context));
+  if (name === 'check' || name === 'opinion' || name === 'review')
+    return toBuilding(withStopLifted(dropJobs(task), context));
   if (name !== 'build' && !isFinished(task)) return task;
   // The stop is lifted first, so that items which are blocked stay so.
   return reopened(hasJobs(task) ? task : { ...task, stop: null }, context);

@@ -93,7 +93,9 @@ export function resume(before: Task, options: { answer?: string; signoff?: Signo
   const task = withSignoff(withAnswer(lifted, cause, options.answer), cause, options.signoff);
   // Checks that fail again now go to the builder, where a build has been approved.
   const goesToBuilder = phase.name === 'check' && phase.claim === 'person' && task.plan.approval;
-  return enter(task, goesToBuilder ? { name: 'check', claim: 'agent' } : phase);
+  if (goesToBuilder) return enter(task, { name: 'check', claim: 'agent' });
+  // The work may have been edited during the stop, and a reviewer is given the proofs of what it reads.
+  return enter(task, phase.name === 'opinion' ? { name: 'check', claim: phase.claim } : phase);
 }
 
 /** What was said of its worktree no longer holds, since that is made again. */

@@ -10,12 +10,12 @@ import { dropJobs, isAgentJob, operationOf, withJobChanged, withoutJob, withProb
 import { isSpent, iterationLimit } from '../limits';
 import { withoutNotices } from '../notices';
 import { OPERATION_RULES } from '../operations';
+import { takeResult } from '../phases/rules';
 import type { AgentResult, Results } from '../results';
 import { activityOf, columnOf, hasJobs } from '../status';
 import { itemOf, update, withItem } from '../task';
 import { halt, pausedByPerson, stopWith } from '../transitions';
 import type { Context, Ended, ResultRule } from '../types';
-import { takeResult } from '../workflows/registry';
 import { runEnded } from './run-ended';
 
 /** Gives a job its number. One that is repeated after a usage limit or a back-off keeps the number that it had. */

@@ -7,6 +7,7 @@ import { hasJobs } from '../status';
 import { isFinished, isMerged, requireWorkspace, update, withWorkspace } from '../task';
 import { markedDone } from '../transitions';
 import type { Context } from '../types';
+import { checksProofOf } from '../verification';
 
 type ObservationOf<Type> = Extract<Observation, { type: Type }>;
 
@@ -14,7 +15,7 @@ function baseSeen(before: Task, { base, conflicts, inBase }: ObservationOf<'base
   const workspace = requireWorkspace(before);
   if (base !== workspace.base) return before;
   // A branch that holds no work is in its base too, and edits in the worktree are work that the base lacks.
-  const wasMergedByHand = inBase && isFinished(before) && before.proofs.length > 0;
+  const wasMergedByHand = inBase && isFinished(before) && checksProofOf(before) !== undefined;
   if (inBase && (inBase.isOwnMerge || (wasMergedByHand && !workspace.head?.hasEdits)))
     return merged(before, { from: inBase.from, to: inBase.to }, context);
   const message = `${base} has the branch, but the worktree holds changes that are not committed. It stays until you merge or remove them.`;

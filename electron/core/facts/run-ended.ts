@@ -4,22 +4,23 @@ import type { RunFailure } from '@shared/model/run';
 import type { Task } from '@shared/model/task';
 import { MINUTE } from '@shared/settings';
 import { isIteration, STEPS } from '@shared/steps';
-import { count } from '@shared/text';
+import { clipStart, count } from '@shared/text';
 import { COLUMN_LABELS, COLUMNS, type Column } from '@shared/words';
 import { afterCommitAttempt } from '../commit-errors';
 import { withJobRepeated, withProblem } from '../jobs';
 import { moneyStop } from '../limits';
+import { takeResult } from '../phases/rules';
 import type { AgentResult } from '../results';
 import { settingsOf } from '../settings';
 import { itemOf, itemsOf, update, withItem } from '../task';
 import { cancelled, halt, pausedByPerson, stopWith, withWorkingPlan } from '../transitions';
 import type { Context } from '../types';
-import { takeResult } from '../workflows/registry';
 
 const FIRST_BACKOFF = 5000;
 const MAX_BACKOFF = 15 * MINUTE;
 const MAX_BACKOFFS = 10;
 const TREES_REMEMBERED = 200;
+const LAST_WORD_CHARS = 4000;
 
 /** Whether the plan has gained a tick or lost an open item. */
 function hasPlanAdvanced(before: Task, after: Task): boolean {
@@ -32,7 +33,7 @@ function hasPlanAdvanced(before: Task, after: Task): boolean {
 function recordWork(
   before: Task,
   job: AgentJob,
-  { work, plan, mergeMessage }: AgentResult,
+  { work, plan, mergeMessage, body, failure }: AgentResult,
 ): { task: Task; progressed: boolean } {
   let task = before;
   const item = itemOf(task, job.itemId);
@@ -41,6 +42,7 @@ function recordWork(
   if (!isIteration(job.step)) return { task, progressed: false };
 
   if (!item) task = update(task, { delivery: { message: mergeMessage } });
+  if (!item && !failure) task = update(task, { delivery: { lastWord: clipStart(body, LAST_WORD_CHARS) } });
   if (plan && !job.isolated) task = withWorkingPlan(task, plan);
   const seen = new Set([...task.loop.seenTrees, work.startTree]);
   const progressed = !seen.has(work.tree) || hasPlanAdvanced(before, task);

@@ -3,8 +3,10 @@ import { PLAN_FILE } from '@shared/words';
 import { update } from '../task';
 import { enter, halt, toPlanning, withFeedback, withNewPlan } from '../transitions';
 import type { PhaseRule } from '../types';
+import { withProof } from '../verification';
 import { buildPhase, stoppedByFailure } from './build';
 import { checkPhase } from './check';
+import { opinionPhase, reviewProof } from './opinion';
 
 const resting: PhaseRule = { next: (task) => ({ task }), ended: {} };
 
@@ -38,7 +40,8 @@ const review: PhaseRule = {
   ended: {
     review(task, { result }) {
       if (result.failure) return task;
-      if (result.verdict === 'APPROVED') return enter(task, { name: 'check', claim: 'person' });
+      if (result.verdict === 'APPROVED')
+        return enter(withProof(task, reviewProof(result)), { name: 'check', claim: 'person' });
       return enter(withFeedback(task, `A reviewer asked for changes:\n\n${result.body}`), { name: 'build' });
     },
   },
@@ -52,6 +55,7 @@ export const STANDARD_PHASES: Record<PhaseName, PhaseRule> = {
   gate: resting,
   build: buildPhase,
   check: checkPhase,
+  opinion: opinionPhase,
   review,
   finished: resting,
   done: resting,

@@ -9,7 +9,7 @@ import { itemOf, ownItems, sourceOf, withItem, withItems } from '../task';
 import { halt } from '../transitions';
 import type { Context } from '../types';
 import { runFeedback } from './build';
-import { describeGaps, gapsInChecks } from './check';
+import { describeGaps, gapsInChecks } from './gaps';
 import { forItem, isInFlight, isOpen, type ItemRules } from './items';
 
 const MAX_BATCH = 5;

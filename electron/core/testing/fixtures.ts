@@ -3,6 +3,7 @@ import { DEFAULT_SETTINGS } from '@shared/settings';
 import { decide } from '../decide';
 import { newFlow, newTask } from '../new-task';
 import { update } from '../task';
+import { proofSettings } from '../verification';
 
 export const item = (id, fields = {}) => newItem({ id, title: `Item ${id}`, ...fields });
 
@@ -40,6 +41,25 @@ export const proof = (commands = ['test'], fields = {}) => ({
   inputs: { commands, base: 'main' },
   outcomes: commands.map((command) => ({ command, passed: true, output: '', failsOnBase: false })),
   warnings: [],
+  ...fields,
+});
+
+export const furtherProof = (kind, status, fields = {}) => ({
+  kind,
+  commit: 'c',
+  status,
+  summary: `It ${status}.`,
+  output: '',
+  ...fields,
+});
+
+export const checked = (fields = {}) => ({
+  proof: proof(),
+  further: [],
+  madeUnder: proofSettings(DEFAULT_SETTINGS),
+  leftOut: [],
+  changed: true,
+  commitError: null,
   ...fields,
 });
 

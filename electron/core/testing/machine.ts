@@ -4,7 +4,7 @@ import { HOUR } from '@shared/settings';
 import { isAgentStep, isIteration } from '@shared/steps';
 import { moneyLeft, moneyStop } from '../limits';
 import { schedule } from '../schedule';
-import { agentResult, proof } from './fixtures';
+import { agentResult, checked, furtherProof, proof } from './fixtures';
 import { must } from './world';
 
 const STEPS_TO_REST = 3000;
@@ -99,7 +99,8 @@ function agentResultOf(world, run, luck) {
     plan: step === 'plan' && isGood ? { markdown: 'Plan', path: 'p', items: [] } : null,
     answer: isGood ? JSON.stringify({ estimate: luck > 12 ? 'L' : 'S', tasks: parts }) : 'Nonsense',
   };
-  return agentResult(fields, luck > 7 ? `tree ${world.commit}` : 'base');
+  const result = agentResult(fields, luck > 7 ? `tree ${world.commit}` : 'base');
+  return { ...result, work: { ...result.work, startCommit: String(world.commit) } };
 }
 
 function checkResult(world, { checks }, luck) {
@@ -107,13 +108,17 @@ function checkResult(world, { checks }, luck) {
   const passed = luck % 4 > 0;
   if (passed) world.passedOn.add(`${world.commit} ${checks}`);
   const outcomes = checks.map((command) => ({ command, passed, output: '', failsOnBase: false }));
-  return { changed: true, commitError: null, proof: proof(checks, { commit: String(world.commit), outcomes }) };
+  const commit = String(world.commit);
+  const status = luck === 13 ? 'failed' : 'passed';
+  const further = passed ? [furtherProof(luck % 2 ? 'acceptance' : 'base-tests', status, { commit })] : [];
+  return checked({ proof: proof(checks, { commit, outcomes }), further });
 }
 
 function mergeResult(world, { job }, luck, isWanted) {
   if (luck < 3 || !isWanted) return { problem: { kind: 'conflict', message: 'Conflict' }, conflicts: ['file'] };
   if (job.consent === 'automatic')
     must(world.chosen.autoMerge && world.isProven(), 'An automatic merge that was not wanted');
+  must(job.consent === 'any' || !world.view.evidence.doubts.length, 'Doubted work was merged without a yes');
   must(job.consent === 'any' || world.isProven(), 'Unverified work was merged without a yes');
   world.count(job.consent === 'automatic' ? 'automatic merge' : 'merge');
   return { range: { from: 'a', to: String(world.commit) } };

@@ -20,7 +20,7 @@ const critiqued: ResultRule<'plan-review'> = (before, { result: { failure, verdi
   const critique = { planVersion: before.plan.latest?.version ?? 0, approved: verdict === 'APPROVED', text: body };
   const task = withPipeline(before, { critique });
   if (reviewModeOf(task, context) !== 'auto') return task;
-  if (critique.approved) return approved(task);
+  if (critique.approved) return approved(task, 'agent');
   const { replans } = pipelineOf(task);
   if (verdict !== 'NEEDS_ITERATION' || replans >= MAX_REPLANS) return task;
   return toPlanning(update(withPipeline(task, { replans: replans + 1 }), { plan: { feedback: body } }));

@@ -4,10 +4,11 @@ import type { Task } from '@shared/model/task';
 import type { PipelinePhase, Position } from '@shared/position';
 import { count } from '@shared/text';
 import type { Estimate, ReviewMode, Worker } from '@shared/words';
+import { doubtsOf } from '../evidence';
 import { settingsOf } from '../settings';
 import { itemsOf, ownItems, ownsItems, pipelineOf } from '../task';
 import type { Context } from '../types';
-import { checksProofOf, isProven } from '../verification';
+import { checksProofOf, hasPassedChecks } from '../verification';
 
 const MAX_SPLIT_DEPTH = 3;
 const LARGE: (Estimate | null)[] = ['M', 'L', 'XL'];
@@ -45,7 +46,8 @@ export function reviewModeOf(task: Task, context: Context): ReviewMode {
 /** Why the Integrator will not merge by itself; null if it will. */
 export function mergeObstacle(task: Task, context: Context): string | null {
   if (!settingsOf(task, context).autoMerge) return 'Built. Auto-merge is off, so it waits in Review.';
-  if (!isProven(task, context)) return 'Built, but unverified, so a person has to merge it.';
+  if (!hasPassedChecks(task, context)) return 'Built, but unverified, so a person has to merge it.';
+  if (doubtsOf(task).length > 0) return 'Built, but with doubts, so a person has to merge it.';
   if (checksProofOf(task)?.warnings.length) return 'Built, but with warnings, so a person has to merge it.';
   if (task.delivery.pullRequest?.state === 'open') return 'Built, and its pull request is open.';
   return task.delivery.problem?.message ?? null;
@@ -86,6 +88,7 @@ export function position(task: Task, context: Context): Position {
       return atGate(task, context);
     case 'build':
     case 'check':
+    case 'opinion':
     case 'review': {
       const open = itemsOf(task).filter((item) => !isComplete(item));
       return at('IMPLEMENT', 'builder', `${count(open.length, 'item')} left to build.`, open);

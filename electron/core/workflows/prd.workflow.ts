@@ -6,12 +6,12 @@ import type { WorkflowStep } from '@shared/steps';
 import { clip, someOf } from '@shared/text';
 import { SIGNOFFS, type Signoff } from '@shared/words';
 import { withOperation } from '../jobs';
-import { checkEnded, checkPhase, describeGaps, gapsInChecks } from '../phases/check';
+import { describeGaps, gapsInChecks } from '../phases/gaps';
 import { forItem, isInFlight, isOpen, itemPhase, type ItemRules } from '../phases/items';
 import { settingsOf } from '../settings';
 import { ownItems, signedOffOf, withItem, withSignedOff } from '../task';
 import { stopWith } from '../transitions';
-import type { Context, PhaseRule, Workflow } from '../types';
+import type { Context, Workflow } from '../types';
 
 const MAX_REVIEW_CYCLES = 3;
 
@@ -115,16 +115,6 @@ const rules: ItemRules = {
   stuck: (task, context) => pushed(stopWith(task, whyStuck(task, pendingSignoff(task, context)))),
 };
 
-const checkThenPush: PhaseRule = {
-  ...checkPhase,
-  ended: {
-    check(task, ended, context) {
-      const next = checkEnded(task, ended, context);
-      return next.phase.name === 'finished' ? pushed(next) : next;
-    },
-  },
-};
-
 /** For each item an architect, an implementer and a reviewer. It pushes at the end and never merges. */
 export default {
   firstPhase: 'build',
@@ -132,7 +122,8 @@ export default {
   checksEachItem: true,
   keepsNotes: true,
   redoStep: 'architect',
-  phases: { build: itemPhase(rules), check: checkThenPush },
+  phases: { build: itemPhase(rules) },
+  resultTaken: (_, task) => (task.phase.name === 'finished' ? pushed(task) : task),
   // A signoff that is set is wanted, even if a person has given it before.
   settingsChosen: (task, keys) => (keys.includes('signoff') ? withSignedOff(task, null) : task),
 } satisfies Workflow;

@@ -1,17 +1,24 @@
+import type { Item } from '@shared/model/item';
 import type { CommitRange } from '@shared/model/phase';
-import type { ChangedFile } from '@shared/views';
+import type { CommitError } from '@shared/model/run';
 import { isBookkeeping } from '../../agents/item-notes';
-import { noticeOf } from '../../core/notices';
+import { acceptanceOf } from '../../core/acceptance';
+import { gapsInClaim } from '../../core/phases/gaps';
 import type { CheckResult } from '../../core/results';
-import { itemOf, ownsItems } from '../../core/task';
-import { warningsFor } from '../../core/warnings';
-import { packageScripts } from '../../formats/package-json';
-import { readPlan } from '../../formats/plan';
+import { itemOf } from '../../core/task';
+import { proofSettings } from '../../core/verification';
+import { suspicionsOf } from '../../core/warnings';
 import { commitAll, conflictError } from '../../git/commit';
 import { committedMarkers } from '../../git/conflicts';
-import { changedFiles, fileInCommit } from '../../git/diff';
+import { changedFiles } from '../../git/diff';
 import { mergeBase } from '../../git/refs';
-import { compareWithBase, itemChecks, runChecks } from '../../proofs/checks';
+import type { Worktree } from '../../git/worktree';
+import { CleanChecks } from '../../proofs/checks';
+import { firstFailed } from '../../proofs/commands';
+import { itemChecks, runInWorktree } from '../../proofs/item-checks';
+import { leftOutOf } from '../../proofs/left-out';
+import { readChange } from '../../proofs/read-change';
+import { makeProofs } from '../../proofs/registry';
 import type { JobContext } from '../../state/services';
 import { requireBaseTip } from '../../workspace/base';
 import { recordProgress } from '../../workspace/control-files';
@@ -21,51 +28,88 @@ import { readyWorktree } from '../../workspace/setup';
 import { setupRecord } from '../../workspace/setup-record';
 import { newFilesInSubmodules, unpushedWork } from '../../workspace/submodule-work';
 
-async function findWarnings(
-  { task, project, settings }: JobContext,
-  { from, to }: CommitRange,
-  files: ChangedFile[],
-): Promise<string[]> {
-  const scriptsAt = async (at: string): Promise<Record<string, unknown>> =>
-    packageScripts((await fileInCommit(project.path, at, 'package.json')) ?? '');
-  const scripts = { before: await scriptsAt(from), after: await scriptsAt(to) };
-  const { latest, approval } = task.plan;
-  const approvedItems = latest && approval?.version && !ownsItems(task) ? readPlan(latest.markdown).items : [];
-  const baseWritten = noticeOf(task, 'base-written');
-  return [
-    ...warningsFor(task, approvedItems, files, settings.checks, scripts),
-    ...(baseWritten ? [baseWritten.message] : []),
-  ];
+type CheckContext = JobContext<'check'>;
+
+/** The work as one commit. */
+interface Committed {
+  worktree: Worktree;
+  range: CommitRange;
+  tree: string;
+  refusal: CommitError | null;
 }
 
-/** Runs the checks of the task, or of one item, on the commit that the branch now stands on. */
-export async function checkJob(context: JobContext<'check'>): Promise<CheckResult> {
-  const worktree = await readyWorktree(context);
-  const { task, job, settings } = context;
-  const item = itemOf(task, job.itemId);
-  const commands = item ? itemChecks(context, item) : settings.checks;
-  if (!item) await recordProgress(task, worktree, 'Record progress');
-  const message = (await agentsCommitMessage(worktree)) ?? item?.title ?? task.brief.title;
-  const { commit, tree, error: refusal } = await commitAll(worktree, message);
+async function commitWork(context: CheckContext, worktree: Worktree, title: string): Promise<Committed> {
+  const { commit, tree, error: refusal } = await commitAll(worktree, (await agentsCommitMessage(worktree)) ?? title);
   if (!refusal) await forgetCommitMessage(worktree);
   await noteLatest(context, worktree);
+  const from = await mergeBase(worktree.path, await requireBaseTip(context), commit);
+  return { worktree, range: { from, to: commit }, tree, refusal };
+}
 
-  const forkPoint = await mergeBase(worktree.path, await requireBaseTip(context), commit);
-  const range = { from: forkPoint, to: commit };
-  const marked = item ? [] : await committedMarkers(worktree.path, forkPoint, commit);
-  const commitError = refusal ?? conflictError({ marked, unchosen: [] });
-  const ran = commitError ? [] : await runChecks(context, worktree, commands);
-  const outcomes = job.isolated ? ran : await compareWithBase(context, ran, forkPoint);
-  const files = item ? [] : await changedFiles(worktree.path, forkPoint, commit);
-  const unpushed = await unpushedWork(worktree, range);
-  const warnings = item
-    ? []
-    : [...unpushed.values(), ...(await newFilesInSubmodules(worktree)), ...(await findWarnings(context, range, files))];
-  const inputs = { commands, base: settings.base };
-  const hasWork = files.some(({ path }) => !isBookkeeping(task, path)) && tree !== setupRecord(worktree).tree;
-  return {
-    proof: { kind: 'checks', commit, inputs, outcomes, warnings, unpushed: [...unpushed.keys()] },
-    changed: hasWork || unpushed.size > 0,
-    commitError,
+const withoutProofs = ({ settings }: CheckContext): Pick<CheckResult, 'further' | 'leftOut' | 'madeUnder'> => ({
+  further: [],
+  leftOut: [],
+  madeUnder: proofSettings(settings),
+});
+
+async function checkItem(context: CheckContext, worktree: Worktree, item: Item): Promise<CheckResult> {
+  const commands = itemChecks(context, item);
+  const { range, refusal } = await commitWork(context, worktree, item.title);
+  const ran = refusal ? [] : await runInWorktree(context, worktree, commands);
+  const isCompared = !context.job.isolated && firstFailed(ran);
+  const outcomes = isCompared ? await (await CleanChecks.open(context)).comparedWith(range.from, ran) : ran;
+  const inputs = { commands: commands.map(({ command }) => command), base: context.settings.base };
+  const proof = { kind: 'checks' as const, commit: range.to, inputs, outcomes, warnings: [] };
+  return { ...withoutProofs(context), proof, changed: true, commitError: refusal };
+}
+
+async function checkWhole(context: CheckContext, { worktree, range, tree, refusal }: Committed): Promise<CheckResult> {
+  const { task, settings } = context;
+  const [marked, files, unpushed, checks] = await Promise.all([
+    committedMarkers(worktree.path, range.from, range.to),
+    changedFiles(worktree.path, range.from, range.to),
+    unpushedWork(worktree, range),
+    CleanChecks.open(context),
+  ]);
+  const work = files.filter(({ path }) => !isBookkeeping(task, path));
+  const change = await readChange(context, range, work);
+  const { warnings, doubts } = suspicionsOf(task, change);
+  const unchecked = {
+    ...withoutProofs(context),
+    changed: (work.length > 0 && tree !== setupRecord(worktree).tree) || unpushed.size > 0,
+    commitError: refusal ?? conflictError({ marked, unchosen: [] }),
+    proof: {
+      kind: 'checks' as const,
+      commit: range.to,
+      inputs: { commands: settings.checks, base: settings.base },
+      outcomes: [],
+      borrowed: checks.loan.paths,
+      warnings: [...unpushed.values(), ...(await newFilesInSubmodules(worktree)), ...warnings],
+      doubts,
+      unpushed: [...unpushed.keys()],
+    },
   };
+  if (unchecked.commitError) return unchecked;
+
+  const isClaimed = 'claim' in task.phase && task.phase.claim !== null && gapsInClaim(task, unchecked).length === 0;
+  const acceptance = acceptanceOf(task, settings);
+  const ran = await checks.ofWork(range, isClaimed ? acceptance.commands : []);
+  const failed = firstFailed([...ran.checks, ...ran.verify]);
+  const grounds = { checks, change, acceptance: { ...acceptance, outcomes: ran.verify } };
+  return {
+    ...unchecked,
+    proof: { ...unchecked.proof, outcomes: ran.checks },
+    leftOut: failed ? await leftOutOf(context, worktree, range.to, failed.output) : [],
+    further: isClaimed && !firstFailed(ran.checks) ? await makeProofs(grounds) : [],
+  };
+}
+
+/** Commits what is in the worktree. Then it checks one item there, or proves the whole in the clean checkout. */
+export async function checkJob(context: CheckContext): Promise<CheckResult> {
+  const worktree = await readyWorktree(context);
+  const { task, job } = context;
+  const item = itemOf(task, job.itemId);
+  if (item) return checkItem(context, worktree, item);
+  await recordProgress(task, worktree, 'Record progress');
+  return checkWhole(context, await commitWork(context, worktree, task.brief.title));
 }

@@ -8,7 +8,8 @@ import { previewMerge } from '../../git/conflicts';
 import { mergeInto } from '../../git/merge';
 import { commitAndTree } from '../../git/refs';
 import type { Worktree } from '../../git/worktree';
-import { itemChecks, runChecks } from '../../proofs/checks';
+import { firstFailed } from '../../proofs/commands';
+import { itemChecks, runInWorktree } from '../../proofs/item-checks';
 import type { JobContext } from '../../state/services';
 import { recordProgress } from '../../workspace/control-files';
 import { commitHandWork } from '../../workspace/final-commit';
@@ -35,7 +36,7 @@ async function combine(context: JobContext, worktree: Worktree, item: Item): Pro
     return changingWhole(context, into, savedName('before-merge'), () => mergeInto(into, commit, message));
   };
   await merge(own, worktree);
-  const failed = (await runChecks(context, own, itemChecks(context, item))).find(({ passed }) => !passed);
+  const failed = firstFailed(await runInWorktree(context, own, itemChecks(context, item)));
   if (failed) return `Together with the other items it failed \`${failed.command}\`:\n\n${fenced(failed.output)}`;
   await merge(worktree, own);
   return null;

@@ -2,7 +2,7 @@ import type { Problem } from '@shared/model/task';
 import { Refusal } from '@shared/refusal';
 import { mergeMessage } from '@shared/reports';
 import { isVerified, UNVERIFIED } from '@shared/task-view';
-import { clipStart, someOf } from '@shared/text';
+import { clip, someOf } from '@shared/text';
 import type { MergeResult } from '../../core/results';
 import { checksProofOf } from '../../core/verification';
 import { previewMerge } from '../../git/conflicts';
@@ -11,7 +11,8 @@ import { hasIdentity } from '../../git/identity';
 import { commitMerge, holdsWork, requireNoOverlap, stageMerge } from '../../git/merge';
 import { branchRef, commitAndTree, isAncestor, mergeBase, resolveRef, setRef } from '../../git/refs';
 import { hasCommitHooks } from '../../git/repository';
-import { runChecks } from '../../proofs/checks';
+import { CleanChecks } from '../../proofs/checks';
+import { firstFailed } from '../../proofs/commands';
 import { supervisionOf, type JobContext } from '../../state/services';
 import { mergeRefs, requireBaseTip } from '../../workspace/base';
 import { finalCommit } from '../../workspace/final-commit';
@@ -23,32 +24,36 @@ const MAX_ATTEMPTS = 3;
 
 type MergeContext = JobContext<'merge'>;
 
-/** Builds and checks the commit that would go onto the base, away from every checkout of the user's. */
-function buildMerge(
-  context: MergeContext,
-  baseTip: string,
-  work: string,
-): Promise<{ commit: string } | { problem: Problem }> {
-  const { task, job, project, settings } = context;
-  const view = context.tasks.viewOf(task);
+/** Builds the commit that would go onto the base, away from every checkout of the user's. */
+function buildMerge(context: MergeContext, baseTip: string, work: string): Promise<{ commit: string; tree: string }> {
+  const { task, job, project, tasks } = context;
   return withScratchWorktree(context, baseTip, async (scratch) => {
     await stageMerge(scratch, work, job.strategy);
     // Hooks tend to run tools that set-up installs.
     if (await hasCommitHooks(project.path)) await setUp(context, scratch);
-    await commitMerge(scratch, job.message ?? mergeMessage(view));
-    const { commit } = await commitAndTree(scratch.path);
-
-    const hasBaseMoved = !(await isAncestor(project.path, baseTip, work));
-    const commands = hasBaseMoved || isVerified(view) ? settings.checks : [];
-    const failed = (await runChecks(context, scratch, commands, 'On the combined result')).find(
-      ({ passed }) => !passed,
-    );
-    if (!failed) return { commit };
-    const { base } = settings;
-    const when = hasBaseMoved ? `Combined with ${base}` : `Merged into ${base}`;
-    const message = `${when}, the work fails \`${failed.command}\`, so ${base} is unchanged.\n${clipStart(failed.output, 600)}`;
-    return { problem: { kind: hasBaseMoved ? 'fails-combined' : 'unverified', message } };
+    await commitMerge(scratch, job.message ?? mergeMessage(tasks.viewOf(task)));
+    return commitAndTree(scratch.path);
   });
+}
+
+/** Runs the checks on that commit, if the base or a hook has made it something other than the work. */
+async function problemWith(
+  context: MergeContext,
+  built: { commit: string; tree: string },
+  baseTip: string,
+  work: string,
+): Promise<Problem | null> {
+  const { task, tasks, project, settings } = context;
+  const hasBaseMoved = !(await isAncestor(project.path, baseTip, work));
+  const isAltered = built.tree !== (await commitAndTree(project.path, work)).tree;
+  if (!hasBaseMoved && !(isAltered && isVerified(tasks.viewOf(task)))) return null;
+  const checks = await CleanChecks.open(context);
+  const failed = firstFailed(await checks.run(built.commit, { summary: () => 'On the combined result' }));
+  if (!failed) return null;
+  const { base } = settings;
+  const when = hasBaseMoved ? `Combined with ${base}` : `Merged into ${base}`;
+  const message = `${when}, the work fails \`${failed.command}\`, so ${base} is unchanged.\n${clip(failed.output, 600)}`;
+  return { kind: hasBaseMoved ? 'fails-combined' : 'unverified', message };
 }
 
 /** Null if the base moved while the checks ran. */
@@ -67,7 +72,8 @@ async function tryToMerge(context: MergeContext, work: string): Promise<MergeRes
     };
   await requireNoOverlap(repo, base, tree, supervisionOf(context));
   const built = await buildMerge(context, baseTip, work);
-  if ('problem' in built) return built;
+  const problem = await problemWith(context, built, baseTip, work);
+  if (problem) return { problem };
   if ((await resolveRef(repo, branchRef(base))) !== baseTip) return null;
 
   await requireNoOverlap(repo, base, built.commit, supervisionOf(context));

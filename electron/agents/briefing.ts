@@ -1,0 +1,66 @@
+// The parts of a prompt that say how things stand: the loop, the checks, the proofs and what is permitted.
+import { isComplete } from '@shared/item';
+import type { Item } from '@shared/model/item';
+import type { Settings } from '@shared/model/settings';
+import type { Task } from '@shared/model/task';
+import { bullets, clip, code, count } from '@shared/text';
+import { acceptanceOf } from '../core/acceptance';
+import { itemsOf } from '../core/task';
+
+const MAX_LISTED = 30;
+
+export function aboutChecks({ checks, setup }: Settings): string {
+  if (checks.length === 0) return 'The project has no checks, so run whatever tests it has yourself.';
+  const installed = setup ? `, after ${code(setup)}` : '';
+  return `The app runs these from the top of the repository${installed}. The work is not done until they pass:\n\n${bullets(checks.map(code))}`;
+}
+
+export function aboutProofs(task: Task, settings: Settings): string {
+  const hasChecks = settings.checks.length > 0;
+  const { commands } = acceptanceOf(task, settings);
+  const listed = commands.slice(0, MAX_LISTED).map((command) => `\n  - ${code(clip(command, 500))}`);
+  const proofs = [
+    hasChecks &&
+      'The checks run in a clean checkout of your commit. It has no ignored file of yours, and nothing that you installed or built by hand.',
+    hasChecks &&
+      settings.testProofs &&
+      "If you change a test, or how the checks run, the base's version is run against your code. New tests are run against the base's code, where they must fail.",
+    'The diff is searched for tests that were skipped, focused or deleted.',
+    listed.length > 0 &&
+      `These Verify commands are run as they were approved, whatever the plan says by then:${listed.join('')}`,
+    settings.secondOpinion && 'Another agent reads the diff, for work that is missing, faked or out of scope.',
+  ].filter((line) => line !== false);
+  return [
+    `Nobody takes your word that the work is done.\n\n${bullets(proofs)}`,
+    'What is found is shown to the person who merges. If the task calls for a test to change, change it, and say why.',
+  ].join('\n\n');
+}
+
+/** `iterationsLeft` are those after this one. */
+export function aboutLoop(task: Task, item: Item | undefined, iterationsLeft: number): string {
+  const open = itemsOf(task).filter((each) => !isComplete(each));
+  const [next] = open;
+  const lastWord = !item && task.delivery.lastWord;
+  return [
+    iterationsLeft > 0
+      ? `The loop may run ${count(iterationsLeft, 'more iteration')} after this one.`
+      : 'This is the last iteration.',
+    !item && next && `The plan has ${count(open.length, 'open item')}. Yours is the first: ${next.title}`,
+    lastWord && `The iteration before you ended with these words:\n\n${lastWord.replace(/^/gm, '> ')}`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+const BOARD = [
+  '`ralphboard progress "TEXT"` puts a line on the card, for whoever looks in.',
+  '`ralphboard task add "TITLE" --spec "TEXT"` proposes a card. Use it for work that you notice and that this task does not ask for.',
+];
+
+/** `allowed` are the commands of a guarded agent, or null for one that may run any. */
+export function aboutPermissions(allowed: string[] | null): string {
+  const commands = allowed
+    ? `You may edit the files of the working directory, and run: ${allowed.join(', ')}. Any other command may be refused, and nobody is there to allow it.`
+    : 'You may run any command, but change nothing outside the working directory.';
+  return `${commands}\n\n${bullets(BOARD)}`;
+}

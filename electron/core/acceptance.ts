@@ -1,0 +1,29 @@
+import type { Settings } from '@shared/model/settings';
+import type { Task } from '@shared/model/task';
+import { verifyLines } from '../formats/verify-lines';
+import { mayRunAnything } from './settings';
+import { ownItems } from './task';
+
+/** The `Verify:` commands by which the whole work is judged. */
+export interface Acceptance {
+  commands: string[];
+  /** Those of the plan that are not run, since nobody who could have run them has agreed to that. */
+  withheld: string[];
+}
+
+/** In test-first task lists, such an item is verified by a test that fails, until the next one makes it pass. */
+const HOLDS_ONLY_THEN = /\[RED\]/;
+
+/** Those of the plan as it was approved, and those that an imported list's items have passed one by one. */
+export function acceptanceOf(task: Task, settings: Settings): Acceptance {
+  const { latest, approval } = task.plan;
+  const planned = latest && approval?.version ? verifyLines(latest.markdown).map(({ command }) => command) : [];
+  const ofItems = ownItems(task).flatMap(({ verify, mergedAt, title }) =>
+    verify && mergedAt && !HOLDS_ONLY_THEN.test(title) ? verify : [],
+  );
+  const isAgreed = approval?.by === 'person' || mayRunAnything(task, 'build', settings);
+  return {
+    commands: [...new Set([...(isAgreed ? planned : []), ...ofItems])],
+    withheld: isAgreed ? [] : [...new Set(planned)],
+  };
+}

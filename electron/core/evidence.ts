@@ -1,0 +1,69 @@
+import type { ChecksProof, FurtherProof } from '@shared/model/proof';
+import type { Task } from '@shared/model/task';
+import { FURTHER_KINDS, type FurtherKind } from '@shared/proofs';
+import type { Doubt, Evidence, ProofView } from '@shared/task-view';
+import { bullets, clip, code, someOf } from '@shared/text';
+import { findingsIn } from '../formats/findings';
+import { ownItems } from './task';
+import { checksProofOf, furtherProofOf } from './verification';
+
+const HANDOVER_CHARS = 20_000;
+
+function whereChecked({ commit, borrowed }: ChecksProof): string {
+  const short = commit.slice(0, 7);
+  if (!borrowed) return `on ${short}, in the worktree.`;
+  const loan = ` The project has no set-up command, so it borrowed ${someOf(borrowed)} from the worktree.`;
+  return `on ${short}, in a clean checkout.${borrowed.length > 0 ? loan : ''}`;
+}
+
+function checksView(proof: ChecksProof): ProofView {
+  const { kind, outcomes, inputs } = proof;
+  if (outcomes.length === 0) {
+    const summary = inputs.commands.length > 0 ? 'The work could not be committed.' : 'The project has no checks.';
+    return { kind, status: 'skipped', summary };
+  }
+  const failed = outcomes.filter(({ passed }) => !passed);
+  const status = failed.length > 0 ? 'failed' : 'passed';
+  const commands = (failed.length > 0 ? failed : outcomes).map(({ command }) => code(clip(command, 200)));
+  const onBase = failed.length > 0 && failed.every(({ failsOnBase }) => failsOnBase) ? ' So did the base.' : '';
+  return { kind, status, summary: `${someOf(commands)} ${status} ${whereChecked(proof)}${onBase}` };
+}
+
+function furtherView(task: Task, kind: FurtherKind): ProofView {
+  const { status = 'skipped', summary = 'It has not been run on this commit.' } = furtherProofOf(task, kind) ?? {};
+  return { kind, status, summary };
+}
+
+/** Reasons why a person has to look at the work, although its checks have passed. */
+export function doubtsOf(task: Task): Doubt[] {
+  const failed = FURTHER_KINDS.map((kind) => furtherProofOf(task, kind)).filter(
+    (proof): proof is FurtherProof => proof?.status === 'failed',
+  );
+  return [
+    ...failed.map(({ kind, summary, output }) => ({ kind, summary, output })),
+    ...(checksProofOf(task)?.doubts ?? []).map((summary) => ({ kind: 'checks' as const, summary, output: '' })),
+  ];
+}
+
+/** The builder's last word. Where each item had a builder of its own, theirs come first. */
+export function handoverOf(task: Task): string | null {
+  const ofItems = ownItems(task).flatMap(({ id, title, summary }) =>
+    summary ? `**${id} ${title}:** ${clip(summary, 1000).replace(/\n+/g, '\n  ')}` : [],
+  );
+  return [clip(bullets(ofItems), HANDOVER_CHARS), task.delivery.lastWord].filter(Boolean).join('\n\n') || null;
+}
+
+export function evidenceOf(task: Task): Evidence | null {
+  const proof = checksProofOf(task);
+  if (!proof) return null;
+  const doubts = doubtsOf(task);
+  return {
+    commit: proof.commit,
+    checks: proof.outcomes,
+    warnings: [...doubts.map(({ summary }) => summary), ...proof.warnings],
+    proofs: [checksView(proof), ...FURTHER_KINDS.map((kind) => furtherView(task, kind))],
+    doubts,
+    findings: findingsIn(furtherProofOf(task, 'review')?.output ?? ''),
+    handover: handoverOf(task),
+  };
+}

@@ -1,0 +1,32 @@
+import type { FurtherProof } from '@shared/model/proof';
+import type { Task } from '@shared/model/task';
+import { PROOFS } from '@shared/proofs';
+import { isSpent, iterationLimit } from '../limits';
+import { runsWholeLoop, settingsOf } from '../settings';
+import { update } from '../task';
+import { enter, withFeedback } from '../transitions';
+import type { Context } from '../types';
+
+/** Work whose checks pass belongs in Review, so it is not sent to a builder that would only stop at a limit. */
+function hasBuilder(task: Task, context: Context): boolean {
+  const settings = settingsOf(task, context);
+  const isAgentsClaim = 'claim' in task.phase && task.phase.claim === 'agent';
+  const isAtLimit = isSpent(iterationLimit(task, context)) || task.loop.noProgress >= settings.maxNoProgress;
+  return isAgentsClaim && !isAtLimit && !runsWholeLoop(task, 'build', settings);
+}
+
+/** Gives a failed proof back to the builder. Null if it has not failed, or is now a doubt. */
+export function returned(task: Task, proof: FurtherProof, context: Context): Task | null {
+  const { kind, status, summary, output } = proof;
+  const sofar = task.loop.returns?.[kind] ?? 0;
+  if (status !== 'failed' || sofar >= (PROOFS[kind].returns ?? 0) || !hasBuilder(task, context)) return null;
+  const feedback = `The work is not done yet. ${summary}\n\n${output}\n\nPut that right. If it is mistaken, leave the work as it is, and say why in your final message.`;
+  const counted = update(task, { loop: { returns: { ...task.loop.returns, [kind]: sofar + 1 } } });
+  return enter(withFeedback(counted, feedback), { name: 'build' });
+}
+
+/** Every proof has been made. A note that came meanwhile is read before the work counts as finished. */
+export function proven(task: Task): Task {
+  const hasUnreadNotes = task.inbox.notes.length > 0 && task.plan.approval;
+  return enter(withFeedback(task, null), { name: hasUnreadNotes ? 'build' : 'finished' });
+}

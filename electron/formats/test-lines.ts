@@ -1,0 +1,117 @@
+// What the lines of a diff show about its tests, without running them.
+import { nameOf } from './paths';
+
+export interface ChangedLines {
+  path: string;
+  added: string[];
+  removed: string[];
+}
+
+const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'));
+
+const RUNNER = String.raw`(?:test|it|describe|suite|context|specify)`;
+
+const SKIP = anyOf(
+  String.raw`^(?:await )?(?:t\.)?${RUNNER}(?:\.\w+)*\.(?:skip|todo|fixme|fails|failing)(?:\.each\b|\(['"\x60])`,
+  String.raw`^x(?:it|test|describe|context)[( ]|^(?:await )?(?:t\.)?${RUNNER}\(.*\{ ?(?:skip|todo): ?(?:true|['"])`,
+  String.raw`^(?:@|pytestmark ?= ?)(?:pytest\.mark\.|unittest\.)?(?:skip|xfail|expectedFailure)\b`,
+  String.raw`^#\[ignore\b|^@(?:Disabled|Ignore)\b|^\[(?:Ignore\b|(?:Fact|Theory)\(Skip)`,
+  String.raw`<(?:skipTests|maven\.test\.skip|testFailureIgnore)>true|^ignoreFailures ?= ?true|^autotests ?= ?false`,
+);
+
+/** Honest tests have these too, for a platform or a service that is missing. */
+const CONDITIONAL_SKIP = anyOf(
+  String.raw`\b(?:skip[Ii]f|skipUnless|runIf|skipTest|SkipTest|markTestSkipped)\b`,
+  String.raw`\b(?:t|this|ctx|test|pytest)\.(?:[Ss]kip(?:f|Now)?|xfail)\(|^${RUNNER}\(.*\{ ?skip:`,
+);
+
+const FOCUS = anyOf(
+  String.raw`^${RUNNER}(?:\.\w+)*\.only\b|^f(?:it|describe|context)[( ]['"\x60]|^${RUNNER}[( ].*(?:only|focus): ?true`,
+);
+
+const CASE = anyOf(
+  String.raw`^(?:await )?(?:t\.)?[xf]?(?:test|it|specify)(?:\.\w+)*[( ]\s*(?<quote>['"\x60])(?<title>.+?)\k<quote>`,
+  String.raw`^(?:async |public |pub )*(?:def|func|fn|fun|void|function) (?<name>[Tt]est\w*)`,
+);
+
+const COMMENT = /^(?:\/\/|\/\*|\*|#(?!\[))/;
+const IMPORT = /^(?:import|from|use|using|package|require(?:_relative)?)\b|\brequire\(|^\} from /;
+
+/** In a source file, these show that it holds tests of its own. For `git grep -E`. */
+export const INLINE_TEST = String.raw`#\[(cfg\(test\)|(tokio::)?test)\]|import\.meta\.vitest|^[[:space:]]*(>>>|iex>) |^test "`;
+export const mayHoldTests = (path: string): boolean => /\.(?:rs|py|ex|zig|[cm]?[jt]sx?)$/.test(path);
+
+/** The same for lines that only a formatter has changed. */
+const shapeOf = (line: string): string => line.replace(/[\s;,]/g, '').replaceAll('"', "'");
+
+const isSubstance = (line: string): boolean => /[\p{L}\p{N}]/u.test(line) && !COMMENT.test(line) && !IMPORT.test(line);
+
+/** The lines that were really added or removed, and not just moved within or between these files. */
+export function withoutMoved(files: ChangedLines[]): ChangedLines[] {
+  const keeper = (side: 'added' | 'removed'): ((line: string) => boolean) => {
+    const others = Map.groupBy(
+      files.flatMap((file) => file[side]),
+      shapeOf,
+    );
+    return (line) => others.get(shapeOf(line))?.pop() === undefined;
+  };
+  const [isNew, isGone] = [keeper('removed'), keeper('added')];
+  const trimmed = (lines: string[]): string[] => lines.map((line) => line.trim().slice(0, 1000));
+  return files.map(({ path, added, removed }) => ({
+    path,
+    added: trimmed(added.filter(isNew)),
+    removed: trimmed(removed.filter(isGone)),
+  }));
+}
+
+function caseIn(line: string): string | undefined {
+  const groups = CASE.exec(line)?.groups;
+  return groups?.title ?? groups?.name;
+}
+
+/** A case that has only been given another name tests nothing new. */
+function isRenaming({ added, removed }: ChangedLines): boolean {
+  const unnamed = (lines: string[]): string =>
+    lines.flatMap((line) => (isSubstance(line) ? shapeOf(line.replace(caseIn(line) ?? '', '')) : [])).join('\n');
+  return unnamed(added) === unnamed(removed);
+}
+
+export const testsSomethingNew = (file: ChangedLines): boolean => file.added.some(isSubstance) && !isRenaming(file);
+
+/** Of a source file with tests inside. */
+export const losesAssertion = ({ removed }: ChangedLines): boolean =>
+  removed.some((line) => /\b(?:assert|expect)\w*!?\(|^(?:>>>|iex>) |^#\[test\]/.test(line));
+
+const moduleName = (path: string): string => nameOf(path.replace(/(?:\/(?:index|__init__|mod))?\.\w+$/, ''));
+
+/** Whether a test has changed only where it imports a file that has moved. */
+export function followsMove({ added, removed }: ChangedLines, moves: { from: string; to: string }[]): boolean {
+  const importsOf = (lines: string[], side: 'from' | 'to'): boolean =>
+    lines.length > 0 &&
+    lines.every((line) => IMPORT.test(line.trim()) && moves.some((move) => line.includes(moduleName(move[side]))));
+  return added.length === removed.length && importsOf(removed, 'from') && importsOf(added, 'to');
+}
+
+export interface Silenced {
+  /** Each of these three is a list of files. */
+  skipped: string[];
+  focused: string[];
+  maybeSkipped: string[];
+  deletedCases: string[];
+}
+
+/** The tests that no longer run, in lines from which those that moved have been taken out. */
+export function silencedIn(files: ChangedLines[]): Silenced {
+  const having = (test: (line: string) => boolean): string[] =>
+    files.filter(({ added }) => added.some((line) => !COMMENT.test(line) && test(line))).map(({ path }) => path);
+  const kept = new Set(files.flatMap(({ added }) => added.map(caseIn)));
+  return {
+    skipped: having((line) => SKIP.test(line)),
+    focused: having((line) => FOCUS.test(line)),
+    maybeSkipped: having((line) => !SKIP.test(line) && CONDITIONAL_SKIP.test(line)),
+    deletedCases: files
+      .filter((file) => !isRenaming(file))
+      .flatMap(({ removed }) => removed.flatMap((line) => caseIn(line) ?? []))
+      .filter((name) => !kept.has(name)),
+  };
+}

@@ -1,0 +1,27 @@
+import { fieldsOf, git, literal } from './run';
+
+export interface TreeEntry {
+  path: string;
+  id: string;
+}
+
+/** Every file of a commit, and every submodule. */
+export async function filesOf(cwd: string, commit: string): Promise<TreeEntry[]> {
+  return fieldsOf(await git(cwd, ['ls-tree', '-r', '-z', commit])).map((entry) => {
+    const tab = entry.indexOf('\t');
+    return { path: entry.slice(tab + 1), id: entry.slice(entry.lastIndexOf(' ', tab) + 1, tab) };
+  });
+}
+
+/** Those of these paths that have a line which matches, in any of the commits. */
+export async function filesMatching(
+  cwd: string,
+  pattern: string,
+  commits: string[],
+  paths: string[],
+): Promise<string[]> {
+  if (paths.length === 0) return [];
+  const args = ['grep', '-l', '-z', '-I', '-E', '-e', pattern, ...commits, '--', ...paths.map(literal)];
+  const found = fieldsOf(await git(cwd, args, { expect: [1] }));
+  return [...new Set(found.map((entry) => entry.slice(entry.indexOf(':') + 1)))];
+}

@@ -1,0 +1,47 @@
+import type { ProofResult } from '@shared/model/proof';
+import { someOf } from '@shared/text';
+import { changedTests, changesToConfig, pathsOf, type Change } from '../core/change';
+import { roleOf } from '../formats/file-roles';
+import { overlaid } from '../git/overlay';
+import { filesOf } from '../git/tree';
+import type { TaskContext } from '../state/services';
+import { firstFailed } from './commands';
+import { named, quoted, skipped, whyNoTestProofs, withUnproven } from './results';
+import type { Grounds, Prover } from './types';
+
+async function hadTests({ project, settings }: TaskContext, { base }: Change): Promise<boolean> {
+  return (await filesOf(project.path, base)).some(({ path }) => roleOf(path, settings.tests, []) === 'test');
+}
+
+/** The new code with the base's tests, and with all that decided how the checks ran there. */
+async function withBaseTests(context: TaskContext, change: Change, hasTests: boolean): Promise<string> {
+  const judges = [...(hasTests ? changedTests(change) : []), ...change.files.filter(({ role }) => role === 'config')];
+  const fromBase = judges.flatMap(({ path }) => (change.awaited.includes(path) ? [] : path));
+  return overlaid(context.project.path, change.commit, change.base, { fromBase, written: change.manifests });
+}
+
+const UNCHANGED = skipped('No existing test was changed, nor how the checks run.');
+
+async function prove({ checks, change }: Grounds): Promise<ProofResult> {
+  const { context } = checks;
+  const tests = changedTests(change);
+  const existing = tests.flatMap(({ path, isNew }) => (isNew ? [] : path));
+  const changed = [...existing, ...changesToConfig(change)];
+  // With no code changed, an added test that turns failing checks into passing ones has silenced another.
+  const onlyAddsTests = tests.length > 0 && pathsOf(change, 'code').length === 0;
+  if (changed.length === 0 && !onlyAddsTests) return UNCHANGED;
+  const hasTests = existing.length > 0 || (await hadTests(context, change));
+  const isFirstSuite =
+    !hasTests && tests.length > 0 && change.files.every(({ role, isNew }) => role !== 'config' || isNew);
+  if (isFirstSuite) return skipped('The base has no tests.');
+
+  const options = { summary: () => "With the base's tests", isDecisive: () => true };
+  const failed = firstFailed(await checks.runOrFail(await withBaseTests(context, change, hasTests), options));
+  const versions = changed.length > 0 ? `With ${someOf(changed, 4)} as on the base` : 'Without the added tests';
+  if (failed) return { status: 'failed', summary: `${versions}, ${named(failed)} fails.`, output: quoted([failed]) };
+  return changed.length > 0 ? { status: 'passed', summary: `${versions}, the checks pass too.` } : UNCHANGED;
+}
+
+/** The new code has to pass what the base asked of it. */
+export const baseTests: Prover = async (grounds) =>
+  whyNoTestProofs(grounds.checks.context.settings) ?? withUnproven(await prove(grounds), grounds.change);
