@@ -77,6 +77,7 @@ export class Rig {
     XAUTHORITY: process.env.XAUTHORITY ?? '',
     RALPHBOARD_HOME: this.home,
   };
+  command = join(root, 'bin/ralphboard.cjs');
   project = '';
   pid = 0;
   /** @type {ElectronApplication | undefined} */
@@ -101,7 +102,7 @@ export class Rig {
 
   /** @param {string[]} args */
   cli = (...args) =>
-    execFileSync(process.execPath, [join(root, 'bin/ralphboard.cjs'), ...args], {
+    execFileSync(process.execPath, [this.command, ...args], {
       cwd: this.repo,
       env: { ...this.env, DISPLAY: '' },
       encoding: 'utf8',

@@ -1,15 +1,16 @@
-// Measures the built app with its window open. Usage: npm run bench -- [--json FILE] [NAME...]
+// Measures the built app. Usage: npm run bench -- [--json FILE] [NAME...]
 import { writeFileSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { launch } from './launch.mjs';
 import { load } from './load.mjs';
 import { bigLog, commandLine, flood } from './output.mjs';
+import { proofs } from './proofs/measure.mjs';
 import { loop, start } from './turnaround.mjs';
 
 /** @import { Report, Target } from './rig.mjs' */
 
-const ALL = new Map(Object.entries({ launch, start, loop, flood, load, log: bigLog, cli: commandLine }));
+const ALL = new Map(Object.entries({ launch, start, loop, flood, load, log: bigLog, cli: commandLine, proofs }));
 const { values, positionals } = parseArgs({ options: { json: { type: 'string' } }, allowPositionals: true });
 const names = [...ALL.keys()];
 const chosen = (positionals.length > 0 ? positionals : names).map((name) => {
