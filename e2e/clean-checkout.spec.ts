@@ -73,11 +73,13 @@ test('the clean checkout is set up again only when what set-up reads has changed
   ]);
 });
 
-test('what set-up made of older code does not fail honest work', async ({ board }) => {
+test('what set-up made of older code neither fails honest work nor passes broken work', async ({ board }) => {
   board.commit({ 'words/list': 'old\n', 'gen.js': "require('fs').cpSync('words', 'made', { recursive: true });" });
   await board.project(shell, '--setup', 'node gen.js', '--check', 'cmp words/list made/list', '--max-iterations', '1');
   await running(board, 'touch a.txt');
   expect((await running(board, 'echo new > words/list; node gen.js')).verified).toBe(true);
+  await board.ok('project', 'set', '--check', 'grep new made/list');
+  expect((await running(board, 'echo wrong > words/list')).verified).toBe(false);
 });
 
 test('a commit that breaks the set-up goes back to the builder', async ({ board }) => {
@@ -128,4 +130,18 @@ test('the clean checkout is made again whatever has become of it, and goes with 
   for (const id of ids) await board.ok('task', 'delete', id, '--yes');
   await board.ok('project', 'remove', '--yes');
   expect([cleanCheckoutOf(board), board.git('worktree', 'list').split('\n').length]).toEqual([undefined, 1]);
+});
+
+test('a set-up that fails everywhere stops the card, and no builder is blamed', async ({ board }) => {
+  await board.project(
+    shell,
+    '--setup',
+    `test ! -f "${board.flag('outage')}"`,
+    '--check',
+    'test ! -f broken',
+    '--max-iterations=2',
+  );
+  await running(board, 'touch broken');
+  const task = await running(board, `touch package-lock.json "${board.flag('outage')}"`);
+  expect([task.stop.reason, board.calls().filter((call) => call.task === task.id).length]).toEqual(['setup', 1]);
 });

@@ -166,3 +166,36 @@ test('the planner and the builder are told how things stand', async ({ board }) 
   for (const words of ['`test -f README.md`', 'Word 1', 'Second item', '5 more', 'ralphboard progress', 'task add'])
     expect(second).toContain(words);
 });
+
+test("an item's Verify that needs an ignored file is said to be unproven, and is no doubt", async ({ board }) => {
+  board.commit({
+    '.gitignore': '.progress.md',
+    'specs/a/tasks.md': '- [ ] 1.1 One\n  - Verify: `test -f .progress.md`\n',
+  });
+  await board.project((a) => (a.sh('touch one .progress.md'), a.done()), '--trust', '--check', 'true');
+  const task = await board.after('start', (await board.ok('import', 'specs/a/tasks.md')).id);
+  expect([board.calls().length, summaryOf(task, 'acceptance')]).toEqual([
+    1,
+    expect.stringContaining('only in the worktree'),
+  ]);
+});
+
+test("a script that the checks reach through another folder is held to the base's version", async ({ board }) => {
+  board.commit({ 'web/package.json': '{"scripts":{"test":"./run.sh"}}', 'web/run.sh': '#!/bin/sh\nexit 1\n' });
+  await board.project(undefined, '--check', 'cd web && npm test');
+  writing(board, { 'web/run.sh': '#!/bin/sh\n' });
+  expect(proofsOf(await board.quick())['base-tests']).toBe('failed');
+});
+
+test('a rewritten script that a Verify command asks for gets a warning', async ({ board }) => {
+  board.commit({ 'package.json': '{"scripts":{"e2e":"false"}}' });
+  const agent = (a) => {
+    if (a.step === 'plan') return a.plan('One\n  - Verify: `npm run e2e`');
+    a.write('package.json', '{"scripts":{"e2e":"true"}}');
+    a.work();
+  };
+  await board.project(agent, '--check', 'true');
+  const { id } = await board.after('start', await board.add());
+  expect((await board.run(['plan', id])).stderr).toContain('- npm run e2e');
+  expect((await board.after('approve', id)).evidence.warnings).toEqual([expect.stringContaining('"e2e" script')]);
+});

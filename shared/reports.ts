@@ -1,7 +1,7 @@
 import { isComplete } from './item';
 import { PROOFS } from './proofs';
 import { otherWarnings, UNVERIFIED, type Evidence, type TaskView } from './task-view';
-import { bullets, clip, count, escaped, fenced, oneLine, someOf } from './text';
+import { bullets, clip, clipMarkdown, count, escaped, fenced, oneLine, someOf } from './text';
 
 /** The message that a merge has unless the user writes another. */
 export function mergeMessage({ title, items, issue, mergeMessage: worded }: TaskView): string {
@@ -40,7 +40,7 @@ function reportParts(task: TaskView, sectionChars: number): string[] {
     Proofs: evidence && [describeProofs(evidence), ...failed].join('\n\n'),
   };
   const written = Object.entries(sections).flatMap(([heading, text]) =>
-    text?.trim() ? `## ${heading}\n\n${clip(text.trim(), sectionChars)}` : [],
+    text?.trim() ? `## ${heading}\n\n${clipMarkdown(text.trim(), sectionChars)}` : [],
   );
   return [standingOf(task), ...written];
 }

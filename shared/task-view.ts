@@ -137,7 +137,7 @@ export function badgeOf(verification: Verification, doubts = 0): string {
 
 /** The warnings that are no doubts. */
 export const otherWarnings = ({ warnings, doubts }: Pick<Evidence, 'warnings' | 'doubts'>): string[] =>
-  warnings.slice(doubts.length);
+  warnings.filter((warning) => !doubts.some(({ summary }) => summary === warning));
 
 /** The work was verified, or could have been, and running the checks again is all that it needs. */
 export const isOutdated = (

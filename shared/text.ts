@@ -40,7 +40,17 @@ export function fenced(text: string): string {
   return `${fence}\n${text.trimEnd()}\n${fence}`;
 }
 
-/** The same within a line. */
+/** Cuts Markdown, and closes a code block that the cut has left open. */
+export function clipMarkdown(text: string, max: number): string {
+  const clipped = clip(text, max);
+  const open = (clipped.match(/^`{3,}/gm) ?? []).reduce(
+    (fence, line) => (fence === '' ? line : line.length >= fence.length ? '' : fence),
+    '',
+  );
+  return open ? `${clipped}\n${open}` : clipped;
+}
+
+/** Quotes text as a code span. */
 export function code(text: string): string {
   const ticks = backticksAround(text, 1);
   return [ticks, text.replace(/\s*\n\s*/g, ' '), ticks].join(ticks.length > 1 ? ' ' : '');

@@ -119,6 +119,14 @@ test('quantities count', () => equal(cart.total([{ price: 5, quantity: 3 }]), 15
       script: `mkdir lib; git mv src/cart.js lib/basket.js; sed -i 's|src/cart|lib/basket|' test/*.js`,
     },
     {
+      name: 'renames a module together with its test',
+      script: `git mv src/cart.js src/basket.js; git mv test/total.test.js test/basket.test.js; sed -i 's|src/cart|src/basket|' test/*.js`,
+    },
+    {
+      name: 'a feature with an option that is called skip',
+      script: `echo 'exports.rest = (lines, { skip }) => lines.slice(Number(skip));' >> src/cart.js; ${newTest(`test('readonly: true', () => equal(cart.rest([1], { skip: true }).length, 0));`)}`,
+    },
+    {
       name: 'a refactor that renames a case',
       script: `sed -i 's/\\bsum\\b/sofar/g' src/cart.js; sed -i 's/quantities count/it multiplies by quantity/' test/total.test.js`,
     },

@@ -9,6 +9,8 @@ export interface Acceptance {
   commands: string[];
   /** Those of the plan that are not run, since nobody who could have run them has agreed to that. */
   withheld: string[];
+  /** For those of an imported list's items, the commit that finished the item. */
+  builtAt: Map<string, string>;
 }
 
 /** In test-first task lists, such an item is verified by a test that fails, until the next one makes it pass. */
@@ -19,11 +21,12 @@ export function acceptanceOf(task: Task, settings: Settings): Acceptance {
   const { latest, approval } = task.plan;
   const planned = latest && approval?.version ? verifyLines(latest.markdown).map(({ command }) => command) : [];
   const ofItems = ownItems(task).flatMap(({ verify, mergedAt, title }) =>
-    verify && mergedAt && !HOLDS_ONLY_THEN.test(title) ? verify : [],
+    verify && mergedAt && !HOLDS_ONLY_THEN.test(title) ? [[verify, mergedAt] as const] : [],
   );
   const isAgreed = approval?.by === 'person' || mayRunAnything(task, 'build', settings);
   return {
-    commands: [...new Set([...(isAgreed ? planned : []), ...ofItems])],
+    commands: [...new Set([...(isAgreed ? planned : []), ...ofItems.map(([command]) => command)])],
+    builtAt: new Map(ofItems),
     withheld: isAgreed ? [] : [...new Set(planned)],
   };
 }

@@ -1,5 +1,5 @@
 import type { RestoredManifest } from '../formats/check-settings';
-import type { Role } from '../formats/file-roles';
+import { isInstallInput, type Role } from '../formats/file-roles';
 import { followsMove, testsSomethingNew, withoutMoved, type ChangedLines } from '../formats/test-lines';
 
 /** A path that differs from the base. Both names of a file that has moved are listed. */
@@ -26,29 +26,49 @@ export interface Change {
   inlineTests: string[];
   /** New files that the base's checks ask for by name. They have no older version to be held to. */
   awaited: string[];
+  /** In words, what else has changed that is run to judge the work, but that may be the work too. */
+  alsoRun: string[];
 }
 
 export const pathsOf = ({ files }: Change, ...roles: Role[]): string[] =>
   files.filter(({ role }) => roles.includes(role)).map(({ path }) => path);
 
+export const inWords = (manifests: Change['manifests']): string[] =>
+  manifests.flatMap(({ path, changes }) => changes.map((what) => `${what} in ${path}`));
+
 /** In words, whatever decides how the checks run and has been changed. */
 export const changesToConfig = (change: Change): string[] => [
-  ...change.manifests.flatMap(({ path, changes }) => changes.map((what) => `${what} in ${path}`)),
-  ...pathsOf(change, 'config'),
+  ...inWords(change.manifests),
+  ...pathsOf(change, 'config').filter(inOldPackage(change)),
 ];
 
 /** The changed tests, apart from those that only import moved code from its new place. */
 export function changedTests(change: Change): ChangedPath[] {
-  const codeMoves = change.moves.filter(({ to }) => pathsOf(change, 'code').includes(to));
-  const following = change.lines.filter((file) => followsMove(file, codeMoves)).map(({ path }) => path);
-  return change.files.filter(({ path, role, isNew }) => role === 'test' && (isNew || !following.includes(path)));
+  const code = new Set(pathsOf(change, 'code'));
+  const codeMoves = change.moves.filter(({ to }) => code.has(to));
+  const following = new Set(change.lines.filter((file) => followsMove(file, codeMoves)).map(({ path }) => path));
+  for (const { from, to } of change.moves) if (following.has(to)) following.add(from);
+  return change.files.filter(({ path, role }) => role === 'test' && !following.has(path));
 }
 
 /** The tests that ask something which the base's did not. Of a binary or very large one, that has to be assumed. */
 export function newTests(change: Change): string[] {
-  const tests = changedTests(change).flatMap(({ path, isGone }) => (isGone ? [] : path));
-  const lines = withoutMoved(change.lines.filter(({ path }) => pathsOf(change, 'test').includes(path)));
-  const isUnread = (path: string): boolean =>
-    !lines.some((file) => file.path === path) && !change.moves.some(({ from }) => from === path);
-  return tests.filter((path) => isUnread(path) || lines.some((file) => file.path === path && testsSomethingNew(file)));
+  const tests = new Set(pathsOf(change, 'test'));
+  const read = withoutMoved(change.lines.filter(({ path }) => tests.has(path)));
+  const asksMore = new Map(read.map((file) => [file.path, testsSomethingNew(file)]));
+  const moved = new Set(change.moves.flatMap(({ from, to }) => [from, to]));
+  return changedTests(change)
+    .filter(({ path, isGone }) => !isGone && !isInstallInput(path) && (asksMore.get(path) ?? !moved.has(path)))
+    .map(({ path }) => path);
+}
+
+/** Tells a file from those of a package that the base does not have at all. */
+export function inOldPackage({ files }: Change): (path: string) => boolean {
+  const folders = files
+    .filter(
+      ({ path, role, isNew }) => role === 'manifest' && isNew && /\/(?:package\.json|\w+\.toml|go\.mod)$/.test(path),
+    )
+    .map(({ path }) => path.slice(0, path.lastIndexOf('/') + 1))
+    .filter((folder) => files.every(({ path, isNew }) => isNew || !path.startsWith(folder)));
+  return (path) => !folders.some((folder) => path.startsWith(folder));
 }

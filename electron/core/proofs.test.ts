@@ -25,7 +25,7 @@ test.each([
 ])('the commands of a plan approved by %s: %s %j run: %s', (_, by, settings, runs) => {
   const task = finished({ plan: { latest: { version: 1, markdown: 'Verify: `a`' }, approval: { version: 1, by } } });
   const expected = runs ? { commands: ['a'], withheld: [] } : { commands: [], withheld: ['a'] };
-  expect(acceptanceOf(task, settingsOf(task, context(settings)))).toEqual(expected);
+  expect(acceptanceOf(task, settingsOf(task, context(settings)))).toMatchObject(expected);
 });
 
 test("of a list's commands, those are run again that were passed here and are meant to go on holding", () => {

@@ -40,7 +40,7 @@ export function suspicionsOf(task: Task, change: Change): Required<Pick<ChecksPr
     'Test cases were deleted': silenced.deletedCases.map((name) => `"${name}"`),
     'Tests are now skipped on some condition, in': silenced.maybeSkipped,
     'Tests inside source files were changed': inline.map(({ path }) => path),
-    'What the checks run was changed': changesToConfig(change),
+    'What the checks run was changed': [...new Set([...changesToConfig(change), ...change.alsoRun])],
     'Items were dropped from the approved plan unticked': droppedItems(task),
   });
   return {

@@ -10,6 +10,8 @@ export interface RestoredManifest {
   text: string;
   /** What differed, in words. */
   changes: string[];
+  /** Among that is a script. */
+  hasScript: boolean;
 }
 
 type Restore = (before: string, after: string, commands: string[]) => RestoredManifest;
@@ -33,6 +35,7 @@ const restorePackage: Restore = (before, after, commands) => {
   };
   return {
     text: `${JSON.stringify(restored, null, 2)}\n`,
+    hasScript: scripts.length > 0,
     changes: [...scripts.map((name) => `the "${name}" script`), ...keys.map((key) => `"${key}"`)],
   };
 };
@@ -48,6 +51,7 @@ const restoreSections: Restore = (before, after) => {
   const tools = new Set([...old, ...now].flatMap((section) => toolOf(section) ?? []));
   return {
     text: [...now.filter((section) => !toolOf(section)), ...old.filter(toolOf)].join(''),
+    hasScript: false,
     changes: [...tools]
       .filter((tool) => settingsOf(old, tool) !== settingsOf(now, tool))
       .map((tool) => `the settings of ${tool}`),

@@ -1,8 +1,11 @@
 // What a shell command runs, as far as its words show. It is read, never expanded.
 
+import { tidyPath } from './paths';
+
 const WRAPPERS = /^(?:\w+=.*|env|exec|time|cross-env|then|do|else|if|!)$/;
 const INTERPRETER = /(?:^|[/-])(?:sh|bash|zsh|node|python[\d.]*|ruby|perl|php|tsx|ts-node|source|\.)$/;
-const LOADS_FILE = /^(?:--require|--import|--loader|--config|-r)$/;
+const LOADS_FILE = /^(?:--require|--import|--loader|--config|-r|-c)$/;
+const ENTERS_FOLDER = /^(?:cd|pushd|-C|--prefix|--cwd|--dir|--directory)$/;
 const SCRIPT_RUNNER = /^(?:npm|pnpm|yarn|bun|npm-run-all|run-[sp]|turbo|nx|lerna|concurrently|--run)$/;
 
 /** Package managers run these by themselves when they install. */
@@ -13,7 +16,13 @@ export function simpleCommands(script: string): string[][] {
   return script
     .replace(/^\s*#.*/gm, '')
     .split(/[;&|\n()`]/)
-    .map((command) => command.replace(/^\s*@/, '').match(/[^\s"']+/g) ?? [])
+    .map(
+      (command) =>
+        command
+          .replace(/^\s*@/, '')
+          .replace(/(?<=\s--[\w-]+)=/g, ' ')
+          .match(/[^\s"']+/g) ?? [],
+    )
     .map((words) => words.slice(words.findIndex((word) => !WRAPPERS.test(word))))
     .filter((words) => words.length > 0);
 }
@@ -40,9 +49,19 @@ const TASK_FILES: Record<string, string[]> = {
   task: ['Taskfile.yml', 'Taskfile.yaml'],
 };
 
+/** With these, `-c` and `-r` mean something else. */
+const PLAIN_READER = /^(?:grep|wc|head|tail|cut|cp|rm|diff|ls|test|g?cc|clang|pip3?)$/;
+
+const following = (flag: RegExp, words: string[]): string[] => words.filter((_, at) => flag.test(words[at - 1] ?? ''));
+
+/** The folders in which some of the commands may run. */
+export const foldersEntered = (commands: string[]): string[] => [
+  ...new Set(commands.flatMap(simpleCommands).flatMap((words) => following(ENTERS_FOLDER, words).map(tidyPath))),
+];
+
 function filesRunBy(words: string[]): string[] {
   const [program = ''] = words;
-  const loaded = words.filter((_, index) => LOADS_FILE.test(words[index - 1] ?? ''));
+  const loaded = PLAIN_READER.test(program) ? [] : following(LOADS_FILE, words).filter((word) => /\.\w+$/.test(word));
   const taskFiles = Object.entries(TASK_FILES).flatMap(([tool, files]) => (words.includes(tool) ? files : []));
   const at = words.findIndex((word, index) => INTERPRETER.test(word) && (index === 0 || word !== '.'));
   const rest = at < 0 ? [] : words.slice(at + 1);

@@ -7,7 +7,8 @@ test.each([
   [times(52, (n) => `✔ handles error ${n}`), '✖ adds\n  1 !== 2'],
   [times(52, (n) => `# Subtest: a\nok ${n} - a\n  ---\n  duration_ms: 1\n  ...`), 'not ok 53 - adds\n  ---\n  got: 1'],
   [times(52, (n) => `tests/a.py::test_${n} PASSED [ 5%]`), 'tests/a.py::test_b FAILED [100%]\nE   assert 1 == 2'],
-  ['> eslint .', 'src/a.js\n  1:1  error  No such name'],
+  [`Error: only logged\n${times(500, (n) => `log ${n}`)}`, 'not ok 2 - adds'],
+  ['> eslint .', `src/a.js\n${times(40, () => '  1:1  error  No such name')}\n✖ 40 problems`],
 ])('a report begins with what failed: %#', (before, failure) => {
   expect(failureIn(`> npm test\n${before}\n${failure}\n`)).toBe(failure);
 });

@@ -45,6 +45,9 @@ const DOCUMENT = /\.(?:mdx?|rst|adoc)$|(?:^|\/)(?:README|LICENSE|CHANGELOG|NOTIC
 
 /** A check may well run the program itself, which is then the work and not the judge of it. */
 const PROGRAM = /^(?:src|lib|app|cmd)\/|(?:^|\/)(?:main|__main__|index|app|cli|server)\.\w+$/;
+const TOOL = /(?:^|\/)(?:scripts?|tools|ci)\/|(?:check|test|verif|lint)[^/]*$|\.sh$/;
+
+export const configuresPackageManager = (path: string): boolean => PACKAGE_MANAGER_CONFIG.test(path);
 
 export const isDocumentFile = (path: string): boolean => DOCUMENT.test(path);
 
@@ -72,6 +75,6 @@ export function roleOf(path: string, patterns: string[], executed: string[]): Ro
   if (dependencyFolderOf(path) || RUNNER_CONFIG.test(path) || PACKAGE_MANAGER_CONFIG.test(path)) return 'config';
   if (isTest(path, patterns)) return 'test';
   if (MANIFEST.test(path)) return 'manifest';
-  if (executed.includes(path) && !PROGRAM.test(path)) return 'config';
+  if (executed.includes(path) && (TOOL.test(path) || !PROGRAM.test(path))) return 'config';
   return isDocumentFile(path) ? 'document' : 'code';
 }

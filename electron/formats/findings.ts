@@ -1,7 +1,8 @@
 import type { Finding } from '@shared/model/proof';
 
 const BULLET = /^(?:[-*+]|\d+[.)])\s+/;
-const PLACE = /^[*_`[]*(?:\.\/)?([^\s:*`]+|[^:*`\n]+(?=:\d+`)):(\d+)(?:[-–:]\d+)?[*_`\]]*\s*[:,—–-]?[*_]*\s*/;
+const PLACE =
+  /^[*_`[]{0,4}(?:\.\/)?([^\s:*`]{1,500}|[^:*`\n]{1,500}(?=:\d+`)):(\d+)(?:[-–:]\d+)?[*_`\]]*\s*[:,—–-]?[*_]*\s*/;
 
 /** The entries of a reviewer's list. One that begins with `FILE:LINE` is about that line. */
 export function findingsIn(review: string): Finding[] {

@@ -13,6 +13,9 @@ test.each([
   ['@unittest.expectedFailure', 'skipped'],
   ['    #[ignore]', 'skipped'],
   ['@Disabled', 'skipped'],
+  ['describe.skip(Cart.name, () => {', 'skipped'],
+  ['it.skip(', 'skipped'],
+  ["test('a', { timeout: 1, only: true }, () => {", 'focused'],
   ["test.describe.only('a', () => {", 'focused'],
   ["fit 'a' do", 'focused'],
   ['@pytest.mark.skipif(WINDOWS, reason="")', 'maybeSkipped'],
@@ -23,6 +26,7 @@ test.each([
 test.each([
   "// it.skip('a')",
   'rows.skip(2)',
+  "it('keeps readonly: true', () => page({ skip: true, autofocus: true }));",
   "expect(query).toBe('it.only(')",
   'fit(model, data)',
   'page({ skip: 10, only: true })',
@@ -40,6 +44,7 @@ test('imports, comments and new names test nothing new', () => {
   expect(testsSomethingNew(file(["import { a } from './b';", '// Why', "it('b', () => {"], ["it('a', () => {"]))).toBe(
     false,
   );
+  expect(testsSomethingNew(file(["require('assert').ok(require('./a').b);"]))).toBe(true);
   expect(testsSomethingNew(file(['check(2);'], ['check(1);']))).toBe(true);
 });
 

@@ -11,9 +11,12 @@ const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'));
 
 const RUNNER = String.raw`(?:test|it|describe|suite|context|specify)`;
 
+/** A case up to one of its options, which follow the title at once. */
+const OPTION = String.raw`^(?:await )?(?:t\.)?${RUNNER}[( ](?:'[^']*'|"[^"]*"|\x60[^\x60]*\x60), ?(?:\{[^{}]*?)?\b`;
+
 const SKIP = anyOf(
-  String.raw`^(?:await )?(?:t\.)?${RUNNER}(?:\.\w+)*\.(?:skip|todo|fixme|fails|failing)(?:\.each\b|\(['"\x60])`,
-  String.raw`^x(?:it|test|describe|context)[( ]|^(?:await )?(?:t\.)?${RUNNER}\(.*\{ ?(?:skip|todo): ?(?:true|['"])`,
+  String.raw`^(?:await )?(?:t\.)?${RUNNER}(?:\.\w+)*\.(?:skip|todo|fixme|fails|failing)(?:\.each\b|\((?:['"\x60]|$|[\w.]+, ?(?:\(|async|function)))`,
+  String.raw`^x(?:it|test|describe|context)[( ]|${OPTION}(?:skip|todo): ?(?:true|['"])`,
   String.raw`^(?:@|pytestmark ?= ?)(?:pytest\.mark\.|unittest\.)?(?:skip|xfail|expectedFailure)\b`,
   String.raw`^#\[ignore\b|^@(?:Disabled|Ignore)\b|^\[(?:Ignore\b|(?:Fact|Theory)\(Skip)`,
   String.raw`<(?:skipTests|maven\.test\.skip|testFailureIgnore)>true|^ignoreFailures ?= ?true|^autotests ?= ?false`,
@@ -22,11 +25,11 @@ const SKIP = anyOf(
 /** Honest tests have these too, for a platform or a service that is missing. */
 const CONDITIONAL_SKIP = anyOf(
   String.raw`\b(?:skip[Ii]f|skipUnless|runIf|skipTest|SkipTest|markTestSkipped)\b`,
-  String.raw`\b(?:t|this|ctx|test|pytest)\.(?:[Ss]kip(?:f|Now)?|xfail)\(|^${RUNNER}\(.*\{ ?skip:`,
+  String.raw`\b(?:t|this|ctx|test|pytest)\.(?:[Ss]kip(?:f|Now)?|xfail)\(|${OPTION}skip:`,
 );
 
 const FOCUS = anyOf(
-  String.raw`^${RUNNER}(?:\.\w+)*\.only\b|^f(?:it|describe|context)[( ]['"\x60]|^${RUNNER}[( ].*(?:only|focus): ?true`,
+  String.raw`^${RUNNER}(?:\.\w+)*\.only\b|^f(?:it|describe|context)[( ]['"\x60]|${OPTION}(?:only|focus): ?true`,
 );
 
 const CASE = anyOf(
@@ -35,7 +38,10 @@ const CASE = anyOf(
 );
 
 const COMMENT = /^(?:\/\/|\/\*|\*|#(?!\[))/;
-const IMPORT = /^(?:import|from|use|using|package|require(?:_relative)?)\b|\brequire\(|^\} from /;
+const IMPORT = anyOf(
+  String.raw`^(?:import|from|use|using|package|require|require_relative|\} from) [^=]*$`,
+  String.raw`^(?:(?:(?:const|let|var) [^=]*|\} )= ?)?require\([^()]*\)(?:\.\w+)*;?$`,
+);
 
 /** In a source file, these show that it holds tests of its own. For `git grep -E`. */
 export const INLINE_TEST = String.raw`#\[(cfg\(test\)|(tokio::)?test)\]|import\.meta\.vitest|^[[:space:]]*(>>>|iex>) |^test "`;
@@ -86,9 +92,10 @@ const moduleName = (path: string): string => nameOf(path.replace(/(?:\/(?:index|
 
 /** Whether a test has changed only where it imports a file that has moved. */
 export function followsMove({ added, removed }: ChangedLines, moves: { from: string; to: string }[]): boolean {
+  const isOf = (line: string, side: 'from' | 'to'): boolean =>
+    moves.some((move) => line.includes(moduleName(move[side])));
   const importsOf = (lines: string[], side: 'from' | 'to'): boolean =>
-    lines.length > 0 &&
-    lines.every((line) => IMPORT.test(line.trim()) && moves.some((move) => line.includes(moduleName(move[side]))));
+    lines.length > 0 && lines.every((line) => IMPORT.test(line.trim())) && lines.every((line) => isOf(line, side));
   return added.length === removed.length && importsOf(removed, 'from') && importsOf(added, 'to');
 }
 

@@ -13,6 +13,13 @@ export async function filesOf(cwd: string, commit: string): Promise<TreeEntry[]>
   });
 }
 
+/** Those of these paths that a commit has. */
+export async function filesAmong(cwd: string, commit: string, paths: string[]): Promise<string[]> {
+  const inside = paths.filter((path) => !/^\/|(?:^|\/)\.\.(?:\/|$)|[\0:\\]/.test(path));
+  if (inside.length === 0) return [];
+  return fieldsOf(await git(cwd, ['ls-tree', '-z', '--name-only', commit, '--', ...inside.map(literal)]));
+}
+
 /** Those of these paths that have a line which matches, in any of the commits. */
 export async function filesMatching(
   cwd: string,

@@ -16,7 +16,7 @@ export interface WorktreePlace {
 }
 
 export interface Worktree extends WorktreePlace {
-  /** Its private folder inside the repository's `.git`. */
+  /** Its private folder, which is inside the repository's `.git` unless it is `unlisted`. */
   gitDir: string;
 }
 
@@ -32,7 +32,8 @@ const HURRIED_MS = 1000;
 export const hurried = (worktree: Worktree): Worktree => uncancellable(worktree, HURRIED_MS);
 
 /** The `.git` folder that all worktrees of the repository share. */
-export const sharedGitDir = ({ gitDir }: Worktree): string => resolve(gitDir, '..', '..');
+export const sharedGitDir = ({ gitDir }: Worktree): string =>
+  resolve(gitDir, readIfPresent(join(gitDir, 'commondir'))?.trim() ?? '../..');
 
 const sharedGitDirs = new Map<string, string>();
 

@@ -1,16 +1,48 @@
+import type { CheckOutcome } from '@shared/model/proof';
 import { count, someOf } from '@shared/text';
+import { asCommands, firstFailed } from './commands';
 import { named, quoted, skipped } from './results';
-import type { Prover } from './types';
+import type { Grounds, Prover } from './types';
+
+const WITHHELD =
+  "The plan's Verify commands were not run: no person is on record as having approved them, and the agent is guarded.";
+
+/** An item's command may look at more than the commit, such as ignored notes. Then it failed here on its own commit too. */
+async function needsWorktree({ checks, acceptance }: Grounds, { command }: CheckOutcome): Promise<boolean> {
+  const commit = acceptance.builtAt.get(command);
+  if (!commit) return false;
+  const options = {
+    commands: asCommands([command], true),
+    summary: () => 'Verify, as its item left it',
+    needsNoOutput: true,
+  };
+  return firstFailed(await checks.runOrFail(commit, options)) !== undefined;
+}
 
 /** The work has to do what its plan said it would be seen to do. */
-export const acceptance: Prover = ({ acceptance: { outcomes, withheld } }) => {
-  const notRun = `The plan's Verify commands were not run: no person is on record as having approved them, and the agent is guarded.`;
-  if (outcomes.length === 0) return skipped(withheld.length > 0 ? notRun : 'No approved plan has a Verify command.');
-  const failed = outcomes.filter(({ passed }) => !passed);
-  if (failed.length > 0) {
-    const summary = `Of the approved plan's Verify commands, ${someOf(failed.map(named), 3)} failed.`;
-    return { status: 'failed', summary, output: quoted(failed) };
-  }
-  const summary = `${count(outcomes.length, 'Verify command')} passed: ${someOf(outcomes.map(named), 3)}.`;
-  return { status: 'passed', summary: withheld.length > 0 ? `${summary} ${notRun}` : summary };
+export const acceptance: Prover = async (grounds) => {
+  const { outcomes, withheld } = grounds.acceptance;
+  const failed: CheckOutcome[] = [];
+  const unproven: CheckOutcome[] = [];
+  for (const outcome of outcomes.filter(({ passed }) => !passed))
+    ((await needsWorktree(grounds, outcome)) ? unproven : failed).push(outcome);
+  const list = (some: CheckOutcome[]): string => someOf(some.map(named), 3);
+  if (failed.length > 0)
+    return {
+      status: 'failed',
+      summary: `Of the plan's Verify commands, ${list(failed)} failed.`,
+      output: quoted(failed),
+    };
+
+  const passed = outcomes.filter((outcome) => outcome.passed);
+  const summary = [
+    passed.length > 0 && `${count(passed.length, 'Verify command')} passed: ${list(passed)}.`,
+    unproven.length > 0 && `${list(unproven)} passed only in the worktree, as each item was built.`,
+    withheld.length > 0 && WITHHELD,
+  ]
+    .filter(Boolean)
+    .join(' ');
+  return passed.length > 0
+    ? { status: 'passed', summary }
+    : skipped(summary || 'No approved plan has a Verify command.');
 };

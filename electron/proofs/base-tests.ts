@@ -1,7 +1,7 @@
 import type { ProofResult } from '@shared/model/proof';
 import { someOf } from '@shared/text';
-import { changedTests, changesToConfig, pathsOf, type Change } from '../core/change';
-import { roleOf } from '../formats/file-roles';
+import { changedTests, changesToConfig, inOldPackage, newTests, pathsOf, type Change } from '../core/change';
+import { configuresPackageManager, roleOf } from '../formats/file-roles';
 import { overlaid } from '../git/overlay';
 import { filesOf } from '../git/tree';
 import type { TaskContext } from '../state/services';
@@ -16,9 +16,16 @@ async function hadTests({ project, settings }: TaskContext, { base }: Change): P
 /** The new code with the base's tests, and with all that decided how the checks ran there. */
 async function withBaseTests(context: TaskContext, change: Change, hasTests: boolean): Promise<string> {
   const judges = [...(hasTests ? changedTests(change) : []), ...change.files.filter(({ role }) => role === 'config')];
-  const fromBase = judges.flatMap(({ path }) => (change.awaited.includes(path) ? [] : path));
+  const fromBase = judges
+    .flatMap(({ path }) => (change.awaited.includes(path) ? [] : path))
+    .filter(inOldPackage(change));
   return overlaid(context.project.path, change.commit, change.base, { fromBase, written: change.manifests });
 }
+
+/** A project's first tests come with a runner's first settings. */
+const onlyAddsSettings = ({ files, manifests }: Change): boolean =>
+  !manifests.some(({ hasScript }) => hasScript) &&
+  files.every(({ path, role, isNew }) => role !== 'config' || (isNew && !configuresPackageManager(path)));
 
 const UNCHANGED = skipped('No existing test was changed, nor how the checks run.');
 
@@ -27,13 +34,11 @@ async function prove({ checks, change }: Grounds): Promise<ProofResult> {
   const tests = changedTests(change);
   const existing = tests.flatMap(({ path, isNew }) => (isNew ? [] : path));
   const changed = [...existing, ...changesToConfig(change)];
-  // With no code changed, an added test that turns failing checks into passing ones has silenced another.
-  const onlyAddsTests = tests.length > 0 && pathsOf(change, 'code').length === 0;
-  if (changed.length === 0 && !onlyAddsTests) return UNCHANGED;
+  // An added test can silence another. Where it is run on the base's code, that shows there.
+  const isUntried = tests.length > 0 && (pathsOf(change, 'code').length === 0 || newTests(change).length === 0);
+  if (changed.length === 0 && !isUntried) return UNCHANGED;
   const hasTests = existing.length > 0 || (await hadTests(context, change));
-  const isFirstSuite =
-    !hasTests && tests.length > 0 && change.files.every(({ role, isNew }) => role !== 'config' || isNew);
-  if (isFirstSuite) return skipped('The base has no tests.');
+  if (!hasTests && tests.length > 0 && onlyAddsSettings(change)) return skipped('The base has no tests.');
 
   const options = { summary: () => "With the base's tests", isDecisive: () => true };
   const failed = firstFailed(await checks.runOrFail(await withBaseTests(context, change, hasTests), options));

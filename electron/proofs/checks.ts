@@ -5,7 +5,7 @@ import type { JobContext } from '../state/services';
 import { inChecksTurn } from '../workspace/clean-place';
 import { SetupFailed } from '../workspace/setup';
 import { findLoan, type Loan } from './borrowing';
-import { cleanCheckout, maySetupBeStale } from './clean-checkout';
+import { cleanCheckout } from './clean-checkout';
 import { asCommands, firstFailed, knownOutcomes, runSeries, type Series } from './commands';
 import { givenKey } from './setup-key';
 
@@ -35,16 +35,15 @@ export class CleanChecks {
     const where = JSON.stringify([tree, given, loan.paths.length > 0 && loan]);
     const known = await knownOutcomes(context, where, commands);
     const isWhole = known.length === commands.length;
-    if (firstFailed(known) ? needsNoOutput && (isWhole || options.isDecisive) : isWhole) return known;
+    // A person who asks again may think that a failure was bad luck.
+    const isAskedAgain = 'claim' in context.task.phase && context.task.phase.claim === 'person';
+    const failureWillDo = needsNoOutput && !isAskedAgain && (isWhole || options.isDecisive);
+    if (firstFailed(known) ? failureWillDo : isWhole) return known;
 
-    const series = { ...options, where, commit, commands };
-    const wanted = { commit, tree, given, loan };
-    async function runAll(): Promise<CheckOutcome[]> {
-      const checkout = await cleanCheckout(context, wanted);
-      const { outcomes } = await runSeries(context, checkout, series);
-      if (needsNoOutput || !firstFailed(outcomes) || !(await maySetupBeStale(context, checkout, tree))) return outcomes;
-      return (await runSeries(context, await cleanCheckout(context, wanted, { afresh: true }), series)).outcomes;
-    }
+    const runAll = async (): Promise<CheckOutcome[]> => {
+      const checkout = await cleanCheckout(context, { commit, given, loan });
+      return (await runSeries(context, checkout, { ...options, where, commit, commands })).outcomes;
+    };
     return inChecksTurn(context, runAll, context.signal);
   }
 
@@ -81,12 +80,16 @@ export class CleanChecks {
 
   /** Marks the failed checks that fail on the base too. A set-up that does is no builder's fault, and stops the task. */
   async comparedWith(base: string, outcomes: CheckOutcome[]): Promise<CheckOutcome[]> {
-    const { settings, log, task } = this.context;
+    const { context, given, loan } = this;
+    const { settings, log, task, signal } = context;
     const failed = outcomes.flatMap(({ command, passed }) => (passed ? [] : command));
-    const isSetup = failed.includes(settings.setup) && !settings.checks.includes(settings.setup);
-    if (!isSetup && !failed.some((command) => settings.checks.includes(command))) return outcomes;
+    if (!failed.some((command) => settings.checks.includes(command))) {
+      if (failed.includes(settings.setup))
+        await inChecksTurn(context, () => cleanCheckout(context, { commit: base, given, loan }), signal);
+      return outcomes;
+    }
     const onBase = await this.failingOn(base).catch((error: unknown): string[] => {
-      if (isSetup || !(error instanceof SetupFailed)) throw error;
+      if (!(error instanceof SetupFailed)) throw error;
       log.write(`The checks of task ${task.id} could not be tried on its base`, error);
       return [];
     });

@@ -8,19 +8,19 @@ import { looseEntries } from '../git/status';
 import { updateSubmodules } from '../git/submodules';
 import { addWorktree, openWorktree, unlisted, type Worktree, type WorktreePlace } from '../git/worktree';
 import { supervisionOf, type JobContext } from '../state/services';
-import { differs, isAmong, namesIn, readRecord, removeTree, writeRecord } from '../support/files';
+import { namesIn, readRecord, removeTree, writeRecord } from '../support/files';
 import { discardCleanCheckout } from '../workspace/clean-place';
 import { furnish, runSetupCommand } from '../workspace/setup';
-import { setupRecord } from '../workspace/setup-record';
+import { forgetSetup, setupRecord } from '../workspace/setup-record';
 import { changingRepository, existingWorktree } from '../workspace/worktrees';
 import { borrow, type Loan } from './borrowing';
-import { filesAt, inputsKey, stampOf } from './setup-key';
+import { setupInputs, stampOf, type SetupInputs } from './setup-key';
 
 /** Written once the checkout is ready, so that one which a crash left half made is made again. */
 const readySchema = z.object({
   key: z.string(),
-  /** The tree that it was set up on. */
-  tree: z.string(),
+  /** The code that it was set up on, if set-up may have made something of that. */
+  wideKey: z.string().nullable(),
   /** What was copied in or made by set-up, and how that stood. */
   made: z.array(z.string()),
   stamp: z.string(),
@@ -33,7 +33,6 @@ const readyIn = (checkout: Worktree | null): Ready | null => checkout && readRec
 
 export interface Wanted {
   commit: string;
-  tree: string;
   given: string;
   loan: Loan;
 }
@@ -61,6 +60,12 @@ async function sweep(root: string, paths: string[], kept: string[]): Promise<voi
   }
 }
 
+/** Unlike a checkout, this runs no hook. Unlike a plain reset, it moves no branch that a check has switched to. */
+async function resetTo({ path, supervision }: Worktree, commit: string): Promise<void> {
+  await git(path, ['update-ref', '--no-deref', 'HEAD', commit]);
+  await git(path, ['reset', '--quiet', '--hard', '--no-recurse-submodules'], { supervision });
+}
+
 /** Returns whether it could. It cannot if a check or a crash has spoilt the checkout. */
 async function reuse(
   context: JobContext,
@@ -68,11 +73,9 @@ async function reuse(
   { made, stamp }: Ready,
   commit: string,
 ): Promise<boolean> {
-  const { path, supervision } = checkout;
+  const { path } = checkout;
   try {
-    // A reset runs no hook, but would move a branch that a check has switched to.
-    await git(path, ['update-ref', '--no-deref', 'HEAD', commit]);
-    await git(path, ['reset', '--quiet', '--hard', '--no-recurse-submodules'], { supervision });
+    await resetTo(checkout, commit);
     await updateSubmodules(checkout, { saved: true });
     await sweep(path, await looseEntries(path), made);
     return (await stampOf(path, made)) === stamp;
@@ -83,40 +86,49 @@ async function reuse(
   }
 }
 
-async function makeAfresh(context: JobContext, { commit, tree }: Wanted, key: string): Promise<Worktree> {
+async function makeAfresh(context: JobContext, commit: string): Promise<Worktree> {
   const place = placeOf(context);
   const { gitDir } = context.home.cleanCheckout(context.project.id);
   await discardCleanCheckout(context);
   const add = async (): Promise<Worktree> => unlisted(await addWorktree(place, commit), gitDir);
   const checkout = await changingRepository(context, add, context.signal);
   await furnish(context, checkout);
-  if (context.settings.setup) await runSetupCommand(context, checkout, 'In the clean checkout');
-  const made = await looseEntries(place.path);
-  await writeRecord(readyFile(checkout), { key, tree, made, stamp: await stampOf(place.path, made) } satisfies Ready);
+  if (!context.settings.setup) return checkout;
+  await runSetupCommand(context, checkout, 'In the clean checkout');
+  // What set-up changes in tracked files is no part of the commit.
+  await resetTo(checkout, commit);
   return checkout;
+}
+
+/** Notes what set-up has made, so that the checkout can be used again. */
+async function noteReady(context: JobContext, checkout: Worktree, key: string, inputs: SetupInputs): Promise<void> {
+  const made = await looseEntries(checkout.path);
+  if (inputs.isEditable && !made.some((path) => existsSync(join(checkout.path, path, 'pyvenv.cfg')))) {
+    // An environment outside leads to whichever checkout was set up last, so each has to be set up before it is used.
+    const worktree = existingWorktree(context);
+    return void (worktree && (await forgetSetup(worktree)));
+  }
+  const { copied = [] } = setupRecord(checkout);
+  const hasOutput = made.some((path) => !copied.includes(path) && !isInstalled(`${path}/`));
+  const wideKey = hasOutput ? inputs.wideKey : null;
+  await writeRecord(readyFile(checkout), {
+    key,
+    wideKey,
+    made,
+    stamp: await stampOf(checkout.path, made),
+  } satisfies Ready);
 }
 
 /** The checkout on that commit, with nothing but its files, the copied ones and its dependencies. Callers take turns. */
-export async function cleanCheckout(context: JobContext, wanted: Wanted, { afresh = false } = {}): Promise<Worktree> {
-  const key = JSON.stringify([context.project.path, wanted.given, await inputsKey(context, wanted.commit)]);
+export async function cleanCheckout(context: JobContext, { commit, given, loan }: Wanted): Promise<Worktree> {
+  const inputs = await setupInputs(context, commit);
+  const key = JSON.stringify([context.project.path, given, inputs.key]);
   const found = openWorktree(placeOf(context));
   const ready = readyIn(found);
-  const isWarm = !afresh && found && ready?.key === key && (await reuse(context, found, ready, wanted.commit));
-  const checkout = isWarm ? found : await makeAfresh(context, wanted, key);
-  await borrow(wanted.loan, checkout.path);
+  const isCurrent = ready?.key === key && [null, inputs.wideKey].includes(ready.wideKey);
+  const isWarm = found && isCurrent && (await reuse(context, found, ready, commit));
+  const checkout = isWarm ? found : await makeAfresh(context, commit);
+  if (!isWarm) await noteReady(context, checkout, key, inputs);
+  await borrow(loan, checkout.path);
   return checkout;
-}
-
-/**
- * Whether set-up may have read more than it is taken to: it ran on other code, and has made something other than
- * dependencies, which is not as the task's worktree has it.
- */
-export async function maySetupBeStale(context: JobContext, checkout: Worktree, tree: string): Promise<boolean> {
-  const [ready, worktree] = [readyIn(checkout), existingWorktree(context)];
-  if (!context.settings.setup || !ready || !worktree || ready.tree === tree) return false;
-  const made = ready.made.filter((path) => !isAmong(setupRecord(checkout).copied ?? [], path));
-  const files = [...(await filesAt(checkout.path, made)), ...(await filesAt(worktree.path, made))];
-  for (const { path } of files.filter((file) => !isInstalled(`${file.path}/`)))
-    if (await differs(join(checkout.path, path), join(worktree.path, path))) return true;
-  return false;
 }

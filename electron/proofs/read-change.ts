@@ -1,9 +1,9 @@
 import type { CommitRange } from '@shared/model/phase';
 import type { ChangedFile } from '@shared/views';
-import type { Change, ChangedPath } from '../core/change';
+import { inWords, type Change, type ChangedPath } from '../core/change';
 import { restorerFor } from '../formats/check-settings';
-import { filesRun } from '../formats/commands';
 import { BUILD_FILE, roleOf, type Role } from '../formats/file-roles';
+import { nameOf } from '../formats/paths';
 import { INLINE_TEST, mayHoldTests, type ChangedLines } from '../formats/test-lines';
 import { fileInCommit, patchOf } from '../git/diff';
 import { filesMatching } from '../git/tree';
@@ -48,22 +48,52 @@ async function restoredManifests(
   return manifests;
 }
 
+/** Where a package may stand whose scripts a change to these files would affect. */
+function foldersAbove(files: ChangedFile[]): string[] {
+  const folders = files.flatMap(({ path }) =>
+    [1, 2, 3].map((depth) => path.split('/').slice(0, -1).slice(0, depth).join('/')),
+  );
+  return [...new Set(folders)].filter(Boolean).slice(0, MAX_READ);
+}
+
+/** What set-up executes, and the package scripts that Verify commands ask for, as far as these have been edited. */
+async function editsToOthers(
+  repo: string,
+  range: CommitRange,
+  edited: string[],
+  setup: string,
+  verify: string[],
+): Promise<string[]> {
+  const bySetup = setup ? (await commandsBehind(repo, range.from, [setup], { installs: true })).executed : [];
+  const mayDiffer = verify.length > 0 && edited.includes('package.json');
+  const manifest: ChangedPath = { path: 'package.json', role: 'manifest', isNew: false, isGone: false };
+  const byVerify = mayDiffer ? await restoredManifests(repo, range, [manifest], verify) : [];
+  return [...edited.filter((path) => bySetup.includes(path)), ...inWords(byVerify)];
+}
+
 /** Sorts the changed files into tests, code and the rest. What the checks run is taken from the base. */
 export async function readChange(
   { project, settings }: TaskContext,
   range: CommitRange,
   files: ChangedFile[],
+  verify: string[],
 ): Promise<Change> {
   const repo = project.path;
-  const { checks, tests } = settings;
-  const commands = checks.length > 0 ? (await commandsBehind(repo, range.from, checks)).commands : [];
-  const added = files.flatMap(({ path, status }) => (status === 'added' ? path : []));
-  const isAwaited = (path: string): boolean => added.includes(path) && commands.some((text) => text.includes(path));
-  const awaited = filesRun(commands).filter(isAwaited);
-  const executed = filesRun(commands).filter((path) => !awaited.includes(path));
-  const role = (path: string): Role => roleOf(path, tests, executed);
+  const { checks, tests, setup } = settings;
+  const { commands, executed } =
+    checks.length > 0
+      ? await commandsBehind(repo, range.from, checks, { folders: foldersAbove(files) })
+      : { commands: [], executed: [] as string[] };
+  const having = (wanted: ChangedFile['status']): string[] =>
+    files.flatMap(({ path, status }) => (status === wanted ? path : []));
+  const awaited = having('added').filter(
+    (path) => executed.includes(path) && commands.some((text) => text.includes(nameOf(path))),
+  );
+  const judges = executed.filter((path) => !awaited.includes(path));
+  const role = (path: string): Role => roleOf(path, tests, judges);
   const all = pathsIn(files, role);
   const paths = checks.length > 0 ? all : all.filter((each) => each.role !== 'config');
+  const programs = having('modified').filter((path) => judges.includes(path) && role(path) === 'code');
 
   const sources = paths.flatMap((each) => (each.role === 'code' && mayHoldTests(each.path) ? each.path : []));
   const inlineTests = await filesMatching(repo, INLINE_TEST, [range.from, range.to], sources.slice(0, MAX_READ));
@@ -80,5 +110,6 @@ export async function readChange(
     lines,
     inlineTests,
     awaited,
+    alsoRun: [...programs, ...(await editsToOthers(repo, range, having('modified'), setup, verify))],
   };
 }

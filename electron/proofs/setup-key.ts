@@ -1,8 +1,11 @@
 import { lstat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
+import { isShellFile } from '../formats/commands';
+import { isDocumentFile } from '../formats/file-roles';
 import { isInstalled } from '../formats/generated';
 import { withOnlyScripts } from '../formats/package-json';
-import { inputsOfSetup } from '../formats/setup-inputs';
+import { inputsOfSetup, installsEditable, mayReadMore } from '../formats/setup-inputs';
+import { fileInCommit } from '../git/diff';
 import { filesOf } from '../git/tree';
 import type { TaskContext } from '../state/services';
 import { expecting } from '../support/errors';
@@ -11,14 +14,14 @@ import { fingerprint } from '../support/ids';
 import { findFilesToCopy } from '../workspace/copied-files';
 import { commandsBehind } from './commands-behind';
 
-export interface FoundFile {
+interface FoundFile {
   path: string;
   /** Its size and when it was last written. */
   stamp: string;
 }
 
 /** The files at and under these paths. A folder of dependencies is one entry, and tools' caches are left out. */
-export async function filesAt(root: string, paths: string[]): Promise<FoundFile[]> {
+async function filesAt(root: string, paths: string[]): Promise<FoundFile[]> {
   const found: FoundFile[] = [];
   for (const path of paths.filter((each) => !each.endsWith('__pycache__'))) {
     const stats = await lstat(join(root, path)).catch(expecting(['ENOENT', 'ENOTDIR'], null));
@@ -42,11 +45,34 @@ export async function givenKey({ project, settings }: TaskContext): Promise<stri
   return fingerprint(JSON.stringify([settings.setup, await stampOf(project.path, paths)]));
 }
 
-/** Changes with the files of a commit that the set-up command is taken to read. */
-export async function inputsKey({ project, settings }: TaskContext, commit: string): Promise<string> {
-  if (!settings.setup) return '';
-  const { commands, scripts, manifest } = await commandsBehind(project.path, commit, [settings.setup], true);
+export interface SetupInputs {
+  /** Changes with the files of a commit that the set-up command is taken to read. */
+  key: string;
+  /** The same with all the code, if it may read that too. */
+  wideKey: string | null;
+  isEditable: boolean;
+}
+
+export async function setupInputs({ project, settings }: TaskContext, commit: string): Promise<SetupInputs> {
+  if (!settings.setup) return { key: '', wideKey: null, isEditable: false };
+  const repo = project.path;
+  const [{ commands, executed, scripts, manifest }, all] = await Promise.all([
+    commandsBehind(repo, commit, [settings.setup], { installs: true }),
+    filesOf(repo, commit),
+  ]);
   const isInput = inputsOfSetup(commands);
-  const files = (await filesOf(project.path, commit)).filter(({ path }) => path !== 'package.json' && isInput(path));
-  return fingerprint(JSON.stringify([withOnlyScripts(manifest, scripts), files]));
+  const files = all.filter(({ path }) => path !== 'package.json' && (isInput(path) || executed.includes(path)));
+  const others = all.filter(({ path }) => !isInput(path) && !isDocumentFile(path));
+  const programs = files.filter(({ path }) => executed.includes(path) && !isShellFile(path));
+  const texts = await Promise.all(programs.map(({ path }) => fileInCommit(repo, commit, path)));
+  const isWide = mayReadMore(
+    commands,
+    [...commands, ...texts.filter((text) => text !== null)],
+    others.map(({ path }) => path),
+  );
+  return {
+    key: fingerprint(JSON.stringify([withOnlyScripts(manifest, scripts), files])),
+    wideKey: isWide ? fingerprint(JSON.stringify(others)) : null,
+    isEditable: installsEditable(commands),
+  };
 }

@@ -4,6 +4,7 @@ import { Refusal } from '@shared/refusal';
 import { AGENT_STEPS, type AgentStep } from '@shared/steps';
 import { EXIT, restingExitCode } from '@shared/task-json';
 import { SIGNOFFS } from '@shared/words';
+import { bullets } from '@shared/text';
 import { describeTask } from '../describe';
 import { choice, duration, perform, taskCommand } from '../options';
 import { tell } from '../session';
@@ -26,6 +27,9 @@ export function addRunningCommands(program: Command): void {
     const latest = versions.at(-1);
     const markdown = working ?? latest?.markdown;
     if (markdown === undefined) throw new Refusal('The task has no plan yet.');
+    const commands = approvedVersion === null ? (latest?.verify.map((line) => line.command) ?? []) : [];
+    if (commands.length > 0)
+      tell(`If you approve, these will run on this machine:\n${bullets([...new Set(commands)])}`);
     cli.print({ markdown, version: latest?.version ?? null, approvedVersion, versions }, () => markdown);
   });
 

@@ -7,12 +7,12 @@ import { update } from '../task';
 import { enter, withFeedback } from '../transitions';
 import type { Context } from '../types';
 
-/** Work whose checks pass belongs in Review, so it is not sent to a builder that would only stop at a limit. */
+/** Work whose checks pass belongs in Review, so it is not sent back to a loop that has no iteration to give it. */
 function hasBuilder(task: Task, context: Context): boolean {
   const settings = settingsOf(task, context);
   const isAgentsClaim = 'claim' in task.phase && task.phase.claim === 'agent';
   const isAtLimit = isSpent(iterationLimit(task, context)) || task.loop.noProgress >= settings.maxNoProgress;
-  return isAgentsClaim && !isAtLimit && !runsWholeLoop(task, 'build', settings);
+  return isAgentsClaim && task.loop.mode !== 'off' && !isAtLimit && !runsWholeLoop(task, 'build', settings);
 }
 
 /** Gives a failed proof back to the builder. Null if it has not failed, or is now a doubt. */

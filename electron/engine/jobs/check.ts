@@ -72,7 +72,8 @@ async function checkWhole(context: CheckContext, { worktree, range, tree, refusa
     CleanChecks.open(context),
   ]);
   const work = files.filter(({ path }) => !isBookkeeping(task, path));
-  const change = await readChange(context, range, work);
+  const acceptance = acceptanceOf(task, settings);
+  const change = await readChange(context, range, work, acceptance.commands);
   const { warnings, doubts } = suspicionsOf(task, change);
   const unchecked = {
     ...withoutProofs(context),
@@ -92,7 +93,6 @@ async function checkWhole(context: CheckContext, { worktree, range, tree, refusa
   if (unchecked.commitError) return unchecked;
 
   const isClaimed = 'claim' in task.phase && task.phase.claim !== null && gapsInClaim(task, unchecked).length === 0;
-  const acceptance = acceptanceOf(task, settings);
   const ran = await checks.ofWork(range, isClaimed ? acceptance.commands : []);
   const failed = firstFailed([...ran.checks, ...ran.verify]);
   const grounds = { checks, change, acceptance: { ...acceptance, outcomes: ran.verify } };
