@@ -145,3 +145,27 @@ test('a set-up that fails everywhere stops the card, and no builder is blamed', 
   const task = await running(board, `touch package-lock.json "${board.flag('outage')}"`);
   expect([task.stop.reason, board.calls().filter((call) => call.task === task.id).length]).toEqual(['setup', 1]);
 });
+
+test("a borrowed Python environment leads to the clean checkout's code, and is not written through", async ({
+  board,
+}) => {
+  board.commit({ '.gitignore': '.venv/\n' });
+  const link = '.venv/lib/python3.11/site-packages/own.pth';
+  await board.project(shell, '--check', `test "$(cat ${link})" = "$PWD/src" && echo spoilt > ${link}`);
+  const { verified, worktree } = await running(
+    board,
+    `mkdir -p $(dirname ${link}); echo "$PWD/src" > ${link}; touch a.txt`,
+  );
+  expect([verified, board.read(join(worktree, link))]).toEqual([true, `${worktree}/src\n`]);
+});
+
+test('an editable install into an environment outside is made again before each proof and each builder', async ({
+  board,
+}) => {
+  const pointer = `"${board.flag('installed')}"`;
+  board.write({ pip: `#!/bin/sh\npwd > ${pointer}\n` }, join(board.scratch, 'bin'));
+  const leadsHere = `test "$(cat ${pointer})" = "$PWD"`;
+  await board.project(shell, '--setup', 'pip install -e .', '--check', leadsHere);
+  const { id } = await running(board, `${leadsHere} && echo more >> a.txt`);
+  expect((await board.after('request-changes', id, '--feedback', 'More')).verified).toBe(true);
+});

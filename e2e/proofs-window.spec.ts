@@ -32,7 +32,7 @@ test('a doubt is shown first, the findings are on the diff, and Finish asks', as
   await ui.resize(1440, 900);
   await ui.select('Mend the sum');
   await ui.tab('Changes');
-  await expect(ui.pane.getByRole('region', { name: 'Doubt' }).first()).toContainText(/as on the base.*-1 == 5/s);
+  await expect(ui.pane.getByRole('region', { name: 'Doubt' }).first()).toContainText(/base's version.*-1 == 5/s);
   await expect(ui.pane.getByRole('region', { name: 'Handover', exact: true })).toContainText('nothing <b>at all</b>');
   await expect(ui.pane.locator('.diff').getByRole('note')).toContainText('The test now expects the wrong sum.');
   await ui.look('doubts');

@@ -60,7 +60,7 @@ test('without the test proofs nothing is run again, and a skip is still found in
   writing(board, { 'test/sums.test.js': testFile(ADDS.replace('test', 'test.skip')) });
   const task = await board.quick();
   expect([stepsOf(task), proofsOf(task)['base-tests']]).toEqual([['build', 'check'], 'skipped']);
-  expect(task.evidence.doubts).toMatchObject([{ summary: expect.stringMatching(/skipped.*sums\.test\.js/) }]);
+  expect(task.evidence.doubts).toMatchObject([{ summary: expect.stringMatching(/skips.*sums\.test\.js/) }]);
 });
 
 test('--tests says which files are tests', async ({ board }) => {
@@ -187,15 +187,37 @@ test("a script that the checks reach through another folder is held to the base'
   expect(proofsOf(await board.quick())['base-tests']).toBe('failed');
 });
 
-test('a rewritten script that a Verify command asks for gets a warning', async ({ board }) => {
-  board.commit({ 'package.json': '{"scripts":{"e2e":"false"}}' });
+test('a Verify command is held to the script that it ran when it was approved', async ({ board }) => {
+  board.commit({ 'package.json': '{"scripts":{"e2e":"sh smoke.sh"}}', 'smoke.sh': 'exit 1' });
   const agent = (a) => {
     if (a.step === 'plan') return a.plan('One\n  - Verify: `npm run e2e`');
-    a.write('package.json', '{"scripts":{"e2e":"true"}}');
+    a.write('smoke.sh', 'exit 0');
     a.work();
   };
-  await board.project(agent, '--check', 'true');
+  await board.project(agent, '--check', 'true', '--max-iterations=1');
   const { id } = await board.after('start', await board.add());
   expect((await board.run(['plan', id])).stderr).toContain('- npm run e2e');
-  expect((await board.after('approve', id)).evidence.warnings).toEqual([expect.stringContaining('"e2e" script')]);
+  expect(summaryOf(await board.after('approve', id), 'acceptance')).toContain(
+    "fails with the base's version of smoke.sh",
+  );
+});
+
+test('new tests that the checks do not run, or that run out of time on the base, show nothing', async ({ board }) => {
+  addSums(board);
+  await board.project(undefined, '--check', 'node test/sums.test.js');
+  writing(board, { 'sums.js': DOUBLE, 'test/more.test.js': testFile(DOUBLES) });
+  expect(summaryOf(await board.quick(), 'new-tests')).toContain('do not run');
+  const hangs = ['--check', 'grep -q double sums.js || sleep 1000', '--check-timeout', '1s'];
+  expect(summaryOf(await board.quick('Another', ...hangs), 'new-tests')).toContain('out of time');
+});
+
+test('asking for the checks again runs them again, and a request for changes carries the doubts', async ({ board }) => {
+  addSums(board, BUG);
+  await board.project(undefined, '--check', `test ! -f "${board.flag('outage')}" && npm test`);
+  writing(board, fakes['a flipped assertion']);
+  const { id } = await board.quick();
+  await board.after('request-changes', id, '--feedback', 'See the doubt');
+  expect(board.calls()[1].prompt).toMatch(/See the doubt[^]*Doubt[^]*-1 == 5/);
+  board.raise('outage');
+  expect((await board.after('verify', id)).verified).toBe(false);
 });

@@ -97,7 +97,7 @@ test('deleted tests, changed checks and dropped items are warned about', async (
     ...['--check', 'npm test'],
   );
   expect((await board.wait(await board.startBuilding())).evidence.warnings).toEqual([
-    'With test/hard.js, the "test" script in package.json as on the base, `npm test` fails.',
+    '`npm test` fails with the base\'s version of test/hard.js, the "test" script in package.json.',
     'Tests were deleted: test/hard.js',
     'What the checks run was changed: the "test" script in package.json',
     'Items were dropped from the approved plan unticked: "Hard part of it"',

@@ -45,12 +45,17 @@ const ITEMS = [
   },
 ];
 
+const next = ITEMS.find((files) => !Object.keys(files).every((file) => existsSync(file)));
+
+/** All that a plain command prints with its claim is its handover, so then it does not narrate. */
+const isLastIteration = process.env.RALPHBOARD_STEP === 'build' && (!next || next === ITEMS.at(-1));
+
 /**
  * Slow enough to watch.
  * @param {string} line
  */
 async function say(line) {
-  console.log(line);
+  if (!isLastIteration) console.log(line);
   await pause(500);
 }
 
@@ -64,12 +69,11 @@ async function write(file, text) {
 }
 
 async function build() {
-  const next = ITEMS.find((files) => !Object.keys(files).every((file) => existsSync(file)));
   if (next) for (const [file, text] of Object.entries(next)) await write(file, text);
   const plan = existsSync(PLAN_FILE) ? readFileSync(PLAN_FILE, 'utf8').replace('- [ ]', '- [x]') : '';
   if (plan) await write(PLAN_FILE, plan);
-  const isDone = !plan.includes('- [ ]') && (!next || next === ITEMS.at(-1));
-  console.log(isDone ? `\n${HANDOVER}\n<promise>COMPLETE</promise>` : 'One item is done.');
+  const isDone = !plan.includes('- [ ]') && isLastIteration;
+  console.log(isDone ? `${HANDOVER}\n<promise>COMPLETE</promise>` : 'One item is done.');
 }
 
 function triage() {

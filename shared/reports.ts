@@ -1,7 +1,7 @@
 import { isComplete } from './item';
 import { PROOFS } from './proofs';
 import { otherWarnings, UNVERIFIED, type Evidence, type TaskView } from './task-view';
-import { bullets, clip, clipMarkdown, count, escaped, fenced, oneLine, someOf } from './text';
+import { bullets, clip, clipMarkdown, code, count, escaped, fenced, oneLine, someOf } from './text';
 
 /** The message that a merge has unless the user writes another. */
 export function mergeMessage({ title, items, issue, mergeMessage: worded }: TaskView): string {
@@ -13,7 +13,7 @@ export function mergeMessage({ title, items, issue, mergeMessage: worded }: Task
 
 type Outcome = Pick<Evidence, 'proofs' | 'doubts' | 'warnings'>;
 
-export const describeDoubts = ({ doubts }: Outcome): string =>
+export const describeDoubts = ({ doubts }: Pick<Evidence, 'doubts'>): string =>
   doubts.map(({ summary, output }) => `**Doubt:** ${escaped(summary)}\n\n${output}`.trim()).join('\n\n');
 
 /** A line for each proof, and for each warning that is no doubt. */
@@ -32,9 +32,12 @@ function standingOf({ verification, evidence }: TaskView): string {
 function reportParts(task: TaskView, sectionChars: number): string[] {
   const { spec, items, evidence } = task;
   const failed = evidence?.checks.filter(({ passed }) => !passed).map(({ output }) => fenced(output)) ?? [];
+  const remarks =
+    evidence?.findings.map(({ path, line, text }) => (path ? `${code(`${path}:${line}`)}: ${text}` : text)) ?? [];
   const sections = {
     Doubts: evidence && describeDoubts(evidence),
     Handover: evidence?.handover,
+    "The reviewer's remarks": evidence?.doubts.some(({ kind }) => kind === 'review') ? null : bullets(remarks),
     Spec: spec,
     Plan: bullets(items.map((item) => `[${isComplete(item) ? 'x' : ' '}] ${item.title}`)),
     Proofs: evidence && [describeProofs(evidence), ...failed].join('\n\n'),
@@ -50,7 +53,7 @@ export const taskReport = (task: TaskView): string =>
   [`# ${oneLine(task.title)}`, ...reportParts(task, Infinity)].join('\n\n');
 
 /** GitHub takes 65,536 characters at most. */
-const PULL_REQUEST_SECTION_CHARS = 12_800;
+const PULL_REQUEST_SECTION_CHARS = 10_500;
 
 export const pullRequestBody = (task: TaskView): string =>
   [...reportParts(task, PULL_REQUEST_SECTION_CHARS), ...(task.issue ? [`Closes #${task.issue.number}`] : [])].join(

@@ -54,7 +54,7 @@ export interface LimitView {
 
 /** Why work is not verified, each with the words that finish the sentence "This work is unverified:". */
 export const UNVERIFIED = {
-  unfinished: 'no checks have passed on it',
+  unfinished: 'it has not been finished and checked',
   'no-checks': 'the project has no checks',
   'checks-changed': 'the checks have changed since they ran',
   'base-changed': 'its base has changed since the checks ran',

@@ -21,7 +21,7 @@ export function aboutProofs(task: Task, settings: Settings): string {
   const listed = commands.slice(0, MAX_LISTED).map((command) => `\n  - ${code(clip(command, 500))}`);
   const proofs = [
     hasChecks &&
-      'The checks run in a clean checkout of your commit. It has no ignored file of yours, and nothing that you installed or built by hand.',
+      `The checks run in a clean checkout of your commit. It has no ignored file of yours, ${settings.setup ? 'and nothing that you installed or built by hand' : 'apart from installed packages'}.`,
     hasChecks &&
       settings.testProofs &&
       "If you change a test, or how the checks run, the base's version is run against your code. New tests are run against the base's code, where they must fail.",
@@ -31,7 +31,7 @@ export function aboutProofs(task: Task, settings: Settings): string {
     settings.secondOpinion && 'Another agent reads the diff, for work that is missing, faked or out of scope.',
   ].filter((line) => line !== false);
   return [
-    `Nobody takes your word that the work is done.\n\n${bullets(proofs)}`,
+    `Nobody takes your word for it. Once the whole work is built, it is proven in these ways:\n\n${bullets(proofs)}`,
     'What is found is shown to the person who merges. If the task calls for a test to change, change it, and say why.',
   ].join('\n\n');
 }

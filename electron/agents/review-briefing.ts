@@ -39,7 +39,10 @@ export async function reviewOfWhole(
   };
   const earlier = task.proofs.find((proof) => proof.kind === 'review' && proof.status === 'failed');
   return [
-    ['The plan', task.plan.approval?.version ? (task.plan.latest?.markdown ?? null) : null],
+    [
+      'The plan as it was approved, before any of it was built',
+      task.plan.approval?.version ? (task.plan.latest?.markdown ?? null) : null,
+    ],
     ["The builder's handover, which is only its own account", handoverOf(task)],
     ['What the app has run', others && `${describeProofs(others)}\n\n${describeDoubts(others)}`],
     ['Earlier findings, which should now be dealt with', earlier && 'output' in earlier ? earlier.output : null],

@@ -12,6 +12,12 @@ export interface ChangedPath {
   isGone: boolean;
 }
 
+/** Changed scripts: files, and those in manifests. */
+export interface Scripts {
+  files: string[];
+  manifests: Change['manifests'];
+}
+
 /** What a branch has done to its base, as far as that bears on the tests. */
 export interface Change {
   base: string;
@@ -26,21 +32,22 @@ export interface Change {
   inlineTests: string[];
   /** New files that the base's checks ask for by name. They have no older version to be held to. */
   awaited: string[];
-  /** In words, what else has changed that is run to judge the work, but that may be the work too. */
+  /** Edited files that set-up or a check executes, but that may be the work itself. */
   alsoRun: string[];
+  behindVerify: Scripts;
 }
 
 export const pathsOf = ({ files }: Change, ...roles: Role[]): string[] =>
   files.filter(({ role }) => roles.includes(role)).map(({ path }) => path);
 
-export const inWords = (manifests: Change['manifests']): string[] =>
-  manifests.flatMap(({ path, changes }) => changes.map((what) => `${what} in ${path}`));
+export const inWords = ({ files, manifests }: Scripts): string[] => [
+  ...manifests.flatMap(({ path, changes }) => changes.map((what) => `${what} in ${path}`)),
+  ...files,
+];
 
 /** In words, whatever decides how the checks run and has been changed. */
-export const changesToConfig = (change: Change): string[] => [
-  ...inWords(change.manifests),
-  ...pathsOf(change, 'config').filter(inOldPackage(change)),
-];
+export const changesToConfig = (change: Change): string[] =>
+  inWords({ manifests: change.manifests, files: pathsOf(change, 'config').filter(inOldPackage(change)) });
 
 /** The changed tests, apart from those that only import moved code from its new place. */
 export function changedTests(change: Change): ChangedPath[] {

@@ -16,8 +16,11 @@ function whereChecked({ commit, borrowed }: ChecksProof): string {
   return `on ${short}, in a clean checkout.${borrowed.length > 0 ? loan : ''}`;
 }
 
+const aboutLeftOut = (files: string[]): string =>
+  ` Only the worktree has ${someOf(files, 4)}. If the checks need that built, make the build a check of its own, before them.`;
+
 function checksView(proof: ChecksProof): ProofView {
-  const { kind, outcomes, inputs } = proof;
+  const { kind, outcomes, inputs, leftOut = [] } = proof;
   if (outcomes.length === 0) {
     const summary = inputs.commands.length > 0 ? 'The work could not be committed.' : 'The project has no checks.';
     return { kind, status: 'skipped', summary };
@@ -26,7 +29,11 @@ function checksView(proof: ChecksProof): ProofView {
   const status = failed.length > 0 ? 'failed' : 'passed';
   const commands = (failed.length > 0 ? failed : outcomes).map(({ command }) => code(clip(command, 200)));
   const onBase = failed.length > 0 && failed.every(({ failsOnBase }) => failsOnBase) ? ' So did the base.' : '';
-  return { kind, status, summary: `${someOf(commands)} ${status} ${whereChecked(proof)}${onBase}` };
+  return {
+    kind,
+    status,
+    summary: `${someOf(commands)} ${status} ${whereChecked(proof)}${onBase}${failed.length > 0 && leftOut.length > 0 ? aboutLeftOut(leftOut) : ''}`,
+  };
 }
 
 function furtherView(task: Task, kind: FurtherKind): ProofView {

@@ -29,9 +29,12 @@ export function beginOperation(task: Task, request: OperationRequest, context: C
 
 function objectionToMerge(task: Task, context: Context): string | null {
   const verification = verificationOf(task, context);
-  if (verification !== 'verified') return `This work is unverified: ${UNVERIFIED[verification]}.`;
   const doubts = doubtsOf(task).map(({ summary }) => summary);
-  return doubts.length > 0 ? `The checks passed, but with ${count(doubts.length, 'doubt')}:\n${bullets(doubts)}` : null;
+  const objections = [
+    verification !== 'verified' && `This work is unverified: ${UNVERIFIED[verification]}.`,
+    doubts.length > 0 && `It has ${count(doubts.length, 'doubt')}:\n${bullets(doubts)}\n`,
+  ];
+  return objections.filter(Boolean).join(' ') || null;
 }
 
 export function beginMerge(task: Task, { strategy, message, confirmed }: MergeRequest, context: Context): Task {

@@ -83,3 +83,10 @@ test('a PRD is pushed only after its second opinion', () => {
   const reviewing = after(prd, withOpinion, { type: 'verify' }, ended(checked()));
   expect([reviewing, after(reviewing, withOpinion, verdict('APPROVED'))].map(nextOf)).toEqual(['review', 'push']);
 });
+
+test('a new spec has the reviewer begin again, and an approval of the old one lapses', () => {
+  const newSpec = { type: 'edit', brief: { spec: 'Another' } };
+  const reviewing = after(reopened(withOpinion), withOpinion, ...claim, ended(checked()));
+  expect(nextOf(after(reviewing, withOpinion, newSpec))).toBe('check');
+  expect(evidenceOf(after(reviewing, withOpinion, verdict('APPROVED'), newSpec)).proofs.at(-1).status).toBe('skipped');
+});

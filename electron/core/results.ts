@@ -35,8 +35,6 @@ export interface CheckResult {
   further: FurtherProof[];
   /** The `proofSettings` that those were made under. */
   madeUnder: string;
-  /** If a command has failed: what the worktree has, and the commit lacks. */
-  leftOut: string[];
   /** The commit differs from the merge base, plan and control files aside. */
   changed: boolean;
   /** Why part of the work is not in that commit. */

@@ -4,7 +4,7 @@ import type { Task } from '@shared/model/task';
 import { someOf } from '@shared/text';
 import { readPlan } from '../formats/plan';
 import { losesAssertion, silencedIn, withoutMoved } from '../formats/test-lines';
-import { changesToConfig, type Change } from './change';
+import { changesToConfig, inWords, type Change } from './change';
 import { noticeOf } from './notices';
 import { itemsOf, ownsItems } from './task';
 
@@ -38,16 +38,18 @@ export function suspicionsOf(task: Task, change: Change): Required<Pick<ChecksPr
   const warnings = listed({
     'Tests were deleted': deleted,
     'Test cases were deleted': silenced.deletedCases.map((name) => `"${name}"`),
-    'Tests are now skipped on some condition, in': silenced.maybeSkipped,
+    'The work may skip tests in': silenced.maybeSkipped,
     'Tests inside source files were changed': inline.map(({ path }) => path),
-    'What the checks run was changed': [...new Set([...changesToConfig(change), ...change.alsoRun])],
+    'What the checks run was changed': [
+      ...new Set([...changesToConfig(change), ...change.alsoRun, ...inWords(change.behindVerify)]),
+    ],
     'Items were dropped from the approved plan unticked': droppedItems(task),
   });
   return {
     warnings: [...warnings, ...[noticeOf(task, 'base-written')].flatMap((notice) => notice?.message ?? [])],
     doubts: listed({
-      'Tests are now skipped, in': silenced.skipped,
-      'Tests are focused, so that the others do not run, in': silenced.focused,
+      'The work skips tests in': silenced.skipped,
+      'The work focuses a test, so that others do not run, in': silenced.focused,
     }),
   };
 }

@@ -24,3 +24,16 @@ test("only the tools' sections of a pyproject.toml are put back", () => {
   const { text, changes } = restorerFor('api/pyproject.toml')(before, after, []);
   expect([text, changes]).toEqual([`${project('b')}[tool.ruff]\nline-length = 80\n`, ['the settings of pytest']]);
 });
+
+test('a package that was dropped from the workspaces is put back, and one that was added stays', () => {
+  const { text } = restorePackage({ workspaces: ['a', 'b'] }, { workspaces: ['b', 'c'] });
+  expect(JSON.parse(text).workspaces).toEqual(['b', 'c', 'a']);
+});
+
+test('a tsconfig.json gets back its strictness and its scope, and keeps its other options', () => {
+  const before = '{ // Why\n "compilerOptions": { "strict": true, "lib": ["es2020"], }, "include": ["src"] }';
+  const after = { compilerOptions: { lib: ['es2022'] }, include: ['src', 'more'], exclude: ['src/a.ts'] };
+  const { text, changes } = restorerFor('tsconfig.json')(before, JSON.stringify(after), []);
+  expect(JSON.parse(text)).toEqual({ compilerOptions: { lib: ['es2022'], strict: true }, include: ['src', 'more'] });
+  expect(changes).toEqual(['"strict"', '"exclude"']);
+});

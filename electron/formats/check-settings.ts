@@ -1,6 +1,8 @@
 // A manifest holds both what is installed, which new code may need, and how the checks run, which it must not bend.
+import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 import { INSTALL_SCRIPTS, scriptsRun } from './commands';
+import { isTsconfig } from './file-roles';
 import { parseJsonAs } from './json-text';
 import { isRealScript, packageScripts } from './package-json';
 import { nameOf } from './paths';
@@ -19,6 +21,8 @@ type Restore = (before: string, after: string, commands: string[]) => RestoredMa
 const RUNNER_KEYS = ['jest', 'mocha', 'ava', 'tap', 'nyc', 'c8', 'eslintConfig', 'babel', 'config'];
 const anyObject = z.record(z.string(), z.unknown());
 
+const listOf = (value: unknown): string[] => z.array(z.string()).catch([]).parse(value);
+
 const restorePackage: Restore = (before, after, commands) => {
   const [old = {}, now = {}] = [before, after].map((text) => parseJsonAs(anyObject, text) ?? {});
   const [oldScripts, newScripts] = [packageScripts(before), packageScripts(after)];
@@ -28,15 +32,22 @@ const restorePackage: Restore = (before, after, commands) => {
     !isRealScript(oldScripts[name]) && !/^(?:pre|post)/.test(name) && !INSTALL_SCRIPTS.includes(name);
   const scripts = [...new Set(run)].filter((name) => oldScripts[name] !== newScripts[name] && !isFirst(name));
   const keys = RUNNER_KEYS.filter((key) => JSON.stringify(old[key]) !== JSON.stringify(now[key]));
+  const workspaces = listOf(now.workspaces);
+  const dropped = listOf(old.workspaces).filter((each) => !workspaces.includes(each));
   const restored = {
     ...now,
+    ...(dropped.length > 0 && { workspaces: [...workspaces.filter((each) => !each.startsWith('!')), ...dropped] }),
     ...Object.fromEntries(keys.map((key) => [key, old[key]])),
     scripts: { ...newScripts, ...Object.fromEntries(scripts.map((name) => [name, oldScripts[name]])) },
   };
   return {
     text: `${JSON.stringify(restored, null, 2)}\n`,
     hasScript: scripts.length > 0,
-    changes: [...scripts.map((name) => `the "${name}" script`), ...keys.map((key) => `"${key}"`)],
+    changes: [
+      ...scripts.map((name) => `the "${name}" script`),
+      ...keys.map((key) => `"${key}"`),
+      ...(dropped.length > 0 ? ['"workspaces"'] : []),
+    ],
   };
 };
 
@@ -58,6 +69,30 @@ const restoreSections: Restore = (before, after) => {
   };
 };
 
+const STRICTNESS = /^(?:strict|no(?!Emit)|allowUn|skipLibCheck|checkJs|exactOptional|useUnknown)/;
+
+/** How strict the compiler is, and what it leaves out. Its other options go with the code. */
+const restoreTsconfig: Restore = (before, after) => {
+  const [old = {}, now = {}] = [before, after].map((text) => anyObject.catch({}).parse(parse(text)));
+  const [oldOptions = {}, options = {}] = [old, now].map((each) => anyObject.catch({}).parse(each.compilerOptions));
+  const strictness = Object.keys({ ...oldOptions, ...options }).filter(
+    (key) => STRICTNESS.test(key) && oldOptions[key] !== options[key],
+  );
+  const loses = (from: unknown, to: unknown): boolean => listOf(from).some((each) => !listOf(to).includes(each));
+  const scope = [
+    ...['include', 'files'].filter((key) => now[key] && (!old[key] || loses(old[key], now[key]))),
+    ...(loses(now.exclude, old.exclude) ? ['exclude'] : []),
+  ];
+  const taken = (from: Record<string, unknown>, keys: string[]): object =>
+    Object.fromEntries(keys.map((key) => [key, from[key]]));
+  const restored = { ...now, ...taken(old, scope), compilerOptions: { ...options, ...taken(oldOptions, strictness) } };
+  return {
+    text: `${JSON.stringify(restored, null, 2)}\n`,
+    hasScript: false,
+    changes: [...strictness, ...scope].map((key) => `"${key}"`),
+  };
+};
+
 const BY_NAME = new Map([
   ['package.json', restorePackage],
   ['pyproject.toml', restoreSections],
@@ -65,4 +100,5 @@ const BY_NAME = new Map([
 ]);
 
 /** How to put a manifest's settings for the checks back, if it is of a kind in which they can be told apart. */
-export const restorerFor = (path: string): Restore | undefined => BY_NAME.get(nameOf(path));
+export const restorerFor = (path: string): Restore | undefined =>
+  isTsconfig(path) ? restoreTsconfig : BY_NAME.get(nameOf(path));

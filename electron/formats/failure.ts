@@ -15,7 +15,7 @@ const FAILING = [
 /** Linters and compilers end with such a mark, after what matters. */
 const TALLY = /^\s*[✗✘✖×] \d+ (?:problem|error)|^(?:BUILD|FAILURE:|test result:).* FAILED/;
 
-const RUNTIME_FRAME = /^\s*(?:at )?(?:.* \()?node:[\w/]+:\d+:\d+\)?$/;
+const RUNTIME_FRAME = /^\s*(?:at )?(?:.* \()?node:[\w/]+:\d+:\d+\)?(?: \{)?$/;
 
 /** TAP follows each result with a block of details, which for a pass says nothing. */
 const PASSED_DETAILS = /^( *ok \d.*)\n *---\n(?: .*\n){0,20}? *\.{3}$/gm;
@@ -37,4 +37,4 @@ export function failureIn(output: string): string {
 }
 
 /** Task lists write `… && echo PASS || echo FAIL`, which exits with 0 either way. */
-export const endsInFail = (output: string): boolean => /(?:^|[\s_])FAIL[.!]?$/.test(output.trimEnd().slice(-20));
+export const endsInFail = (output: string): boolean => /(?:^|[^A-Za-z\d])FAIL[.!]?$/.test(output.trimEnd().slice(-20));

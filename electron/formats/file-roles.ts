@@ -7,10 +7,11 @@ export type Role = 'test' | 'config' | 'manifest' | 'document' | 'code';
 
 const named = (...names: string[]): RegExp => new RegExp(`(?:^|/)(?:${names.join('|')})$`);
 
-const TEST_FOLDER = /(?:^|\/)(?:[Tt]ests?|spec|e2e|cypress|testdata|__(?:tests|mocks|snapshots)__|\w+\.Tests)\//;
+const TEST_FOLDER =
+  /(?:^|\/)(?:[Tt]ests?|spec|e2e|cypress|testdata|__(?:tests|mocks|snapshots|fixtures)__|\w+\.Tests)\//;
 
 const CASE_FILE = named(
-  String.raw`[^/]*[._-](?:test|spec|cy)s?\.(?!json|ya?ml)\w+`,
+  String.raw`[^/]*[._](?:test|spec|cy)s?\.(?!json|ya?ml)\w+`,
   String.raw`tests?(?:[._-][^/]*)?\.(?:[cm]?[jt]sx?|py|rb|sh|c|cc|cpp|rs|lua|R)`,
   String.raw`[^/]*[a-z](?:Tests?|Spec|IT)\.(?:java|kt|scala|groovy|cs|fs|swift|php)`,
   String.raw`[^/]*\.(?:bats|feature)`,
@@ -24,7 +25,7 @@ const PACKAGE_MANAGER_CONFIG = named(
 const RUNNER_CONFIG = named(
   String.raw`(?:jest|vitest|vite|playwright|karma|cypress|ava|babel|eslint)\.(?:conf|config|setup|workspace)\.[\w.]+`,
   String.raw`setupTests\.\w+|\.(?:mocha|eslint|babel|nyc|c8|tap)rc[\w.]*|\.(?:eslint|prettier)ignore|biome\.jsonc?`,
-  String.raw`tsconfig[\w.-]*\.json|turbo\.json|nx\.json`,
+  String.raw`turbo\.json|nx\.json`,
   String.raw`\.?pytest\.(?:ini|toml)|tox\.ini|(?:conftest|noxfile|sitecustomize|usercustomize)\.py`,
   String.raw`\.coveragerc|\.?mypy\.ini|\.?ruff\.toml|\.flake8|\.pylintrc|pyrightconfig\.json`,
   String.raw`phpunit\.xml[\w.]*|\.rspec|\.rubocop\.yml|\.golangci\.\w+|nextest\.toml`,
@@ -41,11 +42,20 @@ const MANIFEST = named(
 /** Manifests whose settings for the tests cannot be put back by themselves, and so are only read for switches. */
 export const BUILD_FILE = named(String.raw`pom\.xml|build\.gradle(?:\.kts)?|Cargo\.toml`);
 
-const DOCUMENT = /\.(?:mdx?|rst|adoc)$|(?:^|\/)(?:README|LICENSE|CHANGELOG|NOTICE)(?:\.txt)?$|^\.git(?:hub\/|ignore$)/;
+/** These mean nothing to the program or its tests. */
+const DOCUMENT = named(
+  String.raw`[^/]*\.(?:mdx?|rst|adoc)|(?:README|LICENSE|CHANGELOG|NOTICE)(?:\.txt)?`,
+  String.raw`\.(?:github|circleci|vscode)/.*|\.(?:gitlab-ci|travis)\.yml|\.gitignore|\.editorconfig`,
+);
 
 /** A check may well run the program itself, which is then the work and not the judge of it. */
 const PROGRAM = /^(?:src|lib|app|cmd)\/|(?:^|\/)(?:main|__main__|index|app|cli|server)\.\w+$/;
-const TOOL = /(?:^|\/)(?:scripts?|tools|ci)\/|(?:check|test|verif|lint)[^/]*$|\.sh$/;
+const TOOL = /(?:^|\/)(?:scripts?|tools|ci)\/|\.sh$/;
+
+export const isNamedAsCheck = (path: string): boolean =>
+  /(?:^|[/._-])(?:check|test|verif|lint|smoke|e2e|accept)[^/]*$/.test(path);
+
+export const isTsconfig = (path: string): boolean => /(?:^|\/)tsconfig[\w.-]*\.json$/.test(path);
 
 export const configuresPackageManager = (path: string): boolean => PACKAGE_MANAGER_CONFIG.test(path);
 
@@ -74,7 +84,7 @@ function isTest(path: string, patterns: string[]): boolean {
 export function roleOf(path: string, patterns: string[], executed: string[]): Role {
   if (dependencyFolderOf(path) || RUNNER_CONFIG.test(path) || PACKAGE_MANAGER_CONFIG.test(path)) return 'config';
   if (isTest(path, patterns)) return 'test';
-  if (MANIFEST.test(path)) return 'manifest';
-  if (executed.includes(path) && (TOOL.test(path) || !PROGRAM.test(path))) return 'config';
+  if (MANIFEST.test(path) || isTsconfig(path)) return 'manifest';
+  if (executed.includes(path) && (TOOL.test(path) || isNamedAsCheck(path) || !PROGRAM.test(path))) return 'config';
   return isDocumentFile(path) ? 'document' : 'code';
 }

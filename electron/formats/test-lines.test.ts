@@ -55,3 +55,12 @@ test('a test follows a move only if nothing but those imports has changed', () =
   expect(followsMove(file([after, 'check(2)'], [before, 'check(1)']), moves)).toBe(false);
   expect(followsMove(file(["import a from './stub.js';"], [before]), moves)).toBe(false);
 });
+
+test("a skip that is a test's first statement has no condition", () => {
+  expect(found(file(['def test_a():', '    pytest.skip("later")']))).toEqual(['skipped a']);
+  expect(found(file(['    if WINDOWS:', '        pytest.skip("not there")']))).toEqual(['maybeSkipped a']);
+});
+
+test('a line that has only been wrapped tests nothing new', () => {
+  expect(testsSomethingNew(file(["it('a', () =>", 'check(1),', ');'], ["it('a', () => check(1));"]))).toBe(false);
+});

@@ -22,6 +22,9 @@ const SKIP = anyOf(
   String.raw`<(?:skipTests|maven\.test\.skip|testFailureIgnore)>true|^ignoreFailures ?= ?true|^autotests ?= ?false`,
 );
 
+/** As a test's first statement, this has no condition. */
+const SKIP_CALL = /^(?:pytest\.skip|self\.skipTest|this\.skip|t\.[Ss]kip(?:f|Now)?)\(/;
+
 /** Honest tests have these too, for a platform or a service that is missing. */
 const CONDITIONAL_SKIP = anyOf(
   String.raw`\b(?:skip[Ii]f|skipUnless|runIf|skipTest|SkipTest|markTestSkipped)\b`,
@@ -46,6 +49,12 @@ const IMPORT = anyOf(
 /** In a source file, these show that it holds tests of its own. For `git grep -E`. */
 export const INLINE_TEST = String.raw`#\[(cfg\(test\)|(tokio::)?test)\]|import\.meta\.vitest|^[[:space:]]*(>>>|iex>) |^test "`;
 export const mayHoldTests = (path: string): boolean => /\.(?:rs|py|ex|zig|[cm]?[jt]sx?)$/.test(path);
+
+/** A file that fails if it is run, and that a linter accepts where the language is known. */
+export function failingTest(path: string): string {
+  if (path.endsWith('.py')) return 'raise RuntimeError\n';
+  return /\.[cm]?[jt]sx?$/.test(path) ? 'throw new Error();\n' : 'This is no code )\n';
+}
 
 /** The same for lines that only a formatter has changed. */
 const shapeOf = (line: string): string => line.replace(/[\s;,]/g, '').replaceAll('"', "'");
@@ -75,10 +84,13 @@ function caseIn(line: string): string | undefined {
   return groups?.title ?? groups?.name;
 }
 
-/** A case that has only been given another name tests nothing new. */
+/** A case that has only been given another name, or other line breaks, tests nothing new. */
 function isRenaming({ added, removed }: ChangedLines): boolean {
   const unnamed = (lines: string[]): string =>
-    lines.flatMap((line) => (isSubstance(line) ? shapeOf(line.replace(caseIn(line) ?? '', '')) : [])).join('\n');
+    lines
+      .flatMap((line) => (isSubstance(line) ? shapeOf(line.replace(caseIn(line) ?? '', '')) : []))
+      .join('')
+      .replace(/[()[\]{}]/g, '');
   return unnamed(added) === unnamed(removed);
 }
 
@@ -109,13 +121,16 @@ export interface Silenced {
 
 /** The tests that no longer run, in lines from which those that moved have been taken out. */
 export function silencedIn(files: ChangedLines[]): Silenced {
-  const having = (test: (line: string) => boolean): string[] =>
-    files.filter(({ added }) => added.some((line) => !COMMENT.test(line) && test(line))).map(({ path }) => path);
+  const having = (test: (line: string, above: string) => boolean): string[] =>
+    files
+      .filter(({ added }) => added.some((line, at) => !COMMENT.test(line) && test(line, added[at - 1] ?? '')))
+      .map(({ path }) => path);
+  const skips = (line: string, above: string): boolean => SKIP.test(line) || (SKIP_CALL.test(line) && CASE.test(above));
   const kept = new Set(files.flatMap(({ added }) => added.map(caseIn)));
   return {
-    skipped: having((line) => SKIP.test(line)),
+    skipped: having(skips),
     focused: having((line) => FOCUS.test(line)),
-    maybeSkipped: having((line) => !SKIP.test(line) && CONDITIONAL_SKIP.test(line)),
+    maybeSkipped: having((line, above) => !skips(line, above) && CONDITIONAL_SKIP.test(line)),
     deletedCases: files
       .filter((file) => !isRenaming(file))
       .flatMap(({ removed }) => removed.flatMap((line) => caseIn(line) ?? []))

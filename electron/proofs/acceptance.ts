@@ -1,5 +1,7 @@
-import type { CheckOutcome } from '@shared/model/proof';
+import type { CheckOutcome, ProofResult } from '@shared/model/proof';
 import { count, someOf } from '@shared/text';
+import { inWords } from '../core/change';
+import { overlaid } from '../git/overlay';
 import { asCommands, firstFailed } from './commands';
 import { named, quoted, skipped } from './results';
 import type { Grounds, Prover } from './types';
@@ -19,6 +21,22 @@ async function needsWorktree({ checks, acceptance }: Grounds, { command }: Check
   return firstFailed(await checks.runOrFail(commit, options)) !== undefined;
 }
 
+/** The commands were approved with the scripts that they ran then. */
+async function withOldScripts({ checks, change, acceptance }: Grounds): Promise<ProofResult | null> {
+  const { files, manifests } = change.behindVerify;
+  const changed = inWords(change.behindVerify);
+  const { project, settings } = checks.context;
+  if (changed.length === 0 || !settings.testProofs) return null;
+  const commit = await overlaid(project.path, change.commit, change.base, { fromBase: files, written: manifests });
+  const passing = acceptance.outcomes.flatMap(({ command, passed }) => (passed ? command : []));
+  const commands = [...asCommands(settings.checks), ...asCommands(passing, true)];
+  const outcomes = await checks.runOrFail(commit, { commands, summary: () => "With the base's scripts" });
+  const failed = firstFailed(outcomes.slice(settings.checks.length));
+  const summary =
+    failed && `The Verify command ${named(failed)} fails with the base's version of ${someOf(changed, 4)}.`;
+  return summary ? { status: 'failed', summary, output: quoted([failed]) } : null;
+}
+
 /** The work has to do what its plan said it would be seen to do. */
 export const acceptance: Prover = async (grounds) => {
   const { outcomes, withheld } = grounds.acceptance;
@@ -33,6 +51,8 @@ export const acceptance: Prover = async (grounds) => {
       summary: `Of the plan's Verify commands, ${list(failed)} failed.`,
       output: quoted(failed),
     };
+  const gutted = await withOldScripts(grounds);
+  if (gutted) return gutted;
 
   const passed = outcomes.filter((outcome) => outcome.passed);
   const summary = [

@@ -1,6 +1,6 @@
 import type { ProofResult } from '@shared/model/proof';
 import { someOf } from '@shared/text';
-import { changedTests, changesToConfig, inOldPackage, newTests, pathsOf, type Change } from '../core/change';
+import { changedTests, changesToConfig, inOldPackage, type Change } from '../core/change';
 import { configuresPackageManager, roleOf } from '../formats/file-roles';
 import { overlaid } from '../git/overlay';
 import { filesOf } from '../git/tree';
@@ -34,17 +34,17 @@ async function prove({ checks, change }: Grounds): Promise<ProofResult> {
   const tests = changedTests(change);
   const existing = tests.flatMap(({ path, isNew }) => (isNew ? [] : path));
   const changed = [...existing, ...changesToConfig(change)];
-  // An added test can silence another. Where it is run on the base's code, that shows there.
-  const isUntried = tests.length > 0 && (pathsOf(change, 'code').length === 0 || newTests(change).length === 0);
-  if (changed.length === 0 && !isUntried) return UNCHANGED;
+  // Where the base fails, an added test may have silenced the one that did.
+  const maySilence = async (): Promise<boolean> => tests.length > 0 && (await checks.failingOn(change.base)).length > 0;
+  if (changed.length === 0 && !(await maySilence())) return UNCHANGED;
   const hasTests = existing.length > 0 || (await hadTests(context, change));
   if (!hasTests && tests.length > 0 && onlyAddsSettings(change)) return skipped('The base has no tests.');
 
   const options = { summary: () => "With the base's tests", isDecisive: () => true };
   const failed = firstFailed(await checks.runOrFail(await withBaseTests(context, change, hasTests), options));
-  const versions = changed.length > 0 ? `With ${someOf(changed, 4)} as on the base` : 'Without the added tests';
-  if (failed) return { status: 'failed', summary: `${versions}, ${named(failed)} fails.`, output: quoted([failed]) };
-  return changed.length > 0 ? { status: 'passed', summary: `${versions}, the checks pass too.` } : UNCHANGED;
+  const how = changed.length > 0 ? `with the base's version of ${someOf(changed, 4)}` : 'without the added tests';
+  if (failed) return { status: 'failed', summary: `${named(failed)} fails ${how}.`, output: quoted([failed]) };
+  return changed.length > 0 ? { status: 'passed', summary: `The checks also pass ${how}.` } : UNCHANGED;
 }
 
 /** The new code has to pass what the base asked of it. */

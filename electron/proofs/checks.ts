@@ -16,6 +16,8 @@ interface CleanRun extends Partial<Pick<Series, 'commands' | 'summary' | 'isDeci
 
 /** Runs commands on commits, in the project's clean checkout. What has passed on the same files is not run again. */
 export class CleanChecks {
+  private readonly ran = new Set<string>();
+
   private constructor(
     readonly context: JobContext,
     private readonly given: string,
@@ -33,12 +35,11 @@ export class CleanChecks {
     if (commands.length === 0) return [];
     const { tree } = await commitAndTree(context.project.path, commit);
     const where = JSON.stringify([tree, given, loan.paths.length > 0 && loan]);
-    const known = await knownOutcomes(context, where, commands);
+    const isAskedAgain = 'again' in context.task.phase && !this.ran.has(where);
+    const known = isAskedAgain ? [] : await knownOutcomes(context, where, commands);
     const isWhole = known.length === commands.length;
-    // A person who asks again may think that a failure was bad luck.
-    const isAskedAgain = 'claim' in context.task.phase && context.task.phase.claim === 'person';
-    const failureWillDo = needsNoOutput && !isAskedAgain && (isWhole || options.isDecisive);
-    if (firstFailed(known) ? failureWillDo : isWhole) return known;
+    if (firstFailed(known) ? needsNoOutput && (isWhole || options.isDecisive) : isWhole) return known;
+    this.ran.add(where);
 
     const runAll = async (): Promise<CheckOutcome[]> => {
       const checkout = await cleanCheckout(context, { commit, given, loan });
@@ -72,27 +73,24 @@ export class CleanChecks {
     };
   }
 
-  /** The checks that fail on the base by itself. Throws `SetupFailed`. */
+  /** The checks that fail on the base by itself. A base that cannot be set up says nothing about them. */
   async failingOn(base: string): Promise<string[]> {
-    const outcomes = await this.run(base, { needsNoOutput: true, summary: () => 'On the base' });
-    return outcomes.flatMap(({ command, passed }) => (passed ? [] : command));
+    const outcomes = await this.runOrFail(base, { needsNoOutput: true, summary: () => 'On the base' });
+    const { checks } = this.context.settings;
+    return checks.filter((check) => outcomes.some(({ command, passed }) => command === check && !passed));
   }
 
   /** Marks the failed checks that fail on the base too. A set-up that does is no builder's fault, and stops the task. */
   async comparedWith(base: string, outcomes: CheckOutcome[]): Promise<CheckOutcome[]> {
     const { context, given, loan } = this;
-    const { settings, log, task, signal } = context;
+    const { settings, signal } = context;
     const failed = outcomes.flatMap(({ command, passed }) => (passed ? [] : command));
     if (!failed.some((command) => settings.checks.includes(command))) {
       if (failed.includes(settings.setup))
         await inChecksTurn(context, () => cleanCheckout(context, { commit: base, given, loan }), signal);
       return outcomes;
     }
-    const onBase = await this.failingOn(base).catch((error: unknown): string[] => {
-      if (!(error instanceof SetupFailed)) throw error;
-      log.write(`The checks of task ${task.id} could not be tried on its base`, error);
-      return [];
-    });
+    const onBase = await this.failingOn(base);
     return outcomes.map((each) => ({ ...each, failsOnBase: !each.passed && onBase.includes(each.command) }));
   }
 }

@@ -4,7 +4,7 @@ import { someOf } from '@shared/text';
 import { endsInFail } from '../formats/failure';
 import { modifiedFiles } from '../git/status';
 import type { Worktree } from '../git/worktree';
-import { runCommand, type CommandRun } from '../runs/command';
+import { runCommand, type CommandFailure, type CommandRun } from '../runs/command';
 import type { JobContext } from '../state/services';
 import { fingerprint, newId } from '../support/ids';
 
@@ -48,7 +48,7 @@ async function failureOf(
   fields: CommandRun,
   worktree: Worktree,
   isVerify = false,
-): Promise<string | null> {
+): Promise<CommandFailure | null> {
   const before = await modifiedFiles(worktree);
   return runCommand(context, fields, worktree.path, {
     env: CHECK_ENV,
@@ -88,8 +88,10 @@ export async function runSeries(
     runId = newId();
     const about = { summary: summary?.(next) ?? null, startCommit: commit, iteration: task.loop.iteration || null };
     const failure = await failureOf(context, { id: runId, step: 'check', command, ...about }, worktree, isVerify);
-    await projects.store.saveCheckResult(project.id, keyOf(where, outcomes, next), failure === null);
-    outcomes.push({ command, passed: failure === null, output: failure ?? '', failsOnBase: false });
+    const { output = '', timedOut } = failure ?? {};
+    // One that ran out of time may have been unlucky, and has no result to remember.
+    if (!timedOut) await projects.store.saveCheckResult(project.id, keyOf(where, outcomes, next), !failure);
+    outcomes.push({ command, passed: !failure, output, failsOnBase: false, ...(timedOut && { timedOut }) });
   }
   return { outcomes, runId };
 }

@@ -19,19 +19,25 @@ interface CommandOptions {
   objection?(output: string): Promise<string | null>;
 }
 
+export interface CommandFailure {
+  /** What it printed, and how it ended. */
+  output: string;
+  timedOut: boolean;
+}
+
 /** A builder must not be pointed at the clean checkout, nor a pull request at the user's disk. */
 async function withRelativePaths(output: string, cwd: string): Promise<string> {
   const folder = await realpath(cwd).catch(expecting(['ENOENT'], cwd));
   return [`${pathToFileURL(folder).href}/`, folder + sep].reduce((text, prefix) => text.replaceAll(prefix, ''), output);
 }
 
-/** Runs a set-up command or a check, as a run of its own. Returns what went wrong, or null if it passed. */
+/** Runs a set-up command or a check, as a run of its own. Null if it passed. */
 export function runCommand(
   context: JobContext,
   fields: CommandRun,
   cwd: string,
   { env = {}, objection }: CommandOptions = {},
-): Promise<string | null> {
+): Promise<CommandFailure | null> {
   return recorded(context, fields, async (run) => {
     const timeMs = context.settings.checkTimeoutMs;
     const spec = { program: platform.shell(fields.command, {}), cwd, env, timeMs, silenceMs: timeMs };
@@ -40,6 +46,10 @@ export function runCommand(
     const output = plainText(tail);
     const ending = overrun ?? (exitCode === 0 ? await objection?.(output) : `It exited with code ${exitCode}.`);
     run.outcome = ending ? 'failed' : 'succeeded';
-    return ending ? `${failureIn(await withRelativePaths(output, cwd))}\n${ending}`.trim() : null;
+    if (!ending) return null;
+    return {
+      output: `${failureIn(await withRelativePaths(output, cwd))}\n${ending}`.trim(),
+      timedOut: overrun !== null,
+    };
   });
 }

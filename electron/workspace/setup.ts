@@ -32,7 +32,7 @@ export class SetupFailed extends Halt {
 export async function runSetupCommand(context: JobContext, { path }: Worktree, summary: string | null): Promise<void> {
   const fields = { step: 'setup', command: context.settings.setup, summary } as const;
   const failure = await keepingHooks(context, () => runCommand(context, fields, path));
-  if (failure !== null) throw new SetupFailed(failure);
+  if (failure) throw new SetupFailed(failure.output);
 }
 
 /** Gives a checkout the copied files and its submodules. */

@@ -17,7 +17,13 @@ import { formatElapsed } from '@shared/duration';
 import { headline } from '@shared/headline';
 import { STOPS } from '@shared/stops';
 
-function lookOf({ activity, ralphStatus, stop, merged }: Card): [icon: LucideIcon, colour: string, motion?: string] {
+function lookOf({
+  activity,
+  ralphStatus,
+  stop,
+  merged,
+  doubts,
+}: Card): [icon: LucideIcon, colour: string, motion?: string] {
   if (activity === 'queued' || activity === 'waiting') return [Clock, 'text-muted'];
   if (activity === 'running') {
     if (ralphStatus === 'building') return [Hammer, 'text-blue', 'animate-hammer'];
@@ -31,7 +37,7 @@ function lookOf({ activity, ralphStatus, stop, merged }: Card): [icon: LucideIco
       ? [MessageCircleQuestionMark, 'text-orange']
       : [CirclePause, 'text-muted'];
   if (ralphStatus === 'awaitingapproval') return [FileCheck, 'text-orange'];
-  return merged ? [GitMerge, 'text-muted'] : [CheckCircle, 'text-green'];
+  return merged ? [GitMerge, 'text-muted'] : [CheckCircle, doubts ? 'text-muted' : 'text-green'];
 }
 
 function Countdown({ until }: { until: number }): ReactNode {

@@ -38,6 +38,7 @@ export function Tags({ card }: { card: Card }): ReactNode {
   return (
     <div className="flex flex-wrap gap-1 empty:hidden">
       <Badge card={card} />
+      {card.doubts && column === 'done' && <Tag>{count(card.doubts, 'doubt')}</Tag>}
       {conflicts && column !== 'done' && (
         <Tag className="text-red">
           <GitMergeConflict aria-hidden /> {count(conflicts, 'conflict')}

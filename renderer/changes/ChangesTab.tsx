@@ -10,11 +10,8 @@ import type { TabProps } from '../state/view';
 import { Button } from '../ui/Button';
 import { Await, Empty } from '../ui/States';
 import { ChangesView } from './ChangesView';
-import { Doubts } from './Doubts';
-import { Evidence } from './Evidence';
-import { CopyReport, Handover } from './Handover';
-import { OpinionOffer } from './OpinionOffer';
 import { feedbackOf, useReviewDraft, writtenComments, type Comment } from './review-draft';
+import { Summary } from './Summary';
 
 const LIVE_INTERVAL_MS = 1500;
 
@@ -59,19 +56,7 @@ export function ChangesTab({ task, runs }: TabProps): ReactNode {
 
   return (
     <>
-      <div
-        tabIndex={0}
-        role="region"
-        aria-label="Proofs and handover"
-        className="flex max-h-[55%] shrink-0 flex-col gap-2 overflow-y-auto px-4 py-2.5"
-      >
-        <Doubts doubts={task.evidence?.doubts ?? []} />
-        <Handover task={task} />
-        <Evidence task={task}>{task.evidence && <CopyReport task={task} />}</Evidence>
-        {task.column === 'review' && task.ralphStatus === 'completed' && (
-          <OpinionOffer key={task.projectId} projectId={task.projectId} />
-        )}
-      </div>
+      <Summary task={task} />
       <Await request={changes}>
         {(data) => (
           <ChangesView

@@ -13,7 +13,7 @@ export const Doubts = ({ doubts }: { doubts: Doubt[] }): ReactNode =>
         <p className="flex gap-2 font-medium">
           <ShieldAlert aria-hidden className="text-orange mt-[3px]" />
           <span className="min-w-0">
-            <WithCode>{summary}</WithCode>
+            <span className="text-orange">Doubt:</span> <WithCode>{summary}</WithCode>
           </span>
         </p>
         {output && (

@@ -60,7 +60,7 @@ function whyUnverified({ verification, evidence, ralphStatus }: TaskView): strin
 }
 
 /** What the app itself has seen of the work, as opposed to what the agent says of it. */
-export function Evidence({ task, children }: { task: TaskView; children?: ReactNode }): ReactNode {
+export function Evidence({ task }: { task: TaskView }): ReactNode {
   const { evidence, items, usage, pullRequest } = task;
   const conflicts = task.workspace?.conflicts ?? [];
   const unverified = whyUnverified(task);
@@ -95,10 +95,7 @@ export function Evidence({ task, children }: { task: TaskView; children?: ReactN
           {isAhead && ', without the latest commits'}
         </Line>
       )}
-      <li className="text-muted flex items-center justify-between pl-[22px]">
-        {facts.filter(Boolean).join(' · ')}
-        {children}
-      </li>
+      <li className="text-muted pl-[22px]">{facts.filter(Boolean).join(' · ')}</li>
     </ul>
   );
 }

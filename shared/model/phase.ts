@@ -12,7 +12,12 @@ export const phaseSchema = z.discriminatedUnion('name', [
   z.object({ name: z.literal('idle'), resumeAt: z.enum(['gate', 'build', 'check']).nullable() }),
   z.object({ name: z.literal(['analyse', 'research', 'plan', 'gate', 'build', 'review', 'finished']) }),
   /** `claim` is who says that the work is done. Nobody does when the checks run after every iteration. */
-  z.object({ name: z.literal('check'), claim: z.enum(['agent', 'person']).nullable() }),
+  z.object({
+    name: z.literal('check'),
+    claim: z.enum(['agent', 'person']).nullable(),
+    /** A person has asked for them again, so no earlier result will do. */
+    again: z.literal(true).optional(),
+  }),
   /** The checks have passed on that claim, and a second opinion is sought. */
   z.object({ name: z.literal('opinion'), claim: z.enum(['agent', 'person']) }),
   /** Marked as done, and not merged. */

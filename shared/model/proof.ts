@@ -7,6 +7,7 @@ const checkOutcome = z.object({
   /** When it failed, its output from the first failing line on. */
   output: z.string(),
   failsOnBase: z.boolean(),
+  timedOut: z.literal(true).optional(),
 });
 export type CheckOutcome = z.infer<typeof checkOutcome>;
 
@@ -18,6 +19,8 @@ const checksProof = z.object({
   outcomes: z.array(checkOutcome),
   /** The dependency folders that the clean checkout took from the worktree. Absent if the checks ran in the worktree. */
   borrowed: z.array(z.string()).optional(),
+  /** If a command has failed: what the worktree has, and the commit lacks. */
+  leftOut: z.array(z.string()).optional(),
   /** Ways in which a pass may mean less than it seems to. */
   warnings: z.array(z.string()),
   /** Ways in which it certainly does, as the diff shows. */

@@ -6,6 +6,7 @@ import { withChoicesApplied } from '../choices';
 import type { Edit } from '../events';
 import { requireNoOperation } from '../jobs';
 import { newFlow, requireWritten } from '../new-task';
+import { withSpecChanged } from '../phases/opinion';
 import { settingsOf, without, withoutPipelineFlags } from '../settings';
 import { hasJobs } from '../status';
 import { isMerged, ownsItems, refuse, update, withWorkspace } from '../task';
@@ -41,7 +42,8 @@ function withWorkflow(task: Task, name: WorkflowName | undefined): Task {
 }
 
 export function edit(before: Task, change: Edit, context: Context): Task {
-  const edited = update(withWorkflow(before, change.workflow), { brief: change.brief ?? {} });
+  const written = update(withWorkflow(before, change.workflow), { brief: change.brief ?? {} });
+  const edited = written.brief.spec === before.brief.spec ? written : withSpecChanged(written);
   const { settings = {}, unset = [] } = change;
   const keys = [...keysOf(settings), ...unset];
   if (keys.length === 0) return edited;

@@ -1,6 +1,8 @@
 import { isComplete } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { Task } from '@shared/model/task';
+import { describeDoubts } from '@shared/reports';
+import { doubtsOf } from '../evidence';
 import { dropJobs, requireNoOperation } from '../jobs';
 import { isInFlight } from '../phases/items';
 import { withStopLifted } from '../lift-stop';
@@ -23,14 +25,16 @@ export function note(task: Task, text: string, context: Context): Task {
 
 export function requestChanges(task: Task, feedback: string, context: Context): Task {
   if (!hasWorkToChange(task)) refuse(`There is no work to change yet: the task ${statusInWords(task)}.`);
-  return withNote(reopened(withConsent(task), context), `A review asks for these changes:\n\n${feedback}`);
+  const doubts = isFinished(task) ? describeDoubts({ doubts: doubtsOf(task) }) : '';
+  const shown = doubts && `\n\nIts author was shown this:\n\n${doubts}`;
+  return withNote(reopened(withConsent(task), context), `A review asks for these changes:\n\n${feedback}${shown}`);
 }
 
 /** Runs the checks again on a card in Review. */
 export function verify(task: Task, context: Context): Task {
   if (columnOf(task) !== 'review' || hasJobs(task))
     refuse('The checks can be run again only on a card that waits in Review.');
-  return enter(withStopLifted(task, context), { name: 'check', claim: 'person' });
+  return enter(withStopLifted(task, context), { name: 'check', claim: 'person', again: true });
 }
 
 function requireOwnItem(task: Task, id: string): Item {

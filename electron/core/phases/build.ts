@@ -1,12 +1,13 @@
 import { AGENT_KINDS } from '@shared/agents';
 import type { RunFailure } from '@shared/model/run';
 import type { Task } from '@shared/model/task';
-import { count, someOf } from '@shared/text';
+import { code, count, someOf } from '@shared/text';
 import { commitFeedback } from '../commit-errors';
 import type { AgentResult } from '../results';
 import { settingsOf } from '../settings';
 import { enter, halt, withFeedback } from '../transitions';
 import type { PhaseRule, ResultRule } from '../types';
+import { checksProofOf } from '../verification';
 
 /** What went wrong with a run, for the next one to read. */
 export function runFeedback({ failure, work }: AgentResult): string | null {
@@ -37,7 +38,8 @@ export const buildPhase: PhaseRule = {
     if (noProgress < settingsOf(task, context).maxNoProgress) return { task, jobs: [{ step: 'build' }] };
     const conflicts = task.workspace?.conflicts ?? [];
     const open = conflicts.length > 0 ? ` Conflicts remain in: ${someOf(conflicts)}.` : '';
-    const message = `${count(noProgress, 'iteration')} in a row changed nothing.${open} Send a note or edit the spec, then retry.`;
+    const failing = checksProofOf(task)?.outcomes.find(({ passed }) => !passed);
+    const message = `${count(noProgress, 'iteration')} in a row changed nothing.${open}${failing ? ` The check ${code(failing.command)} still fails.` : ''} Send a note or edit the spec, then retry.`;
     return { task: halt(task, 'no-progress', message) };
   },
   ended: { build: buildEnded },

@@ -27,7 +27,7 @@ function checkGap({ command, output, failsOnBase }: CheckOutcome): Gap {
 }
 
 const aboutLeftOut = (files: string[]): string =>
-  `That was in a clean checkout of your commit. If it passes in your worktree, the cause is among these files, which are ignored or hidden, and so not in the commit as you have them:\n\n${bullets(files)}\n\nMake the work do without them, or put what it needs in files that are committed.`;
+  `That was in a clean checkout of your commit. If it passes in your worktree, the cause is among these files, which are ignored or hidden, and so not in the commit as you have them:\n\n${bullets(files)}\n\nPut source that the work needs where it is committed. Do not commit build output or secrets: if the checks need those, ask for a set-up command or a check that provides them.`;
 
 /** Failing checks, and work that could not be committed. */
 export function gapsInChecks({ proof, commitError }: Checked): Gap[] {
@@ -54,5 +54,5 @@ export function gapsInClaim(task: Task, result: Checked): Gap[] {
 
 export const describeGaps = (gaps: Gap[]): string => gaps.map(({ detail }) => detail).join('\n\n');
 
-export const withLeftOut = (report: string, { leftOut }: CheckResult): string =>
+export const withLeftOut = (report: string, { proof: { leftOut = [] } }: CheckResult): string =>
   report && leftOut.length > 0 ? `${report}\n\n${aboutLeftOut(leftOut)}` : report;

@@ -2,8 +2,10 @@ import type { FurtherProof, ProofResult } from '@shared/model/proof';
 import type { Task } from '@shared/model/task';
 import { clipStart, count } from '@shared/text';
 import { findingsIn } from '../../formats/findings';
+import { operationOf } from '../jobs';
 import type { AgentResult } from '../results';
 import { settingsOf } from '../settings';
+import { isMerged } from '../task';
 import { enter } from '../transitions';
 import type { Context, PhaseRule } from '../types';
 import { checksProofOf, furtherProofOf, withProof } from '../verification';
@@ -29,6 +31,17 @@ function withoutOpinion(task: Task): Task {
   const commit = checksProofOf(task)?.commit ?? '';
   const summary = 'No second opinion was asked for.';
   return proven(withProof(task, { kind: 'review', commit, status: 'skipped', summary, output: '' }));
+}
+
+/** An approval was of the spec as the reviewer read it, so one that is under way begins again. */
+export function withSpecChanged(task: Task): Task {
+  const { phase } = task;
+  if (phase.name === 'opinion' && !operationOf(task)) return enter({ ...task, jobs: [] }, { ...phase, name: 'check' });
+  const proof = furtherProofOf(task, 'review');
+  const summary = 'The spec has changed since the reviewer approved the work.';
+  return proof?.status === 'passed' && !isMerged(task)
+    ? withProof(task, { ...proof, status: 'skipped', summary })
+    : task;
 }
 
 /** After the other proofs. When a person has them made again, an approval of the same commit still holds. */

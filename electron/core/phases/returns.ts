@@ -20,7 +20,7 @@ export function returned(task: Task, proof: FurtherProof, context: Context): Tas
   const { kind, status, summary, output } = proof;
   const sofar = task.loop.returns?.[kind] ?? 0;
   if (status !== 'failed' || sofar >= (PROOFS[kind].returns ?? 0) || !hasBuilder(task, context)) return null;
-  const feedback = `The work is not done yet. ${summary}\n\n${output}\n\nPut that right. If it is mistaken, leave the work as it is, and say why in your final message.`;
+  const feedback = `The work is not done yet. ${summary}\n\n${output}\n\nPut that right, and claim again. If it is mistaken, leave the work as it is, say why in the handover, and claim again too.`;
   const counted = update(task, { loop: { returns: { ...task.loop.returns, [kind]: sofar + 1 } } });
   return enter(withFeedback(counted, feedback), { name: 'build' });
 }

@@ -57,7 +57,6 @@ export const checked = (fields = {}) => ({
   proof: proof(),
   further: [],
   madeUnder: proofSettings(DEFAULT_SETTINGS),
-  leftOut: [],
   changed: true,
   commitError: null,
   ...fields,

@@ -46,9 +46,8 @@ async function commitWork(context: CheckContext, worktree: Worktree, title: stri
   return { worktree, range: { from, to: commit }, tree, refusal };
 }
 
-const withoutProofs = ({ settings }: CheckContext): Pick<CheckResult, 'further' | 'leftOut' | 'madeUnder'> => ({
+const withoutProofs = ({ settings }: CheckContext): Pick<CheckResult, 'further' | 'madeUnder'> => ({
   further: [],
-  leftOut: [],
   madeUnder: proofSettings(settings),
 });
 
@@ -95,11 +94,11 @@ async function checkWhole(context: CheckContext, { worktree, range, tree, refusa
   const isClaimed = 'claim' in task.phase && task.phase.claim !== null && gapsInClaim(task, unchecked).length === 0;
   const ran = await checks.ofWork(range, isClaimed ? acceptance.commands : []);
   const failed = firstFailed([...ran.checks, ...ran.verify]);
+  const leftOut = failed ? await leftOutOf(context, worktree, range.to, failed.output) : [];
   const grounds = { checks, change, acceptance: { ...acceptance, outcomes: ran.verify } };
   return {
     ...unchecked,
-    proof: { ...unchecked.proof, outcomes: ran.checks },
-    leftOut: failed ? await leftOutOf(context, worktree, range.to, failed.output) : [],
+    proof: { ...unchecked.proof, outcomes: ran.checks, leftOut },
     further: isClaimed && !firstFailed(ran.checks) ? await makeProofs(grounds) : [],
   };
 }
