@@ -36,7 +36,7 @@ export function Summary({ task }: { task: TaskView }): ReactNode {
           tabIndex={0}
           role="region"
           aria-label="Proofs and handover"
-          className="flex min-h-16 flex-col gap-2 overflow-y-auto px-4 pb-2.5"
+          className="flex max-h-[55%] min-h-16 flex-col gap-2 overflow-y-auto px-4 pb-2.5"
         >
           <Doubts doubts={evidence?.doubts ?? []} />
           <Evidence task={task} />
