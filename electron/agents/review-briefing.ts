@@ -4,7 +4,6 @@ import type { Task } from '@shared/model/task';
 import { describeDoubts, describeProofs } from '@shared/reports';
 import { clip, fenced } from '@shared/text';
 import { evidenceOf, handoverOf } from '../core/evidence';
-import { furtherProofOf } from '../core/verification';
 import { patchSinceFork } from '../git/diff';
 import { branchRef } from '../git/refs';
 
@@ -31,12 +30,9 @@ export async function reviewOfWhole(
   { base }: Settings,
   folder: string,
 ): Promise<[string, string | null][]> {
-  const evidence = task.phase.name === 'opinion' ? evidenceOf(task) : null;
-  const others = evidence && {
-    proofs: evidence.proofs.filter(({ kind }) => kind !== 'review'),
-    doubts: evidence.doubts.filter(({ kind }) => kind !== 'review'),
-    warnings: evidence.warnings.filter((warning) => warning !== furtherProofOf(task, 'review')?.summary),
-  };
+  const unreviewed = { ...task, proofs: task.proofs.filter(({ kind }) => kind !== 'review') };
+  const evidence = task.phase.name === 'opinion' ? evidenceOf(unreviewed) : null;
+  const others = evidence && { ...evidence, proofs: evidence.proofs.filter(({ kind }) => kind !== 'review') };
   const earlier = task.proofs.find((proof) => proof.kind === 'review' && proof.status === 'failed');
   return [
     [

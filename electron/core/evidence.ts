@@ -2,8 +2,9 @@ import type { ChecksProof, FurtherProof } from '@shared/model/proof';
 import type { Task } from '@shared/model/task';
 import { FURTHER_KINDS, type FurtherKind } from '@shared/proofs';
 import type { Doubt, Evidence, ProofView } from '@shared/task-view';
-import { bullets, clip, code, someOf } from '@shared/text';
+import { bullets, clip, someOf } from '@shared/text';
 import { findingsIn } from '../formats/findings';
+import { named } from './outcomes';
 import { ownItems } from './task';
 import { checksProofOf, furtherProofOf } from './verification';
 
@@ -27,7 +28,7 @@ function checksView(proof: ChecksProof): ProofView {
   }
   const failed = outcomes.filter(({ passed }) => !passed);
   const status = failed.length > 0 ? 'failed' : 'passed';
-  const commands = (failed.length > 0 ? failed : outcomes).map(({ command }) => code(clip(command, 200)));
+  const commands = (failed.length > 0 ? failed : outcomes).map(named);
   const onBase = failed.length > 0 && failed.every(({ failsOnBase }) => failsOnBase) ? ' So did the base.' : '';
   return {
     kind,

@@ -3,6 +3,7 @@ import type { Task } from '@shared/model/task';
 import { STOPS, type StopReason } from '@shared/stops';
 import type { Activity, Column, RalphStatus } from '@shared/words';
 import { isAgentJob } from './jobs';
+import { claimIn } from './task';
 
 const PLACES: Record<PhaseName, [Column, RalphStatus]> = {
   idle: ['backlog', 'none'],
@@ -24,7 +25,7 @@ export const shownPhase = (task: Task): Phase => task.stop?.during ?? task.phase
 
 export function columnOf(task: Task): Column {
   const phase = shownPhase(task);
-  return 'claim' in phase && phase.claim === 'person' ? 'review' : PLACES[phase.name][0];
+  return claimIn(phase) === 'person' ? 'review' : PLACES[phase.name][0];
 }
 
 const restOf = ({ stop }: Task): (typeof STOPS)[StopReason]['rest'] | null => stop && STOPS[stop.cause.reason].rest;

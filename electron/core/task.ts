@@ -1,5 +1,6 @@
 import type { PipelineFlow, Source } from '@shared/model/flow';
 import type { Item, ItemSummary } from '@shared/model/item';
+import type { Phase } from '@shared/model/phase';
 import type { Task, Workspace } from '@shared/model/task';
 import { Refusal } from '@shared/refusal';
 import type { Signoff } from '@shared/words';
@@ -32,6 +33,9 @@ export const withWorkspace = (task: Task, change: Partial<Workspace>): Task => (
 /** Its work is built, or a person has said that it is done. */
 export const isFinished = ({ phase }: Task): boolean =>
   phase.name === 'finished' || phase.name === 'done' || phase.name === 'merged';
+
+/** Who says that the work is done, while that is being proven. */
+export const claimIn = (phase: Phase): 'agent' | 'person' | null => ('claim' in phase ? phase.claim : null);
 
 export const isMerged = ({ phase }: Task): boolean => phase.name === 'merged';
 

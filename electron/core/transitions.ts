@@ -5,7 +5,7 @@ import type { Task } from '@shared/model/task';
 import type { StopReason } from '@shared/stops';
 import { dropJobs } from './jobs';
 import { columnOf } from './status';
-import { isFinished, mapItems, ownsItems, update } from './task';
+import { claimIn, isFinished, mapItems, ownsItems, update } from './task';
 import { isAccepted } from './verification';
 
 /** The first reason to stop is the one that is kept. */
@@ -69,7 +69,7 @@ function resumePoint(task: Task): Extract<Phase, { name: 'idle' }>['resumeAt'] {
   const { phase, plan } = task;
   if (phase.name === 'idle') return phase.resumeAt;
   if (phase.name === 'gate' || (phase.name === 'plan' && plan.latest)) return 'gate';
-  if (isAccepted(task) || ('claim' in phase && phase.claim === 'agent')) return 'check';
+  if (isAccepted(task) || claimIn(phase) === 'agent') return 'check';
   return plan.approval && task.workspace ? 'build' : null;
 }
 

@@ -1,6 +1,7 @@
 import { commitTree } from './refs';
-import { fieldsOf, git } from './run';
+import { git } from './run';
 import { withEmptyIndex } from './scratch-index';
+import { changedEntries } from './tree';
 
 export interface Overlay {
   /** These are as `base` has them, which may be not at all. */
@@ -9,21 +10,13 @@ export interface Overlay {
   written?: { path: string; text: string }[];
 }
 
-/** For each path that differs, its entry in `to` as `update-index --index-info` takes it. Mode 0 is a removal. */
-async function entriesIn(repo: string, from: string, to: string): Promise<Map<string, string>> {
-  const fields = fieldsOf(await git(repo, ['diff-tree', '-r', '-z', '--raw', '--no-renames', from, to]));
-  const entries = new Map<string, string>();
-  for (let at = 0; at < fields.length; at += 2) {
-    const [, mode, , id] = fields[at]?.split(' ') ?? [];
-    entries.set(fields[at + 1] ?? '', `${mode} ${id}`);
-  }
-  return entries;
-}
-
 /** A commit on no branch, which is `commit` with some files changed. */
 export async function overlaid(repo: string, commit: string, base: string, overlay: Overlay): Promise<string> {
   const { fromBase, removed = [], written = [] } = overlay;
-  const inBase = await entriesIn(repo, commit, base);
+  const inBase = new Map(
+    (await changedEntries(repo, commit, base)).map(({ path, mode, id }) => [path, `${mode} ${id}`]),
+  );
+  // For `update-index --index-info`, mode 0 is a removal.
   const entries = [
     ...fromBase.filter((path) => inBase.has(path)).map((path) => `${inBase.get(path)}\t${path}\0`),
     ...removed.map((path) => `0 ${'0'.repeat(commit.length)}\t${path}\0`),

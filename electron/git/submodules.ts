@@ -5,6 +5,7 @@ import { isAmong } from '../support/files';
 import { OWN_REFS, resolveRef, setRef } from './refs';
 import { fieldsOf, git, GitError, literal, outputOf, runGit, succeeds } from './run';
 import { LINK_MODE, readSubmodules } from './staging';
+import { changedEntries } from './tree';
 import type { Worktree } from './worktree';
 
 /** A repository inside a worktree, such as a submodule. Its objects go when the worktree does. */
@@ -102,11 +103,8 @@ export async function movedSubmodules(
   from: string,
   to: string,
 ): Promise<{ place: string; commit: string }[]> {
-  const fields = fieldsOf(await git(cwd, ['diff-tree', '-r', '-z', '--raw', '--ignore-submodules=none', from, to]));
-  return fields.flatMap((field, index) => {
-    const [, mode, , commit = ''] = field.split(' ');
-    return index % 2 === 0 && mode === LINK_MODE ? [{ place: fields[index + 1] ?? '', commit }] : [];
-  });
+  const links = (await changedEntries(cwd, from, to)).filter(({ mode }) => mode === LINK_MODE);
+  return links.map(({ path, id }) => ({ place: path, commit: id }));
 }
 
 /**

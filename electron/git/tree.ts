@@ -13,6 +13,16 @@ export async function filesOf(cwd: string, commit: string): Promise<TreeEntry[]>
   });
 }
 
+/** For each path that differs, what `to` has there. A path that it lacks has a mode of zeros. */
+export async function changedEntries(cwd: string, from: string, to: string): Promise<(TreeEntry & { mode: string })[]> {
+  const args = ['diff-tree', '-r', '-z', '--raw', '--no-renames', '--ignore-submodules=none', from, to];
+  const fields = fieldsOf(await git(cwd, args));
+  return fields.flatMap((field, index) => {
+    const [, mode = '', , id = ''] = field.split(' ');
+    return index % 2 === 0 ? { path: fields[index + 1] ?? '', mode, id } : [];
+  });
+}
+
 /** Those of these paths that a commit has. */
 export async function filesAmong(cwd: string, commit: string, paths: string[]): Promise<string[]> {
   const inside = paths.filter((path) => !/^\/|(?:^|\/)\.\.(?:\/|$)|[\0:\\]/.test(path));

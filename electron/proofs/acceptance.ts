@@ -1,9 +1,10 @@
 import type { CheckOutcome, ProofResult } from '@shared/model/proof';
 import { count, someOf } from '@shared/text';
 import { inWords } from '../core/change';
+import { firstFailed, named } from '../core/outcomes';
 import { overlaid } from '../git/overlay';
-import { asCommands, firstFailed } from './commands';
-import { named, quoted, skipped } from './results';
+import { asCommands } from './commands';
+import { quoted, skipped } from './results';
 import type { Grounds, Prover } from './types';
 
 const WITHHELD =
@@ -32,9 +33,9 @@ async function withOldScripts({ checks, change, acceptance }: Grounds): Promise<
   const commands = [...asCommands(settings.checks), ...asCommands(passing, true)];
   const outcomes = await checks.runOrFail(commit, { commands, summary: () => "With the base's scripts" });
   const failed = firstFailed(outcomes.slice(settings.checks.length));
-  const summary =
-    failed && `The Verify command ${named(failed)} fails with the base's version of ${someOf(changed, 4)}.`;
-  return summary ? { status: 'failed', summary, output: quoted([failed]) } : null;
+  if (!failed) return null;
+  const summary = `The Verify command ${named(failed)} fails with the base's version of ${someOf(changed, 4)}.`;
+  return { status: 'failed', summary, output: quoted([failed]) };
 }
 
 /** The work has to do what its plan said it would be seen to do. */

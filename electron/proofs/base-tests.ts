@@ -1,12 +1,12 @@
 import type { ProofResult } from '@shared/model/proof';
 import { someOf } from '@shared/text';
 import { changedTests, changesToConfig, inOldPackage, type Change } from '../core/change';
+import { firstFailed, named } from '../core/outcomes';
 import { configuresPackageManager, roleOf } from '../formats/file-roles';
 import { overlaid } from '../git/overlay';
 import { filesOf } from '../git/tree';
 import type { TaskContext } from '../state/services';
-import { firstFailed } from './commands';
-import { named, quoted, skipped, whyNoTestProofs, withUnproven } from './results';
+import { quoted, skipped, whyNoTestProofs, withUnproven } from './results';
 import type { Grounds, Prover } from './types';
 
 async function hadTests({ project, settings }: TaskContext, { base }: Change): Promise<boolean> {

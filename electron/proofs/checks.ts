@@ -1,12 +1,13 @@
 import type { CommitRange } from '@shared/model/phase';
 import type { CheckOutcome } from '@shared/model/proof';
+import { firstFailed } from '../core/outcomes';
 import { commitAndTree } from '../git/refs';
 import type { JobContext } from '../state/services';
 import { inChecksTurn } from '../workspace/clean-place';
 import { SetupFailed } from '../workspace/setup';
 import { findLoan, type Loan } from './borrowing';
 import { cleanCheckout } from './clean-checkout';
-import { asCommands, firstFailed, knownOutcomes, runSeries, type Series } from './commands';
+import { asCommands, knownOutcomes, runSeries, type Series } from './commands';
 import { givenKey } from './setup-key';
 
 interface CleanRun extends Partial<Pick<Series, 'commands' | 'summary' | 'isDecisive'>> {

@@ -106,7 +106,8 @@ async function noteReady(context: JobContext, checkout: Worktree, key: string, i
   if (inputs.isEditable && !made.some((path) => existsSync(join(checkout.path, path, 'pyvenv.cfg')))) {
     // An environment outside leads to whichever checkout was set up last, so each has to be set up before it is used.
     const worktree = existingWorktree(context);
-    return void (worktree && (await forgetSetup(worktree)));
+    if (worktree) await forgetSetup(worktree);
+    return;
   }
   const { copied = [] } = setupRecord(checkout);
   const hasOutput = made.some((path) => !copied.includes(path) && !isInstalled(`${path}/`));

@@ -20,9 +20,6 @@ export interface Command {
 export const asCommands = (commands: string[], isVerify = false): Command[] =>
   commands.map((command) => ({ command, isVerify }));
 
-export const firstFailed = (outcomes: CheckOutcome[]): CheckOutcome | undefined =>
-  outcomes.find(({ passed }) => !passed);
-
 /** A command may depend on what earlier ones have left, so its result holds only after the same ones, with the same results. */
 const keyOf = (where: string, earlier: CheckOutcome[], { command, isVerify = false }: Command): string =>
   fingerprint(JSON.stringify([where, earlier.map((each) => [each.command, each.passed]), command, isVerify]));

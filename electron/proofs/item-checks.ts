@@ -2,6 +2,7 @@
 import { appendFile } from 'node:fs/promises';
 import type { Item } from '@shared/model/item';
 import type { CheckOutcome } from '@shared/model/proof';
+import { firstFailed } from '../core/outcomes';
 import { workflowOf } from '../core/workflows/registry';
 import { commitAndTree } from '../git/refs';
 import type { Worktree } from '../git/worktree';
@@ -11,7 +12,7 @@ import { fingerprint } from '../support/ids';
 import { inChecksTurn } from '../workspace/clean-place';
 import { setUp } from '../workspace/setup';
 import { leavingNoTrace } from '../workspace/traces';
-import { asCommands, firstFailed, knownOutcomes, runSeries, type Command } from './commands';
+import { asCommands, knownOutcomes, runSeries, type Command } from './commands';
 
 /** The commands that judge one item. Its Verify command is the one in the database, not the one in the worktree. */
 export function itemChecks({ task, project, settings }: JobContext, item: Item): Command[] {

@@ -1,13 +1,13 @@
 import type { CheckOutcome, ProofResult } from '@shared/model/proof';
 import { someOf } from '@shared/text';
 import { newTests, pathsOf } from '../core/change';
+import { firstFailed, named } from '../core/outcomes';
 import { isCaseFile, roleOf } from '../formats/file-roles';
 import { failingTest } from '../formats/test-lines';
 import { overlaid, type Overlay } from '../git/overlay';
 import { filesOf } from '../git/tree';
 import { SetupFailed } from '../workspace/setup';
-import { firstFailed } from './commands';
-import { named, skipped, whyNoTestProofs, withUnproven } from './results';
+import { skipped, whyNoTestProofs, withUnproven } from './results';
 import type { Grounds, Prover } from './types';
 
 /** The first check that fails with the new tests on the base's code. */

@@ -1,13 +1,11 @@
 import type { CheckOutcome, ProofResult } from '@shared/model/proof';
 import type { Settings } from '@shared/model/settings';
-import { clip, code, fenced, someOf } from '@shared/text';
+import { fenced, someOf } from '@shared/text';
 import type { Change } from '../core/change';
 
 const MAX_QUOTED = 5;
 
 export const skipped = (summary: string): ProofResult => ({ status: 'skipped', summary });
-
-export const named = ({ command }: CheckOutcome): string => code(clip(command, 200));
 
 export const quoted = (failed: CheckOutcome[]): string =>
   failed

@@ -3,6 +3,7 @@ import type { RunFailure } from '@shared/model/run';
 import type { Task } from '@shared/model/task';
 import { code, count, someOf } from '@shared/text';
 import { commitFeedback } from '../commit-errors';
+import { firstFailed } from '../outcomes';
 import type { AgentResult } from '../results';
 import { settingsOf } from '../settings';
 import { enter, halt, withFeedback } from '../transitions';
@@ -38,7 +39,7 @@ export const buildPhase: PhaseRule = {
     if (noProgress < settingsOf(task, context).maxNoProgress) return { task, jobs: [{ step: 'build' }] };
     const conflicts = task.workspace?.conflicts ?? [];
     const open = conflicts.length > 0 ? ` Conflicts remain in: ${someOf(conflicts)}.` : '';
-    const failing = checksProofOf(task)?.outcomes.find(({ passed }) => !passed);
+    const failing = firstFailed(checksProofOf(task)?.outcomes ?? []);
     const message = `${count(noProgress, 'iteration')} in a row changed nothing.${open}${failing ? ` The check ${code(failing.command)} still fails.` : ''} Send a note or edit the spec, then retry.`;
     return { task: halt(task, 'no-progress', message) };
   },

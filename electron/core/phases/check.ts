@@ -4,7 +4,7 @@ import type { StopReason } from '@shared/stops';
 import { commitErrorInBrief, withConflictsOf } from '../commit-errors';
 import type { CheckResult } from '../results';
 import { runsWholeLoop, settingsOf } from '../settings';
-import { update, withWorkspace } from '../task';
+import { claimIn, update, withWorkspace } from '../task';
 import { enter, halt, withFeedback } from '../transitions';
 import type { Context, PhaseRule, ResultRule } from '../types';
 import { changedInput, proofSettings, withProof } from '../verification';
@@ -35,7 +35,7 @@ const checkEnded: ResultRule<'check'> = (before, { result }, context) => {
   const withProofs = [proof, ...further].reduce(withProof, before);
   const task = withConflictsOf(withWorkspace(withProofs, { head, conflicts: [] }), commitError);
   if (commitError?.kind === 'broken') return halt(task, 'commit-refused', commitErrorInBrief(commitError));
-  const claim = task.phase.name === 'check' ? task.phase.claim : null;
+  const claim = claimIn(task.phase);
   if (claim === null)
     return enter(withFeedback(task, withLeftOut(describeGaps(gapsInChecks(result)), result) || null), BUILD);
   // The settings changed while the checks ran, so they run again.

@@ -5,11 +5,11 @@ import { findingsIn } from '../../formats/findings';
 import { operationOf } from '../jobs';
 import type { AgentResult } from '../results';
 import { settingsOf } from '../settings';
-import { isMerged } from '../task';
+import { claimIn, isMerged } from '../task';
 import { enter } from '../transitions';
 import type { Context, PhaseRule } from '../types';
 import { checksProofOf, furtherProofOf, withProof } from '../verification';
-import { proven, returned } from './returns';
+import { hasUnreadNotes, proven, returned } from './returns';
 
 const REVIEW_CHARS = 20_000;
 
@@ -33,10 +33,11 @@ function withoutOpinion(task: Task): Task {
   return proven(withProof(task, { kind: 'review', commit, status: 'skipped', summary, output: '' }));
 }
 
+const checkingAgain = (task: Task): Task => enter(task, { name: 'check', claim: claimIn(task.phase) });
+
 /** An approval was of the spec as the reviewer read it, so one that is under way begins again. */
 export function withSpecChanged(task: Task): Task {
-  const { phase } = task;
-  if (phase.name === 'opinion' && !operationOf(task)) return enter({ ...task, jobs: [] }, { ...phase, name: 'check' });
+  if (task.phase.name === 'opinion' && !operationOf(task)) return checkingAgain({ ...task, jobs: [] });
   const proof = furtherProofOf(task, 'review');
   const summary = 'The spec has changed since the reviewer approved the work.';
   return proof?.status === 'passed' && !isMerged(task)
@@ -48,24 +49,20 @@ export function withSpecChanged(task: Task): Task {
 export function seekingOpinion(task: Task, claim: 'agent' | 'person', context: Context): Task {
   if (claim === 'person' && furtherProofOf(task, 'review')?.status === 'passed') return proven(task);
   if (!settingsOf(task, context).secondOpinion) return withoutOpinion(task);
-  const hasUnreadNotes = proven(task).phase.name !== 'finished';
-  return hasUnreadNotes ? proven(task) : enter(task, { name: 'opinion', claim });
+  return hasUnreadNotes(task) ? proven(task) : enter(task, { name: 'opinion', claim });
 }
 
 /** A fresh agent that can only read looks for work that is missing, faked or out of scope. */
 export const opinionPhase: PhaseRule = {
   next: (task, context) =>
-    settingsOf(task, context).secondOpinion
-      ? { task, jobs: [{ step: 'review' }] }
-      : { task: enter(task, { name: 'check', claim: 'claim' in task.phase ? task.phase.claim : 'agent' }) },
+    settingsOf(task, context).secondOpinion ? { task, jobs: [{ step: 'review' }] } : { task: checkingAgain(task) },
   ended: {
     review(before, { result }, context) {
-      if (result.failure || !('claim' in before.phase)) return before;
+      if (result.failure) return before;
       const proof = reviewProof(result);
       const task = withProof(before, proof);
       // A person has committed since the checks ran.
-      if (proof.commit !== checksProofOf(task)?.commit)
-        return enter(task, { name: 'check', claim: before.phase.claim });
+      if (proof.commit !== checksProofOf(task)?.commit) return checkingAgain(task);
       return (result.verdict === 'NEEDS_ITERATION' && returned(task, proof, context)) || proven(task);
     },
   },

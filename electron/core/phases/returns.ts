@@ -3,14 +3,14 @@ import type { Task } from '@shared/model/task';
 import { PROOFS } from '@shared/proofs';
 import { isSpent, iterationLimit } from '../limits';
 import { runsWholeLoop, settingsOf } from '../settings';
-import { update } from '../task';
+import { claimIn, update } from '../task';
 import { enter, withFeedback } from '../transitions';
 import type { Context } from '../types';
 
 /** Work whose checks pass belongs in Review, so it is not sent back to a loop that has no iteration to give it. */
 function hasBuilder(task: Task, context: Context): boolean {
   const settings = settingsOf(task, context);
-  const isAgentsClaim = 'claim' in task.phase && task.phase.claim === 'agent';
+  const isAgentsClaim = claimIn(task.phase) === 'agent';
   const isAtLimit = isSpent(iterationLimit(task, context)) || task.loop.noProgress >= settings.maxNoProgress;
   return isAgentsClaim && task.loop.mode !== 'off' && !isAtLimit && !runsWholeLoop(task, 'build', settings);
 }
@@ -25,8 +25,9 @@ export function returned(task: Task, proof: FurtherProof, context: Context): Tas
   return enter(withFeedback(counted, feedback), { name: 'build' });
 }
 
-/** Every proof has been made. A note that came meanwhile is read before the work counts as finished. */
-export function proven(task: Task): Task {
-  const hasUnreadNotes = task.inbox.notes.length > 0 && task.plan.approval;
-  return enter(withFeedback(task, null), { name: hasUnreadNotes ? 'build' : 'finished' });
-}
+/** A note that came while the work was being proven is read before it counts as finished. */
+export const hasUnreadNotes = ({ inbox, plan }: Task): boolean => inbox.notes.length > 0 && plan.approval !== null;
+
+/** Every proof has been made. */
+export const proven = (task: Task): Task =>
+  enter(withFeedback(task, null), { name: hasUnreadNotes(task) ? 'build' : 'finished' });

@@ -3,9 +3,10 @@ import type { CommitRange } from '@shared/model/phase';
 import type { CommitError } from '@shared/model/run';
 import { isBookkeeping } from '../../agents/item-notes';
 import { acceptanceOf } from '../../core/acceptance';
+import { firstFailed } from '../../core/outcomes';
 import { gapsInClaim } from '../../core/phases/gaps';
 import type { CheckResult } from '../../core/results';
-import { itemOf } from '../../core/task';
+import { claimIn, itemOf } from '../../core/task';
 import { proofSettings } from '../../core/verification';
 import { suspicionsOf } from '../../core/warnings';
 import { commitAll, conflictError } from '../../git/commit';
@@ -14,7 +15,6 @@ import { changedFiles } from '../../git/diff';
 import { mergeBase } from '../../git/refs';
 import type { Worktree } from '../../git/worktree';
 import { CleanChecks } from '../../proofs/checks';
-import { firstFailed } from '../../proofs/commands';
 import { itemChecks, runInWorktree } from '../../proofs/item-checks';
 import { leftOutOf } from '../../proofs/left-out';
 import { readChange } from '../../proofs/read-change';
@@ -91,7 +91,7 @@ async function checkWhole(context: CheckContext, { worktree, range, tree, refusa
   };
   if (unchecked.commitError) return unchecked;
 
-  const isClaimed = 'claim' in task.phase && task.phase.claim !== null && gapsInClaim(task, unchecked).length === 0;
+  const isClaimed = claimIn(task.phase) !== null && gapsInClaim(task, unchecked).length === 0;
   const ran = await checks.ofWork(range, isClaimed ? acceptance.commands : []);
   const failed = firstFailed([...ran.checks, ...ran.verify]);
   const leftOut = failed ? await leftOutOf(context, worktree, range.to, failed.output) : [];

@@ -1,5 +1,6 @@
 import type { Item } from '@shared/model/item';
 import { fenced, someOf } from '@shared/text';
+import { firstFailed } from '../../core/outcomes';
 import { statusOnceMerged } from '../../core/phases/items';
 import type { Results } from '../../core/results';
 import { requireItem, withItem } from '../../core/task';
@@ -8,7 +9,6 @@ import { previewMerge } from '../../git/conflicts';
 import { mergeInto } from '../../git/merge';
 import { commitAndTree } from '../../git/refs';
 import type { Worktree } from '../../git/worktree';
-import { firstFailed } from '../../proofs/commands';
 import { itemChecks, runInWorktree } from '../../proofs/item-checks';
 import type { JobContext } from '../../state/services';
 import { recordProgress } from '../../workspace/control-files';

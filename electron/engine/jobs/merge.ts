@@ -3,6 +3,7 @@ import { Refusal } from '@shared/refusal';
 import { mergeMessage } from '@shared/reports';
 import { isVerified, UNVERIFIED } from '@shared/task-view';
 import { clip, someOf } from '@shared/text';
+import { firstFailed } from '../../core/outcomes';
 import type { MergeResult } from '../../core/results';
 import { checksProofOf } from '../../core/verification';
 import { previewMerge } from '../../git/conflicts';
@@ -12,7 +13,6 @@ import { commitMerge, holdsWork, requireNoOverlap, stageMerge } from '../../git/
 import { branchRef, commitAndTree, isAncestor, mergeBase, resolveRef, setRef } from '../../git/refs';
 import { hasCommitHooks } from '../../git/repository';
 import { CleanChecks } from '../../proofs/checks';
-import { firstFailed } from '../../proofs/commands';
 import { supervisionOf, type JobContext } from '../../state/services';
 import { mergeRefs, requireBaseTip } from '../../workspace/base';
 import { finalCommit } from '../../workspace/final-commit';
