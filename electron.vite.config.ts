@@ -23,6 +23,8 @@ export default defineConfig({
           cli: 'electron/cli/main.ts',
           host: 'electron/host/main.ts',
           reaper: 'electron/runners/reaper-main.ts',
+          sandbox: 'electron/runners/sandbox/entry-main.ts',
+          judge: 'electron/agents/judge-main.ts',
         },
         output: { ...output, comments: false },
       },

@@ -1,15 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from './support/board';
-import { scriptModel } from './support/model-server';
-
-const CLAIM = { say: 'It is done.\n<promise>COMPLETE</promise>' };
-const MODELS = {
-  claude: 'sonnet',
-  codex: 'gpt-5.5',
-  gemini: 'gemini-2.5-pro',
-  opencode: 'anthropic/claude-sonnet-4-5',
-};
+import { CLAIM, MODELS, scriptModel } from './support/model-server';
 
 for (const [agent, model] of Object.entries(MODELS)) {
   test.describe(`the real ${agent}`, () => {
@@ -47,7 +39,7 @@ for (const [agent, model] of Object.entries(MODELS)) {
       else expect(task.stop).toMatchObject({ reason: 'permission', denials: [{ rule: 'Bash(git push *)' }] });
     });
 
-    test('stops at the first 401 and says how to log in', async ({ board }) => {
+    test('stops at a 401 that lasts, and says how to log in', async ({ board }) => {
       const requests = await scriptModel(board, () => [{ fail: 'login' }]);
       await add(board);
       const task = await board.quick();
@@ -125,8 +117,8 @@ test.describe('with the real Claude Code', () => {
     });
   });
 
-  test('guarded mode denies push and stash, pauses on a stall, and allows with one command', async ({ board }) => {
-    await scriptModel(board, () => [
+  test('guarded mode denies push and stash, pauses on a stall, and allows rule by rule', async ({ board }) => {
+    const requests = await scriptModel(board, () => [
       { run: 'git stash' },
       { run: 'git push' },
       { run: 'perl -e "open F, q(>made)"' },
@@ -140,7 +132,12 @@ test.describe('with the real Claude Code', () => {
       'Bash(git push *)',
       'Bash(perl *)',
     ]);
+    const rules = async () => (await board.ok('project', 'set')).settings.allowedTools;
+    await board.ok('allow', task.id, 'Bash(perl *)');
+    expect(await rules()).toEqual(['Bash(perl *)']);
     expect(board.files((await board.after('resume', task.id, '--allow')).branch)).toContain('made');
+    expect(await rules()).toEqual(['Bash(perl *)', 'Bash(git stash *)']);
+    expect(requests.at(-1)).toMatch(/would be again[^#]*- `git push`/);
   });
 
   test('full mode runs anything, also as root', async ({ board }) => {

@@ -10,7 +10,10 @@ const [only, ...args] = process.argv.slice(2);
 
 function e2e() {
   ensurePrograms({
+    bwrap: 'bubblewrap',
+    curl: 'curl',
     gh: 'gh',
+    'git-lfs': 'git-lfs',
     'git-crypt': 'git-crypt',
     Xvfb: 'xvfb',
     dunst: 'dunst libnotify4',

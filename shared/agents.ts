@@ -7,15 +7,19 @@ export interface AgentKind {
    * no iteration for a pause to wait for.
    */
   runsWholeLoop?: true;
-  /** It can run any command, whatever the permissions are set to. */
+  /** Guarded mode cannot hold it. */
   isUnconfined?: true;
+  /** The levels of effort that its command line takes. */
+  efforts?: readonly string[];
 }
 
+export const EFFORTS = ['minimal', 'low', 'medium', 'high', 'xhigh', 'max'] as const;
+
 const ROWS = {
-  claude: { label: 'Claude Code' },
-  codex: { label: 'Codex' },
+  claude: { label: 'Claude Code', efforts: EFFORTS.slice(1) },
+  codex: { label: 'Codex', efforts: EFFORTS },
   gemini: { label: 'Gemini CLI' },
-  opencode: { label: 'opencode' },
+  opencode: { label: 'opencode', efforts: EFFORTS },
   custom: { label: 'Custom agent', isUnconfined: true },
   loop: { label: 'loop.sh', isUnlisted: true, runsWholeLoop: true, isUnconfined: true },
   demo: { label: 'Demo agent (scripted)', isUnlisted: true, isUnconfined: true },

@@ -28,6 +28,7 @@ export interface Card extends Pick<TaskView, Shown> {
   iteration?: number;
   items?: [done: number, total: number];
   costUsd?: number;
+  isEstimate?: true;
   /** The budget, once Retry has raised it above its setting. */
   raisedBudget?: number;
   after?: string[];
@@ -68,6 +69,7 @@ export function toCard(task: TaskView): Card {
     iteration: task.iteration || undefined,
     items: items.length > 0 ? [items.filter(isComplete).length, items.length] : undefined,
     costUsd: task.usage.costUsd ?? undefined,
+    isEstimate: task.usage.isEstimate,
     raisedBudget: task.raisedLimits.budget,
     after: task.after.length > 0 ? task.after : undefined,
     documents: items.filter(({ status }) => status === 'needs_human_review').length || undefined,

@@ -66,6 +66,7 @@ export const requests = {
   'app.pauseAll': nothing,
   'app.agents': nothing,
   'app.doctor': nothing,
+  'app.sandboxProblem': nothing,
   'app.diagnostics': nothing,
   'app.spending': nothing,
   'app.storage': nothing,
@@ -98,6 +99,8 @@ export const requests = {
   'task.cancel': task,
   'task.pause': task,
   'task.resume': task.extend({ answer: note.optional(), allow: yes, signoff: z.enum(SIGNOFFS).optional() }),
+  /** Hosts that the sandbox has refused the task, and rules for what guarded mode has denied it. */
+  'task.allow': task.extend({ entries: z.array(z.string().max(LIMITS.commandChars)).min(1).max(100) }),
   'task.note': task.extend({ text: note }),
   'task.rewind': task.extend({ iteration: z.int().min(1).or(z.literal('undo')), confirmed: yes }),
   'task.prompt': task.extend({ step: z.enum(AGENT_STEPS) }),
@@ -170,6 +173,7 @@ interface Results {
   'app.status': View.OwnerStatus;
   'app.agents': View.AgentStatus[];
   'app.doctor': View.Diagnosis[];
+  'app.sandboxProblem': string | null;
   'app.diagnostics': string;
   'app.spending': View.DaySpend[];
   'app.storage': View.Storage;

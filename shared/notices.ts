@@ -11,6 +11,8 @@ export const NOTICES = {
   'followed-branch': { tag: 'Branch followed' },
   'merged-with-draft': { tag: 'Draft not merged' },
   'base-written': { tag: 'Wrote to the base', isWorrying: true },
+  'commits-dropped': { tag: 'Commits not kept' },
+  'refused-hosts': { tag: 'Hosts refused' },
   'base-behind': { tag: 'Base is behind' },
   'push-submodule': { tag: 'Push the submodule', isWorrying: true },
 } as const;

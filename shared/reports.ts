@@ -11,16 +11,20 @@ export function mergeMessage({ title, items, issue, mergeMessage: worded }: Task
   return [...parts, closes && !worded?.split('\n').includes(closes) && closes].filter(Boolean).join('\n\n');
 }
 
-type Outcome = Pick<Evidence, 'proofs' | 'doubts' | 'warnings'>;
+type Outcome = Pick<Evidence, 'proofs' | 'doubts' | 'warnings' | 'denials'>;
 
 export const describeDoubts = ({ doubts }: Pick<Evidence, 'doubts'>): string =>
   doubts.map(({ summary, output }) => `**Doubt:** ${escaped(summary)}\n\n${output}`.trim()).join('\n\n');
 
-/** A line for each proof, and for each warning that is no doubt. */
+export const aboutDenials = (denials: Evidence['denials']): string =>
+  `The agent was denied ${someOf(denials.map(({ action }) => code(clip(oneLine(action), 60))))}.`;
+
+/** A line for each proof, for each warning that is no doubt, and for what was denied. */
 export const describeProofs = (evidence: Outcome): string =>
   bullets([
     ...evidence.proofs.map(({ kind, status, summary }) => `**${PROOFS[kind].label}: ${status}.** ${escaped(summary)}`),
     ...otherWarnings(evidence).map((warning) => `**Warning:** ${escaped(warning)}`),
+    ...(evidence.denials.length > 0 ? [aboutDenials(evidence.denials)] : []),
   ]);
 
 function standingOf({ verification, evidence }: TaskView): string {

@@ -1,9 +1,9 @@
-import { AGENTS } from './agents';
+import { AGENTS, EFFORTS } from './agents';
 import { formatDuration, parseDuration } from './duration';
 import type { Preferences, Settings } from './model/settings';
 import { Refusal } from './refusal';
 import { AGENT_STEPS } from './steps';
-import { MERGE_STRATEGIES, REVIEW_MODES, SIGNOFFS } from './words';
+import { MERGE_STRATEGIES, PERMISSIONS, REVIEW_MODES, SIGNOFFS } from './words';
 
 /** How one setting is named, explained and typed in. The command line and the settings screen are both made from these. */
 export interface Field<Key extends string = string> {
@@ -27,10 +27,17 @@ export const SETTING_GROUPS = {
   Agent: fields<keyof Settings>([
     ['agent', 'agent', AGENTS, 'Agent', 'The coding agent that does the work.'],
     ['model', 'model', 'text', 'Model', "Empty uses the agent's own default."],
-    ['permissions', 'permissions', ['guarded', 'full'], 'Permissions', 'Guarded allows edits, the toolchain and local git. Full allows any command.'],
+    ['effort', 'effort', ['default', ...EFFORTS], 'Effort', 'How hard the model thinks. Gemini CLI takes that only from its own settings.'],
     ['agentCommand', 'agent-command', 'text', 'Custom agent command', 'A shell command that reads the prompt on stdin.'],
     ['agentPath', 'agent-path', 'text', 'Agent executable', 'Empty finds it on the PATH.'],
     ['stepAgents', 'step-agent', 'step-agents', 'Agent per step', 'Gives one step another agent or model, such as a stronger one for planning.'],
+  ]),
+  Permissions: fields<keyof Settings>([
+    ['permissions', 'permissions', PERMISSIONS, 'Permissions', 'Sandbox runs any command, confined to the worktree. Guarded allows edits, the toolchain and local git. Full allows anything that you can do.'],
+    ['allowedHosts', 'allow-host', 'list', 'Hosts the sandbox may reach', "Besides the agent's provider and the project's registries. Such as github.com or localhost:5432."],
+    ['allowedWrites', 'allow-write', 'list', 'Paths the sandbox may write', "Besides the worktree, /tmp and the toolchains' caches."],
+    ['allowedReads', 'allow-read', 'list', 'Hidden paths the sandbox may read', 'Credentials and sockets are hidden. Name any that the work needs, such as ~/.aws.'],
+    ['allowedVariables', 'allow-env', 'list', 'Secret variables the sandbox may see', "The agent's own login is there anyway. Such as NPM_TOKEN."],
     ['allowedTools', 'allow', 'list', 'Also allowed when guarded', 'Rules such as Bash(docker *).'],
   ]),
   Repository: fields<keyof Settings>([
@@ -50,7 +57,8 @@ export const SETTING_GROUPS = {
   ]),
   Limits: fields<keyof Settings>([
     ['maxIterations', 'max-iterations', 'count', 'Iterations', 'Auto is plan items × 5, from 10 to 100.', true],
-    ['budget', 'budget', 'dollars', 'Budget in dollars', 'Auto is $25 a task, and off on a subscription. 0 is off. Cannot apply to an agent that reports no cost.', true],
+    ['budget', 'budget', 'dollars', 'Budget in dollars', 'Auto is $25 a task, and off on a subscription. 0 is off. For Codex and Gemini CLI it needs a price.', true],
+    ['prices', 'price', 'list', 'Prices', 'To estimate what Codex and Gemini CLI cost: MODEL=INPUT/OUTPUT or MODEL=INPUT/OUTPUT/CACHED, in dollars a million tokens. The name of the agent stands for any model.'],
     ['runTimeoutMs', 'run-timeout', 'duration', 'Time per run', 'Auto is 60m, and 8h for a loop.sh build.', true],
     ['idleTimeoutMs', 'idle-timeout', 'duration', 'Silence', 'A run that prints nothing for this long is ended.'],
     ['maxNoProgress', 'max-no-progress', 'count', 'Iterations without progress', 'In a row.'],

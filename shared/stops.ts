@@ -24,6 +24,8 @@ export const STOPS = {
   budget: { rest: 'failed', label: 'Budget spent' },
   'daily-budget': { rest: 'failed', label: 'Daily cap reached' },
   auth: { rest: 'failed', label: 'Login needed' },
+  billing: { rest: 'failed', label: 'Billing problem' },
+  'usage-limit': { rest: 'failed', label: 'Still at its usage limit' },
   unreachable: { rest: 'failed', label: 'Model unreachable' },
   'no-plan': { rest: 'failed', label: 'No plan' },
   'no-change': { rest: 'failed', label: 'No work' },
@@ -32,6 +34,7 @@ export const STOPS = {
   unfinished: { rest: 'failed', label: 'Not finished' },
   blocked: { rest: 'failed', label: 'Blocked' },
   'bad-answer': { rest: 'failed', label: 'Unusable answer' },
+  sandbox: { rest: 'failed', label: 'No sandbox' },
   setup: { rest: 'failed', label: 'Set-up failed' },
   error: { rest: 'failed', label: 'Something went wrong' },
 } as const satisfies Record<string, { rest: 'gate' | 'paused' | 'failed'; label: string }>;

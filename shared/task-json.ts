@@ -34,10 +34,14 @@ export interface TaskJson extends Pick<TaskView, Copied> {
   base: string | null;
   worktree: string | null;
   costUsd: number | null;
+  /** Some of the cost was worked out from the user's prices. */
+  costEstimated: boolean;
   tokens: number;
   problem: string | null;
   conflicts: string[];
   notices: Pick<Notice, 'kind' | 'message'>[];
+  /** By the sandbox, each with its port. */
+  refusedHosts: string[];
   runs: Run[];
 }
 
@@ -58,6 +62,7 @@ export const toTaskJson = (task: TaskView, runs: Run[]): TaskJson => ({
   base: task.workspace?.base ?? null,
   worktree: task.workspace?.worktree ?? null,
   costUsd: task.usage.costUsd,
+  costEstimated: task.usage.isEstimate === true,
   tokens: task.usage.tokens,
   limits: task.limits,
   stop: task.stop,
@@ -71,6 +76,7 @@ export const toTaskJson = (task: TaskView, runs: Run[]): TaskJson => ({
   evidence: task.evidence,
   conflicts: task.workspace?.conflicts ?? [],
   notices: task.notices.map(({ kind, message }) => ({ kind, message })),
+  refusedHosts: task.notices.flatMap(({ hosts }) => hosts ?? []),
   pullRequest: task.pullRequest,
   items: task.items.map(({ id, title, status }) => ({ id, title, status })),
   runs,

@@ -45,6 +45,8 @@ export interface Evidence {
   findings: Finding[];
   /** What the builder says that it changed, decided and risked. */
   handover: string | null;
+  /** What its agents tried, and guarded mode denied. */
+  denials: Denial[];
 }
 
 export interface LimitView {

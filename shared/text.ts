@@ -70,9 +70,14 @@ export const escaped = (line: string): string =>
 export const dollars = (amount: number | null | undefined): string =>
   amount == null ? 'not reported' : amount > 0 && amount < 0.005 ? '<$0.01' : `$${amount.toFixed(2)}`;
 
-/** An amount, and the cap on it if there is one. */
-export const dollarsOf = (amount: number | null | undefined, cap: number | undefined): string =>
-  cap && amount != null ? `${dollars(amount)} of ${dollars(cap)}` : dollars(amount);
+/** What was spent, marked if that is an estimate, and the cap on it if there is one. */
+export function costOf(
+  { costUsd, isEstimate }: { costUsd?: number | null; isEstimate?: boolean | undefined },
+  cap?: number,
+): string {
+  const amount = `${isEstimate ? 'about ' : ''}${dollars(costUsd)}`;
+  return cap && costUsd != null ? `${amount} of ${dollars(cap)}` : amount;
+}
 
 export function bytes(size: number): string {
   const units = ['B', 'KB', 'MB', 'GB', 'TB'];

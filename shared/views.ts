@@ -35,8 +35,10 @@ export interface Detection {
   name: string;
   branches: string[];
   agents: AgentStatus[];
-  proposed: Pick<Settings, 'base' | 'agent' | 'setup' | 'checks' | 'copyFiles' | 'folder'>;
+  proposed: Pick<Settings, 'base' | 'agent' | 'permissions' | 'setup' | 'checks' | 'copyFiles' | 'folder'>;
   hasOwnLoop: boolean;
+  /** Null if the sandbox works here. */
+  sandboxProblem: string | null;
 }
 
 export interface TaskDetail {
@@ -132,6 +134,8 @@ export interface DaySpend {
   day: string;
   tokens: number;
   costUsd: number | null;
+  /** Agent runs whose cost was worked out from the user's prices. */
+  estimated: number;
   /** Agent runs that gave no cost. */
   unreported: number;
 }

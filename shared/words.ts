@@ -53,3 +53,6 @@ export const CONTROL_FOLDER = '.ralph-vibe-kanban';
 export const COMMIT_MESSAGE_FILE = `${CONTROL_FOLDER}/commit-message`;
 export const MERGE_MESSAGE_FILE = `${CONTROL_FOLDER}/merge-message`;
 export const RESULT_FILE = `${CONTROL_FOLDER}/result.json`;
+
+export const PERMISSIONS = ['sandbox', 'guarded', 'full'] as const;
+export type Permissions = (typeof PERMISSIONS)[number];

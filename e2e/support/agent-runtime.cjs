@@ -31,6 +31,14 @@ module.exports = async function run(scratch, behaviour, data) {
       fs.writeFileSync(file, text);
     },
     sh: (command) => execSync(command, { encoding: 'utf8' }),
+    /** Runs each command, and returns what those printed that succeeded. */
+    attempt: (commands) =>
+      Object.fromEntries(
+        commands.flatMap((command) => {
+          const { status, stdout } = spawnSync('sh', ['-c', command], { encoding: 'utf8' });
+          return status === 0 ? [[command, stdout.trim()]] : [];
+        }),
+      ),
     board: (...args) => spawnSync('ralphboard', args, { encoding: 'utf8' }),
     say: (text) => console.log(text),
     done: () => console.log('<promise>COMPLETE</promise>'),

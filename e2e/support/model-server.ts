@@ -4,13 +4,22 @@ import { delimiter, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { root, type Board } from './board';
 
+export const MODELS = {
+  claude: 'sonnet',
+  codex: 'gpt-5.5',
+  gemini: 'gemini-2.5-pro',
+  opencode: 'anthropic/claude-sonnet-4-5',
+};
+
+export const CLAIM = { say: 'It is done.\n<promise>COMPLETE</promise>' };
+
 /** One turn of the scripted model. A conversation's nth turn is the one after n tool results. */
 export type Turn =
   | { say: string }
   | { run: string }
   | { write: string; text: string }
-  | { tool: string; input: object }
-  | { fail: 'login' | 'limit' | 'overload'; resetsIn?: number };
+  | { tool: string; input: object; namespace?: string }
+  | { fail: 'login' | 'limit' | 'overload' | 'billing'; resetsIn?: number };
 
 const events = (list) =>
   list.map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`).join('');
@@ -25,6 +34,7 @@ const anthropic = {
       login: [401, 'authentication_error'],
       limit: [429, 'rate_limit_error'],
       overload: [529, 'overloaded_error'],
+      billing: [400, 'invalid_request_error'],
     }[fail];
     const prefix = 'anthropic-ratelimit-unified';
     const limit = {
@@ -33,7 +43,8 @@ const anthropic = {
       [`${prefix}-reset`]: inSeconds(resetsIn),
       [`${prefix}-representative-claim`]: 'five_hour',
     };
-    return { status, headers: fail === 'limit' ? limit : {}, body: { type: 'error', error: { type, message: type } } };
+    const message = fail === 'billing' ? 'Your credit balance is too low to access the Anthropic API.' : type;
+    return { status, headers: fail === 'limit' ? limit : {}, body: { type: 'error', error: { type, message } } };
   },
   stream(turn, body, id) {
     const isOpencode = body.tools?.some(({ name }) => name === 'bash');
@@ -70,7 +81,11 @@ const openai = {
   route: /\/responses$/,
   results: (body) => body.input.filter(({ type }) => type === 'function_call_output'),
   failure({ fail }) {
-    const [status, code] = fail === 'login' ? [401, 'invalid_api_key'] : [429, 'usage_limit_reached'];
+    const [status, code] = {
+      login: [401, 'invalid_api_key'],
+      limit: [429, 'usage_limit_reached'],
+      billing: [429, 'insufficient_quota'],
+    }[fail];
     return { status, body: { error: { type: code, code, message: code, plan_type: 'plus', resets_at: inSeconds() } } };
   },
   stream(turn, _body, id) {
@@ -79,8 +94,9 @@ const openai = {
       : {
           type: 'function_call',
           call_id: `call_${id}`,
-          name: 'exec_command',
-          arguments: JSON.stringify({ cmd: asShell(turn) }),
+          name: turn.tool ?? 'exec_command',
+          namespace: turn.namespace,
+          arguments: JSON.stringify(turn.input ?? { cmd: asShell(turn) }),
         };
     const response = { id: `resp_${id}`, usage: { input_tokens: 900, output_tokens: 100, total_tokens: 1000 } };
     return events([
@@ -99,16 +115,19 @@ const google = {
       '@type': 'type.googleapis.com/google.rpc.QuotaFailure',
       violations: [{ quotaId: 'RequestsPerDay' }],
     };
-    const error =
-      fail === 'login'
-        ? { code: 401, status: 'UNAUTHENTICATED', message: 'API key not valid' }
-        : { code: 429, status: 'RESOURCE_EXHAUSTED', message: 'You exceeded your current quota', details: [daily] };
+    // Google words a daily limit as OpenAI words an empty account.
+    const message = 'You exceeded your current quota, please check your plan and billing details.';
+    const error = {
+      login: { code: 401, status: 'UNAUTHENTICATED', message: 'API key not valid' },
+      limit: { code: 429, status: 'RESOURCE_EXHAUSTED', message, details: [daily] },
+      billing: { code: 403, status: 'PERMISSION_DENIED', message: 'This API method requires billing to be enabled.' },
+    }[fail];
     return { status: error.code, body: { error } };
   },
   stream(turn) {
     const functionCall = turn.write
       ? { name: 'write_file', args: { file_path: turn.write, content: turn.text } }
-      : { name: 'run_shell_command', args: { command: turn.run } };
+      : { name: turn.tool ?? 'run_shell_command', args: turn.input ?? { command: turn.run } };
     const content = { role: 'model', parts: [turn.say ? { text: turn.say } : { functionCall }] };
     const usageMetadata = { promptTokenCount: 900, candidatesTokenCount: 100, totalTokenCount: 1000 };
     return events([{ candidates: [{ content, finishReason: 'STOP' }], usageMetadata }]);
@@ -132,13 +151,13 @@ function pointAgentsAt(board: Board, url: string) {
       share: 'disabled',
       provider: { anthropic: { options: { baseURL: `${url}/v1` } } },
     }),
-    // opencode fetches a plugin package at its first start. This keeps that on loopback too.
-    npm_config_registry: url,
   });
   const codex = [
     'check_for_update_on_startup = false',
     'model_provider = "scripted"',
     'analytics.enabled = false',
+    // The tests' folders are in /tmp, all of which its sandbox would otherwise let it write.
+    'sandbox_workspace_write.exclude_slash_tmp = true',
     '[model_providers.scripted]',
   ];
   const provider = [
@@ -152,10 +171,13 @@ function pointAgentsAt(board: Board, url: string) {
     privacy: { usageStatisticsEnabled: false },
     general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
   };
-  board.write(
-    { '.codex/config.toml': [...codex, ...provider].join('\n'), '.gemini/settings.json': JSON.stringify(gemini) },
-    board.env.HOME,
-  );
+  const settings = {
+    '.codex/config.toml': [...codex, ...provider].join('\n'),
+    '.gemini/settings.json': JSON.stringify(gemini),
+    // opencode fetches a plugin package at its first start. This keeps that on loopback too.
+    '.npmrc': `registry=${url}\n`,
+  };
+  board.write(settings, board.env.HOME);
 }
 
 /** Serves a scripted model on loopback, and points the real agent CLIs at it. `script` gets each request as text. */

@@ -27,9 +27,15 @@ function render(event: AgentEvent): string {
     case 'tool-result':
       return event.text.trim() === '' ? '' : line(event.failed ? RED : DIM, excerpt(event.text));
     case 'usage':
-      return line(DIM, `${event.tokens.toLocaleString('en')} tokens, cost ${dollars(event.costUsd)}`);
+      return line(
+        DIM,
+        `${event.tokens.toLocaleString('en')} tokens${event.costUsd === null ? '' : `, cost ${dollars(event.costUsd)}`}${event.isTotal ? ' in all' : ''}`,
+      );
     case 'denied':
-      return line(RED, `Denied: ${event.denial.action}`);
+      return line(RED, `Denied: ${event.action}`);
+    case 'background':
+    case 'thread':
+      return '';
     case 'failure':
       return line(RED, event.failure.message);
     case 'finished':

@@ -3,8 +3,10 @@ import { isComplete } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { Settings } from '@shared/model/settings';
 import type { Task } from '@shared/model/task';
-import { bullets, clip, code, count } from '@shared/text';
+import { bullets, clip, code, count, oneLine } from '@shared/text';
 import { acceptanceOf } from '../core/acceptance';
+import { standingDenials } from '../core/denials';
+import { refusedHosts } from '../core/notices';
 import { itemsOf } from '../core/task';
 
 const MAX_LISTED = 30;
@@ -57,10 +59,31 @@ const BOARD = [
   '`ralphboard task add "TITLE" --spec "TEXT"` proposes a card. Use it for work that you notice and that this task does not ask for.',
 ];
 
+const IN_SANDBOX = [
+  'You may run any command. You are in a sandbox: you can write in the working directory and in /tmp, which is emptied after this run.',
+  'Of what you do with git, only the commits of your branch and your files are kept.',
+  "The network reaches the project's package registries and the servers that you start, and no other port of this machine.",
+].join(' ');
+
+const aboutGuard = (allowed: string[]): string =>
+  `You may edit the files of the working directory and of the scratch folder $TMPDIR, and run: ${allowed.join(', ')}. Any other command may be refused, and nobody is there to allow it.`;
+
 /** `allowed` are the commands of a guarded agent, or null for one that may run any. */
-export function aboutPermissions(allowed: string[] | null): string {
-  const commands = allowed
-    ? `You may edit the files of the working directory, and run: ${allowed.join(', ')}. Any other command may be refused, and nobody is there to allow it.`
-    : 'You may run any command, but change nothing outside the working directory.';
-  return `${commands}\n\n${bullets(BOARD)}`;
+export function aboutPermissions({ permissions, allowedHosts }: Settings, allowed: string[] | null): string {
+  const hosts = allowedHosts.length > 0 ? ` It also reaches: ${allowedHosts.join(', ')}.` : '';
+  const free =
+    permissions === 'sandbox'
+      ? IN_SANDBOX + hosts
+      : 'You may run any command, but change nothing outside the working directory.';
+  return `${allowed ? aboutGuard(allowed) : free}\n\n${bullets(BOARD)}`;
+}
+
+/** What earlier runs were refused, and this one would be too. Null if nothing. */
+export function aboutRefusals(task: Task, settings: Settings): string | null {
+  const refused = [
+    ...standingDenials(task, settings).map(({ action }) => code(clip(oneLine(action), 200))),
+    ...refusedHosts(task, settings).map((host) => `The host ${host}`),
+  ];
+  if (refused.length === 0) return null;
+  return `These were refused, and would be again. Do without them, or ask if the work cannot be done so.\n\n${bullets(refused)}`;
 }

@@ -38,20 +38,22 @@ test("a tool's output is a string or a list of blocks", () => {
   ]);
 });
 
-test('a denial comes with the rule that would allow it', () => {
+test('a tool other than the shell is denied with the narrowest rule that would allow it', () => {
   const permission_denials = [
     { tool_name: 'Bash', tool_input: { command: 'cd app && CI=1 docker build .' } },
+    { tool_name: 'Write', tool_input: { file_path: '/etc/hosts' } },
     { tool_name: 'WebFetch', tool_input: { url: 'https://example.com' } },
   ];
   expect(transcriptOf(claude, { type: 'result', permission_denials }).denials).toEqual([
-    { action: 'cd app && CI=1 docker build .', rule: 'Bash(docker *)' },
+    { action: 'cd app && CI=1 docker build .' },
+    { action: 'Write /etc/hosts', rule: 'Edit(//etc/hosts)' },
     { action: 'WebFetch https://example.com', rule: 'WebFetch' },
   ]);
 });
 
 test.each([
   assistant([{ type: 'text', text: 'Invalid API key' }], { error: 'authentication_failed' }),
-  { type: 'system', subtype: 'api_retry', error_status: 401, error: 'authentication_failed' },
+  { type: 'system', subtype: 'api_retry', attempt: 3, error_status: 401, error: 'authentication_failed' },
   failed({ result: 'Not logged in' }),
 ])('a bad login ends the run at once: %j', (event) => {
   const run = transcriptOf(claude, event);
@@ -81,7 +83,7 @@ test('odd fields read as empty, and do not spoil the others', () => {
   ]);
   const usage = { input_tokens: '1', output_tokens: 2 };
   expect(claude.read({ type: 'result', result: 7, total_cost_usd: 'free', usage, permission_denials: {} })).toEqual([
-    { type: 'usage', tokens: 2, costUsd: null },
+    { type: 'usage', tokens: 2, costUsd: null, isTotal: true },
     { type: 'finished', ok: true, message: '' },
   ]);
 });
@@ -93,4 +95,14 @@ test.each([
   ['Unknown command', 'unknown'],
 ])('the login status %s means %s', async (stdout, login) => {
   expect(await claude.login(async () => ({ code: 0, stdout, stderr: '' }), {})).toBe(login);
+});
+
+test('a later result replaces the cost and the tokens of an earlier one', () => {
+  const result = (total_cost_usd, inputTokens) => ({
+    type: 'result',
+    total_cost_usd,
+    usage: { input_tokens: 1 },
+    modelUsage: { big: { inputTokens }, small: { outputTokens: 5 } },
+  });
+  expect(transcriptOf(claude, result(1, 10), result(3, 30), result(0, 0)).usage).toEqual({ tokens: 35, costUsd: 3 });
 });

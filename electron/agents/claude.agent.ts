@@ -1,11 +1,14 @@
+import { join } from 'node:path';
 import { z } from 'zod';
-import type { Denial } from '@shared/model/phase';
 import type { RunFailure } from '@shared/model/run';
+import { shellQuoted } from '@shared/text';
 import { parseJsonAs } from '../formats/json-text';
+import { homeOf, type Env } from '../runners/environment';
+import { entryPoint } from '../support/installation';
 import { eventOf, fields, flag, listOf, number, optionalNumber, text } from './fields';
-import { commandDenial, commandRules } from './permissions';
-import { classify, failureEvent, toolEvent, toolInput } from './reading';
-import type { AgentDriver, AgentEvent, LaunchRequest } from './types';
+import { ownRules, ruleFor } from './permissions';
+import { classify, failureEvent, LOGIN_ATTEMPTS, toolEvent, toolInput } from './reading';
+import type { AgentDriver, AgentEvent, LaunchRequest, Needs } from './types';
 
 const assistantEvent = eventOf(() => ({
   error: z.unknown().optional(),
@@ -27,6 +30,8 @@ const systemEvent = eventOf(() => ({
   model: text,
   error: text,
   error_status: number,
+  attempt: number,
+  tasks: listOf(z.unknown()),
 }));
 
 const rateLimitEvent = eventOf(() => ({ rate_limit_info: fields({ status: text, resetsAt: number }) }));
@@ -47,6 +52,17 @@ const resultEvent = eventOf(() => ({
     cache_read_input_tokens: number,
     cache_creation_input_tokens: number,
   }),
+  modelUsage: z
+    .record(
+      z.string(),
+      fields({
+        inputTokens: number,
+        outputTokens: number,
+        cacheReadInputTokens: number,
+        cacheCreationInputTokens: number,
+      }),
+    )
+    .catch({}),
   permission_denials: listOf(permissionDenial),
 }));
 
@@ -54,15 +70,27 @@ const authStatus = z.object({ loggedIn: flag, authMethod: text });
 
 const EVERY_TOOL = ['Bash', 'Edit', 'Write', 'Read', 'NotebookEdit', 'WebFetch', 'WebSearch'];
 
-function permissionArgs({ settings, commands }: LaunchRequest): string[] {
-  const allowing = (rules: string[]): string[] => [
-    '--permission-mode',
-    'acceptEdits',
-    '--allowedTools',
-    'mcp__ralphboard',
-    ...rules,
-  ];
-  if (settings.permissions === 'guarded') return allowing([...commandRules(commands), ...settings.allowedTools]);
+const guardFile = ({ gitDir }: LaunchRequest): string => join(gitDir, 'ralphboard-guard.json');
+
+const allowing = (rules: string[]): string[] => [
+  '--permission-mode',
+  'acceptEdits',
+  '--allowedTools',
+  'mcp__ralphboard',
+  ...rules,
+];
+
+function permissionArgs(request: LaunchRequest): string[] {
+  const { settings, guard, node } = request;
+  if (guard) {
+    const command = [node, entryPoint('judge'), guardFile(request)].map(shellQuoted).join(' ');
+    const hooks = { PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command }] }] };
+    const rules = [...guard.commands.map(ruleFor), ...ownRules(settings)];
+    return ['--settings', JSON.stringify({ hooks }), '--add-dir', guard.scratch, ...allowing(rules)];
+  }
+  // Its own sandbox, if the user has turned that on, would refuse commands inside this one.
+  if (settings.permissions === 'sandbox')
+    return ['--dangerously-skip-permissions', '--settings', '{"sandbox":{"enabled":false}}'];
   // Claude Code refuses to skip permissions as root, but accepts every tool being allowed by name.
   return process.getuid?.() === 0 ? allowing(EVERY_TOOL) : ['--dangerously-skip-permissions'];
 }
@@ -75,7 +103,8 @@ function readAssistant(event: z.output<typeof assistantEvent>): AgentEvent[] {
   const blocks = event.message.content;
   if (event.error) {
     const message = joinText(blocks);
-    const isLogin = event.error === 'authentication_failed' || event.error === 'billing_error';
+    if (event.error === 'billing_error') return [failureEvent({ kind: 'billing', message })];
+    const isLogin = event.error === 'authentication_failed';
     return [isLogin ? failureEvent({ kind: 'auth', message }) : { type: 'note', text: message }];
   }
   return blocks.flatMap((block): AgentEvent[] => {
@@ -97,9 +126,10 @@ function readSystem(event: z.output<typeof systemEvent>): AgentEvent[] {
     const login = event.apiKeySource === 'none' ? 'your Claude login' : `the key in ${event.apiKeySource}`;
     return [{ type: 'note', text: `Claude Code ${event.claude_code_version}, ${event.model}, using ${login}` }];
   }
+  if (event.subtype === 'background_tasks_changed' && event.tasks.length > 0) return [{ type: 'background' }];
   if (event.subtype !== 'api_retry') return [];
   const message = `The API answered ${event.error_status || 'nothing'} (${event.error}).`;
-  if (event.error_status === 401) return [failureEvent({ kind: 'auth', message })];
+  if (event.error_status === 401 && event.attempt >= LOGIN_ATTEMPTS) return [failureEvent({ kind: 'auth', message })];
   return [{ type: 'note', text: `${message} Retrying.` }];
 }
 
@@ -118,19 +148,53 @@ function failureOf(result: z.output<typeof resultEvent>): RunFailure {
   return { kind: /not logged in/i.test(message) ? 'auth' : 'crash', message };
 }
 
-function denialOf({ tool_name, tool_input }: z.output<typeof permissionDenial>): Denial {
-  const action = toolEvent(tool_name, tool_input).text;
-  return tool_name === 'Bash' ? commandDenial(action) : { action, rule: tool_name };
+function denialOf({ tool_name: tool, tool_input: input }: z.output<typeof permissionDenial>): AgentEvent {
+  const action = toolEvent(tool, input).text;
+  if (tool === 'Bash') return { type: 'denied', action };
+  // A file tool's bare name would allow it every file of the user's.
+  const path = input.file_path ?? input.path;
+  const rule = path?.startsWith('/') ? `${/write|edit/i.test(tool) ? 'Edit' : 'Read'}(/${path})` : tool;
+  return { type: 'denied', action, rule };
 }
 
 function readResult(result: z.output<typeof resultEvent>): AgentEvent[] {
-  const { input_tokens, output_tokens, cache_read_input_tokens, cache_creation_input_tokens } = result.usage;
-  const tokens = input_tokens + output_tokens + cache_read_input_tokens + cache_creation_input_tokens;
-  const denials = result.permission_denials.map((each): AgentEvent => ({ type: 'denied', denial: denialOf(each) }));
+  // `usage` covers the main agent's latest turn. `modelUsage` and the cost cover the whole run, with its subagents.
+  const models = Object.values(result.modelUsage);
+  const counts = (models.length > 0 ? models : [result.usage]).flatMap((each) => Object.values<number>(each));
+  const tokens = counts.reduce((sum, count) => sum + count, 0);
+  const denials = result.permission_denials.map(denialOf);
   const ending: AgentEvent[] = result.is_error
     ? [failureEvent(failureOf(result)), { type: 'finished', ok: false }]
     : [{ type: 'finished', ok: true, message: result.result }];
-  return [...denials, { type: 'usage', tokens, costUsd: result.total_cost_usd ?? null }, ...ending];
+  return [...denials, { type: 'usage', tokens, costUsd: result.total_cost_usd ?? null, isTotal: true }, ...ending];
+}
+
+function needs(env: Env): Needs {
+  const path = env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude');
+  const config = join(env.CLAUDE_CONFIG_DIR || homeOf(env), '.claude.json');
+  const fresh =
+    /^(?:shell-snapshots|session-env|sessions|debug|statsig|telemetry|backups|cache|file-history|plans|ide|\..*lock|history\.jsonl)$/;
+  return {
+    folders: [
+      {
+        path,
+        state: ['projects/', 'todos/', 'tasks/', '.credentials.json'],
+        fresh,
+        copies: { '.claude.json': config },
+      },
+    ],
+    loginFiles: [join(path, '.credentials.json'), join(path, 'backups'), config, `${config}.backup`],
+    loginVariables: /^(?:ANTHROPIC_|CLAUDE_CODE_|AWS_BEARER_TOKEN_BEDROCK$)/,
+    hosts: ['api.anthropic.com', 'console.anthropic.com', 'platform.claude.com', 'claude.ai'],
+    addresses: { variables: /^ANTHROPIC_.*BASE_URL$/, files: [join(path, 'settings.json')] },
+    // `IS_SANDBOX` lets it skip its permissions as root too.
+    env: {
+      IS_SANDBOX: '1',
+      CLAUDE_CONFIG_DIR: path,
+      CLAUDE_CODE_TMPDIR: '/tmp',
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    },
+  };
 }
 
 export default {
@@ -139,18 +203,21 @@ export default {
   interruptFirst: true,
   installHint: 'npm install -g @anthropic-ai/claude-code',
   loginHint: 'Run `claude` in a terminal and use /login, or set ANTHROPIC_API_KEY.',
+  needs,
 
   launch(request) {
-    const { executable, model, budgetUsd, mcp } = request;
+    const { executable, model, effort, budgetUsd, mcp, guard } = request;
     const servers = { mcpServers: { ralphboard: { command: mcp.file, args: mcp.args } } };
     return {
       file: executable,
       args: [
         ...['-p', '--output-format', 'stream-json', '--verbose', '--mcp-config', JSON.stringify(servers)],
         ...(model ? ['--model', model] : []),
+        ...(effort ? ['--effort', effort] : []),
         ...(budgetUsd === null ? [] : ['--max-budget-usd', String(Math.ceil(budgetUsd * 10_000) / 10_000)]),
         ...permissionArgs(request),
       ],
+      files: guard ? { [guardFile(request)]: JSON.stringify(guard) } : {},
     };
   },
 

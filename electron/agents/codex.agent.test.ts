@@ -59,7 +59,7 @@ test('a turn that fails for another reason is a crash', () => {
 test('odd fields read as empty', () => {
   expect([completed(null), completed({ changes: 'x' }), { type: 'item.started' }].flatMap(codex.read)).toEqual([]);
   expect(codex.read({ type: 'turn.completed', usage: [] })).toEqual([
-    { type: 'usage', tokens: 0, costUsd: null },
+    expect.objectContaining({ type: 'usage', tokens: 0, costUsd: null }),
     { type: 'finished', ok: true },
   ]);
 });

@@ -1,9 +1,13 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { z } from 'zod';
-import { scopedConfig } from '../git/scoped-config';
-import { eventOf, fields, listOf, number, optionalNumber, text } from './fields';
-import { classify, failureEvent } from './reading';
-import type { AgentDriver, AgentEvent, Launch, LaunchRequest } from './types';
+import { homeOf, type Env } from '../runners/environment';
+import { readIfPresent } from '../support/files';
+import { tokenCounts, usageOf, usageOnDisk } from './codex-usage';
+import { eventOf, fields, listOf, optionalNumber, text } from './fields';
+import { classify, failureEvent, LOGIN_ATTEMPTS } from './reading';
+import { cachesOf, toolchainsToServe } from './toolchains';
+import type { AgentDriver, AgentEvent, LaunchRequest, Needs } from './types';
 
 const itemEvent = eventOf(() => ({
   item: fields({
@@ -15,12 +19,16 @@ const itemEvent = eventOf(() => ({
     exit_code: optionalNumber,
     server: text,
     tool: text,
+    receiver_thread_ids: listOf(text),
     changes: listOf(fields({ kind: text, path: text })),
   }),
 }));
 const errorEvent = eventOf(() => ({ message: text }));
 const turnFailedEvent = eventOf(() => ({ error: fields({ message: text }) }));
-const turnCompletedEvent = eventOf(() => ({ usage: fields({ input_tokens: number, output_tokens: number }) }));
+const turnCompletedEvent = eventOf(() => ({ usage: tokenCounts }));
+const threadEvent = eventOf(() => ({ thread_id: text }));
+
+const ownFolder = (env: Env): string => env.CODEX_HOME || join(homeOf(env), '.codex');
 
 /** Codex gives the time of a reset as "try again at 9:41 AM", in the machine's own time zone. */
 function resetTime(message: string, now: number): number | undefined {
@@ -35,26 +43,28 @@ function resetTime(message: string, now: number): number | undefined {
   return time.getTime();
 }
 
-function sandboxArgs({ settings, gitDir }: LaunchRequest): string[] {
-  if (settings.permissions === 'full') return ['--dangerously-bypass-approvals-and-sandbox'];
-  // All that a commit writes to, which leaves out the repository's hooks and config.
-  const folders = [gitDir, ...['objects', 'refs', 'logs'].map((name) => join(gitDir, '..', '..', name))];
-  return [
-    ...['--sandbox', 'workspace-write', '-c', 'approval_policy="never"'],
-    // Without this not even a test's loopback server can listen.
-    ...['-c', 'sandbox_workspace_write.network_access=true'],
-    ...folders.flatMap((folder) => ['--add-dir', folder]),
-  ];
+/** All that a commit and the toolchains write to, which leaves out the repository's hooks and config. */
+function writableFolders({ folder, gitDir, env }: LaunchRequest): string[] {
+  const shared = join(gitDir, '..', '..');
+  const usesLfs =
+    existsSync(join(shared, 'lfs')) || /filter=lfs/.test(readIfPresent(join(folder, '.gitattributes')) ?? '');
+  const inGit = ['objects', 'refs', 'logs', ...(usesLfs ? ['lfs'] : [])].map((name) => join(shared, name));
+  return [gitDir, ...inGit, ...cachesOf(toolchainsToServe(readdirSync(folder)), env)];
 }
 
-/** Its sandbox has no list of commands, so git itself is told to send every push to an address that leads nowhere. */
-function withoutPush({ settings, commands, gitDir, env }: LaunchRequest): Pick<Launch, 'env' | 'files'> {
-  if (settings.permissions === 'full' || commands.includes('git push')) return {};
-  const file = join(gitDir, 'ralphboard-no-push.config');
-  return {
-    files: { [file]: '[url "pushing-is-not-allowed::"]\n\tpushInsteadOf = ""\n' },
-    env: scopedConfig(gitDir, file, env),
-  };
+const sandboxArgs = (folders: string[]): string[] => [
+  ...['--sandbox', 'workspace-write', '-c', 'approval_policy="never"'],
+  // Without this not even a test's loopback server can listen.
+  ...['-c', 'sandbox_workspace_write.network_access=true'],
+  ...folders.flatMap((folder) => ['--add-dir', folder]),
+];
+
+function readError({ message }: z.output<typeof errorEvent>): AgentEvent[] {
+  const failure = classify(message);
+  const attempt = Number(/^Reconnecting\.* (\d+)\//.exec(message)?.[1] ?? LOGIN_ATTEMPTS);
+  // With no network Codex retries for ever, and prints as it does, so the limit on silence would not end it.
+  const isHopeless = (failure.kind === 'auth' && attempt >= LOGIN_ATTEMPTS) || /waiting for network/.test(message);
+  return [isHopeless ? { type: 'failure', failure, hopeless: true } : { type: 'note', text: message }];
 }
 
 function readStartedItem({ item }: z.output<typeof itemEvent>): AgentEvent[] {
@@ -69,6 +79,8 @@ function readCompletedItem({ item }: z.output<typeof itemEvent>): AgentEvent[] {
       return [{ type: 'message', text: item.text }];
     case 'mcp_tool_call':
       return [{ type: 'tool', kind: 'other', text: `${item.server} ${item.tool}` }];
+    case 'collab_tool_call':
+      return item.receiver_thread_ids.map((id) => ({ type: 'thread', id }));
     case 'error':
       return [{ type: 'note', text: item.message }];
     default:
@@ -76,14 +88,30 @@ function readCompletedItem({ item }: z.output<typeof itemEvent>): AgentEvent[] {
   }
 }
 
+function needs(env: Env): Needs {
+  const path = ownFolder(env);
+  const fresh =
+    /^(?:\.?tmp|log|cache|shell_snapshots|.*-locks|.*\.sqlite.*|.*\.jsonl|models_cache\.json|version\.json|installation_id)$/;
+  return {
+    folders: [{ path, state: ['sessions/', 'auth.json'], fresh }],
+    loginFiles: [join(path, 'auth.json')],
+    loginVariables: /^(?:CODEX_|OPENAI_|AZURE_OPENAI_)/,
+    hosts: ['api.openai.com', 'auth.openai.com', 'chatgpt.com'],
+    addresses: { variables: /^OPENAI_BASE_URL$/, files: [join(path, 'config.toml')] },
+    unneededHosts: ['ab.chatgpt.com'],
+  };
+}
+
 export default {
   executable: 'codex',
   reportsCost: false,
   installHint: 'npm install -g @openai/codex',
   loginHint: 'Run `codex login` in a terminal, or set CODEX_API_KEY.',
+  needs,
+  recount: (threads, env) => usageOnDisk(ownFolder(env), threads),
 
   launch(request) {
-    const { executable, model, mcp } = request;
+    const { executable, model, effort, mcp, guard, settings } = request;
     const server = {
       command: mcp.file,
       args: mcp.args,
@@ -94,11 +122,17 @@ export default {
       '-c',
       `mcp_servers.ralphboard.${key}=${JSON.stringify(value)}`,
     ]);
-    return {
-      file: executable,
-      args: ['exec', '--json', ...sandboxArgs(request), ...serverArgs, ...(model ? ['-m', model] : []), '-'],
-      ...withoutPush(request),
-    };
+    const folders = guard ? [...writableFolders(request), guard.scratch] : [];
+    const args = [
+      ...(guard ? sandboxArgs(folders) : ['--dangerously-bypass-approvals-and-sandbox']),
+      // A login shell would set the PATH afresh, without `ralphboard` and what the user's own shell has added.
+      ...['-c', 'allow_login_shell=false', ...serverArgs],
+      // It would fetch its catalogue of them from GitHub at every start.
+      ...(settings.permissions === 'sandbox' ? ['-c', 'features.plugins=false'] : []),
+      ...(model ? ['-m', model] : []),
+      ...(effort ? ['-c', `model_reasoning_effort="${effort}"`] : []),
+    ];
+    return { file: executable, args: ['exec', '--json', ...args, '-'], folders };
   },
 
   read(event) {
@@ -107,12 +141,8 @@ export default {
         return readStartedItem(itemEvent.parse(event));
       case 'item.completed':
         return readCompletedItem(itemEvent.parse(event));
-      case 'error': {
-        const failure = classify(errorEvent.parse(event).message);
-        // With no network Codex retries for ever, and prints as it does, so the limit on silence would not end it.
-        const isHopeless = failure.kind === 'auth' || /waiting for network/.test(failure.message);
-        return [isHopeless ? { type: 'failure', failure, hopeless: true } : { type: 'note', text: failure.message }];
-      }
+      case 'error':
+        return readError(errorEvent.parse(event));
       case 'turn.failed': {
         const { message } = turnFailedEvent.parse(event).error;
         return [
@@ -120,13 +150,10 @@ export default {
           { type: 'finished', ok: false },
         ];
       }
-      case 'turn.completed': {
-        const { usage } = turnCompletedEvent.parse(event);
-        return [
-          { type: 'usage', tokens: usage.input_tokens + usage.output_tokens, costUsd: null },
-          { type: 'finished', ok: true },
-        ];
-      }
+      case 'turn.completed':
+        return [usageOf([{ counts: turnCompletedEvent.parse(event).usage }]), { type: 'finished', ok: true }];
+      case 'thread.started':
+        return [{ type: 'thread', id: threadEvent.parse(event).thread_id }];
       default:
         return [];
     }

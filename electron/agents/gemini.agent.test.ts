@@ -17,7 +17,7 @@ test('a command that the policy refuses is a denial, and one that fails is not',
     { type: 'tool_result', status: 'error', error: { type, message: 'No' } },
   ];
   const run = transcriptOf(gemini, ...attempt('git push', 'policy_violation'), ...attempt('make', 'execution_failed'));
-  expect(run.denials).toEqual([{ action: 'git push', rule: 'Bash(git push *)' }]);
+  expect(run.denials).toEqual([{ action: 'git push' }]);
 });
 
 test.each([

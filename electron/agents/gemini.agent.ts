@@ -1,47 +1,90 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { z } from 'zod';
+import { homeOf, type Env } from '../runners/environment';
 import { eventOf, fields, number, text } from './fields';
+import type { Guard } from './judge';
+import { packageFolders, withGitInFolder } from './permissions';
 import { classify, failureEvent, toolEvent, toolInput } from './reading';
-import type { AgentDriver, AgentEvent } from './types';
+import type { AgentDriver, AgentEvent, Needs } from './types';
 
 const errorEvent = eventOf(() => ({ message: text }));
 const initEvent = eventOf(() => ({ model: text }));
 const messageEvent = eventOf(() => ({ role: text, content: text }));
 const toolUseEvent = eventOf(() => ({ tool_name: text, parameters: toolInput }));
 const toolResultEvent = eventOf(() => ({ status: text, output: text, error: fields({ type: text, message: text }) }));
+const COUNTS = { total_tokens: number, input_tokens: number, cached: number };
+const tokens = fields(COUNTS);
 const resultEvent = eventOf(() => ({
   status: text,
   error: fields({ message: text }),
-  stats: fields({ total_tokens: number }),
+  stats: fields({ ...COUNTS, models: z.record(z.string(), tokens).catch({}) }),
 }));
 
 /** Gemini exits with the HTTP status modulo 256, and with 41 when it has no login. */
 const STATUS_OF_EXIT: Record<number, number> = { 41: 401, 145: 401, 173: 429, 244: 500, 247: 503 };
 
-const policyFor = (commands: string[]): string =>
-  [
-    '[[rule]]',
-    'toolName = "run_shell_command"',
-    `commandPrefix = ${JSON.stringify(commands)}`,
-    'decision = "allow"',
-    'priority = 100',
-    '',
-  ].join('\n');
+const allowRule = (match: string): string =>
+  `[[rule]]\ntoolName = "run_shell_command"\n${match}\ndecision = "allow"\npriority = 100\nallowRedirection = true\nallowCommandSubstitution = true\n`;
+
+const escaped = (text: string): string => text.replace(/[^\w ]/g, '\\$&');
+
+/** It checks each command inside a loop by itself. A variable before a command counts as part of that command's text. */
+function policyFor({ commands, worktree }: Guard): string {
+  const afterVariables = [1, 2].flatMap((times) =>
+    commands.map((command) => `${String.raw`\w+=[\w.:/,-]* `.repeat(times)}${escaped(command)}[ "]`),
+  );
+  const patterns = ['(?:for|while|until|if) ', ...packageFolders(commands).map(escaped), ...afterVariables];
+  const prefixes = `commandPrefix = ${JSON.stringify(withGitInFolder(commands, worktree))}`;
+  return [prefixes, ...patterns.map((pattern) => `commandRegex = ${JSON.stringify(pattern)}`)].map(allowRule).join('');
+}
+
+function usageOf({ stats }: z.output<typeof resultEvent>): AgentEvent {
+  const counted: [string | undefined, z.output<typeof tokens>][] = Object.entries(stats.models);
+  const parts = (counted.length > 0 ? counted : [[undefined, stats] as const]).map(
+    // What it thinks is paid for as output, and counted only in the total.
+    ([model, { total_tokens: total, input_tokens: input, cached }]) => ({
+      model,
+      input: input - cached,
+      cached,
+      output: total - input,
+    }),
+  );
+  return { type: 'usage', tokens: stats.total_tokens, costUsd: null, parts };
+}
+
+function needs(env: Env): Needs {
+  const path = join(env.GEMINI_CLI_HOME || homeOf(env), '.gemini');
+  const logins = ['oauth_creds.json', 'google_accounts.json', 'gemini-credentials.json'];
+  const copies = { 'projects.json': join(path, 'projects.json') };
+  return {
+    folders: [{ path, state: ['tmp/', 'history/', ...logins], fresh: /^(?:state\.json|.*\.lock)$/, copies }],
+    loginFiles: [...logins, '.env'].map((name) => join(path, name)),
+    loginVariables: /^(?:GEMINI_|GOOGLE_API_KEY$)/,
+    hosts: ['generativelanguage', 'cloudcode-pa', 'aiplatform', 'oauth2', 'www'].map(
+      (name) => `${name}.googleapis.com`,
+    ),
+    addresses: { variables: /^GOOGLE_(?:GEMINI|VERTEX)_BASE_URL$/, files: [join(path, '.env')] },
+    unneededHosts: ['play.googleapis.com'],
+  };
+}
 
 export default {
   executable: 'gemini',
   reportsCost: false,
   installHint: 'npm install -g @google/gemini-cli',
-  loginHint: 'Run `gemini` in a terminal and sign in, or set GEMINI_API_KEY.',
+  loginHint:
+    'Set GEMINI_API_KEY to a paid key, or run `gemini` in a terminal and sign in with a Code Assist Standard or Enterprise licence. Free and Google AI accounts cannot use it.',
+  needs,
 
-  launch({ executable, model, settings, commands, gitDir }) {
+  launch({ executable, model, guard, gitDir }) {
     const args = ['--output-format', 'stream-json', '--skip-trust', ...(model ? ['-m', model] : []), '--approval-mode'];
-    if (settings.permissions === 'full') return { file: executable, args: [...args, 'yolo'] };
+    if (!guard) return { file: executable, args: [...args, 'yolo'] };
     const policy = join(gitDir, 'ralphboard-policy.toml');
     return {
       file: executable,
-      args: [...args, 'auto_edit', '--policy', policy],
-      files: { [policy]: policyFor(commands) },
+      args: [...args, 'auto_edit', '--policy', policy, '--include-directories', guard.scratch],
+      files: { [policy]: policyFor(guard) },
     };
   },
 
@@ -66,8 +109,9 @@ export default {
       case 'error':
         return [{ type: 'note', text: errorEvent.parse(event).message }];
       case 'result': {
-        const { status, error, stats } = resultEvent.parse(event);
-        const usage: AgentEvent = { type: 'usage', tokens: stats.total_tokens, costUsd: null };
+        const result = resultEvent.parse(event);
+        const { status, error } = result;
+        const usage = usageOf(result);
         if (status === 'success') return [usage, { type: 'finished', ok: true }];
         return [usage, failureEvent(classify(error.message)), { type: 'finished', ok: false }];
       }

@@ -9,6 +9,13 @@ import { workflowOf } from '../core/workflows/registry';
 import { namesIn, put, readText } from '../support/files';
 
 const NOTES_ROOT = '.ralph-tasks';
+const DESIGNS = 'ralph-context/designs';
+
+/** Where the app itself reads and writes notes in a worktree. */
+export const NOTE_FOLDERS = [NOTES_ROOT, DESIGNS];
+
+/** The first of these that a worktree has goes into an item's prompt. */
+export const INSTRUCTION_FILES = ['CLAUDE.md', 'AGENTS.md'];
 
 const safeName = (name: string): string => name.replace(/[^\p{L}\p{N}_.-]+|^\.+/gu, '-');
 
@@ -21,7 +28,7 @@ export function notesFolder(task: Task, item: Item): string | null {
 /** Where a document goes: a design has lasting value, and an investigation stays with its item. */
 export const deliverablePath = (task: Task, item: Item): string =>
   item.kind === 'design'
-    ? `ralph-context/designs/${[safeName(item.id), slug(item.title)].filter(Boolean).join('-')}.md`
+    ? `${DESIGNS}/${[safeName(item.id), slug(item.title)].filter(Boolean).join('-')}.md`
     : `${notesFolder(task, item)}/findings.md`;
 
 /** Whether a file is the app's own record-keeping, and so no real change. */

@@ -19,7 +19,7 @@ test('a run that ends between steps has crashed', () => {
 test('a command that a rule prevents is a denial', () => {
   const state = { status: 'error', input: { command: 'curl x' }, error: 'There is a rule which prevents this.' };
   const run = transcriptOf(opencode, { type: 'tool_use', part: { tool: 'bash', state } });
-  expect(run.denials).toEqual([{ action: 'curl x', rule: 'Bash(curl *)' }]);
+  expect(run.denials).toEqual([{ action: 'curl x' }]);
 });
 
 test.each([
@@ -46,13 +46,13 @@ test.each([
   ['not JSON', {}, {}],
 ])("the board's server is added to the user's configuration %s", (content, kept, servers) => {
   const { env } = opencode.launch({
-    settings: { permissions: 'full' },
-    commands: [],
+    guard: null,
     mcp: { file: 'board', args: [] },
     env: { OPENCODE_CONFIG_CONTENT: content },
   } as unknown as LaunchRequest);
   expect(JSON.parse(env.OPENCODE_CONFIG_CONTENT)).toEqual({
     ...kept,
     mcp: { ...servers, ralphboard: { type: 'local', command: ['board'] } },
+    plugin: [expect.stringContaining('opencode-subagents')],
   });
 });

@@ -1,8 +1,14 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
 import { parseJsonAs } from '../formats/json-text';
-import { eventOf, fields, number, optionalText, text } from './fields';
+import { homeOf, type Env } from '../runners/environment';
+import { resource } from '../support/installation';
+import { eventOf, fields, listOf, number, optionalText, text } from './fields';
+import type { Guard } from './judge';
+import { packageFolders, withGitInFolder } from './permissions';
 import { classify, failureEvent, toolEvent, toolInput } from './reading';
-import type { AgentDriver, AgentEvent } from './types';
+import type { AgentDriver, AgentEvent, Needs } from './types';
 
 const textEvent = eventOf(() => ({ part: fields({ text }) }));
 
@@ -24,11 +30,30 @@ const stepFinishEvent = eventOf(() => ({
 }));
 
 const errorEvent = eventOf(() => ({
-  error: fields({ name: text, data: fields({ message: text, statusCode: number }) }),
+  error: fields({ name: text, data: fields({ message: text, statusCode: number, responseBody: text }) }),
 }));
 
 /** The configuration that the user passes in the environment, which is added to rather than replaced. */
-const userConfig = z.looseObject({ mcp: z.looseObject({}).catch({}) });
+const userConfig = z.looseObject({ mcp: z.looseObject({}).catch({}), plugin: listOf(z.unknown()) });
+
+/** A variable before a command counts as part of its text, and a wildcard there would match any command. */
+const USUAL_VARIABLES = ['CI=1', 'CI=true', 'NODE_ENV=test', 'NO_COLOR=1'];
+
+/** Anything left at "ask" would end the run silently, so everything is either allowed or denied. */
+function permissionsFor({ commands, worktree, scratch }: Guard): object {
+  const only = (patterns: string[]): object =>
+    Object.fromEntries([['*', 'deny'], ...patterns.map((pattern) => [pattern, 'allow'])]);
+  const prefixes = [
+    ...withGitInFolder(commands, worktree).map((command) => `${command} `),
+    ...USUAL_VARIABLES.flatMap((variable) => commands.map((command) => `${variable} ${command} `)),
+    ...packageFolders(commands),
+  ];
+  return {
+    ...{ read: 'allow', edit: 'allow', doom_loop: 'allow', webfetch: 'deny' },
+    external_directory: only([`${scratch}/*`]),
+    bash: only(prefixes.map((prefix) => `${prefix}*`)),
+  };
+}
 
 function readToolUse({ part }: z.output<typeof toolUseEvent>): AgentEvent[] {
   const { status, input, output, error } = part.state;
@@ -48,7 +73,51 @@ function readStepFinish({ part }: z.output<typeof stepFinishEvent>): AgentEvent[
 
 function readError({ error }: z.output<typeof errorEvent>): AgentEvent[] {
   const status = error.name === 'ProviderAuthError' ? 401 : error.data.statusCode;
-  return [failureEvent(classify(error.data.message, status))];
+  const { message, responseBody } = error.data;
+  // OpenAI's words for an empty account are Google's for a daily limit. Only the code tells them apart.
+  return [
+    failureEvent(
+      responseBody.includes('insufficient_quota') ? { kind: 'billing', message } : classify(message, status),
+    ),
+  ];
+}
+
+/** The hosts of the providers that need no address of their own in its settings. */
+const PROVIDERS: Record<string, string[]> = {
+  anthropic: ['api.anthropic.com', 'console.anthropic.com'],
+  openai: ['api.openai.com', 'auth.openai.com', 'chatgpt.com'],
+  google: ['generativelanguage.googleapis.com'],
+  openrouter: ['openrouter.ai'],
+  'github-copilot': ['api.githubcopilot.com'],
+  deepseek: ['api.deepseek.com'],
+  groq: ['api.groq.com'],
+  mistral: ['api.mistral.ai'],
+  xai: ['api.x.ai'],
+};
+
+function needs(env: Env, model: string): Needs {
+  const folder = (variable: string, usual: string): string =>
+    join(env[variable] || join(homeOf(env), usual), 'opencode');
+  const [config, data] = [folder('XDG_CONFIG_HOME', '.config'), folder('XDG_DATA_HOME', '.local/share')];
+  const [named = ''] = model.split('/');
+  // With no model named it takes the one that was used last, which may be any provider's.
+  const providers = named ? [named] : Object.keys(PROVIDERS);
+  const prefixes = ['opencode', ...providers, ...(providers.includes('google') ? ['gemini'] : [])];
+  return {
+    folders: [
+      { path: config, fresh: /^(?:\.gitignore|package(?:-lock)?\.json|bun\.lock)$/ },
+      { path: data, state: ['auth.json'], fresh: /^(?:log|snapshot|storage|tool-output|repos|.*\.db.*)$/ },
+      { path: folder('XDG_STATE_HOME', '.local/state'), fresh: /^locks$/ },
+    ],
+    loginFiles: [join(data, 'auth.json')],
+    loginVariables: new RegExp(`^(?:${prefixes.map((name) => name.replace(/\W/g, '_')).join('|')})_`, 'i'),
+    hosts: ['opencode.ai', '*.opencode.ai', 'models.dev', ...providers.flatMap((name) => PROVIDERS[name] ?? [])],
+    addresses: {
+      variables: /^OPENCODE_CONFIG_CONTENT$/,
+      files: [join(config, 'opencode.json'), join(config, 'opencode.jsonc'), env.OPENCODE_CONFIG ?? ''],
+    },
+    env: { OPENCODE_DISABLE_AUTOUPDATE: '1' },
+  };
 }
 
 export default {
@@ -56,29 +125,24 @@ export default {
   reportsCost: true,
   installHint: 'npm install -g opencode-ai',
   loginHint: 'Run `opencode auth login` in a terminal.',
+  needs,
 
-  launch({ executable, model, settings, commands, mcp, env }) {
-    const isFull = settings.permissions === 'full';
-    const bash = Object.fromEntries([['*', 'deny'], ...commands.map((command) => [`${command} *`, 'allow'])]);
-    // Anything left at "ask" would end the run silently, so everything is either allowed or denied.
-    const guarded = { edit: 'allow', webfetch: 'deny', external_directory: 'deny', bash };
+  launch({ executable, model, effort, guard, mcp, env }) {
     const own = parseJsonAs(userConfig, env.OPENCODE_CONFIG_CONTENT ?? '');
     const config = {
       ...own,
-      ...(!isFull && { permission: guarded }),
+      ...(guard && { permission: permissionsFor(guard) }),
       mcp: { ...own?.mcp, ralphboard: { type: 'local', command: [mcp.file, ...mcp.args] } },
+      plugin: [...(own?.plugin ?? []), pathToFileURL(resource('opencode-subagents.mjs')).href],
     };
     return {
       file: executable,
-      // A title spares a model request whose cost would go unreported.
       args: [
-        'run',
-        '--format',
-        'json',
-        '--title',
-        'Ralphboard',
+        // A title spares a model request whose cost would go unreported.
+        ...['run', '--format', 'json', '--title', 'Ralphboard'],
         ...(model ? ['-m', model] : []),
-        ...(isFull ? ['--auto'] : []),
+        ...(effort ? ['--variant', effort] : []),
+        ...(guard ? [] : ['--auto']),
       ],
       env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) },
     };
@@ -92,6 +156,8 @@ export default {
         return readToolUse(toolUseEvent.parse(event));
       case 'step_finish':
         return readStepFinish(stepFinishEvent.parse(event));
+      case 'subagent_step_finish':
+        return readStepFinish(stepFinishEvent.parse(event)).filter(({ type }) => type === 'usage');
       case 'error':
         return readError(errorEvent.parse(event));
       default:

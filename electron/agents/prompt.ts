@@ -11,8 +11,8 @@ import { mayRunAnything } from '../core/settings';
 import { itemOf, ownItems, sourceOf } from '../core/task';
 import { namesIn, readText } from '../support/files';
 import { resource } from '../support/installation';
-import { aboutChecks, aboutLoop, aboutPermissions, aboutProofs } from './briefing';
-import { deliverablePath, notesFolder, readNotes } from './item-notes';
+import { aboutChecks, aboutLoop, aboutPermissions, aboutProofs, aboutRefusals } from './briefing';
+import { deliverablePath, INSTRUCTION_FILES, notesFolder, readNotes } from './item-notes';
 import { guardedCommands } from './permissions';
 import { reviewOfWhole } from './review-briefing';
 
@@ -148,7 +148,10 @@ async function standingSections({ task, settings }: PromptContext, request: Prom
   return [
     checks,
     ['How the work is proven', aboutProofs(task, settings)],
-    ['What you may do', aboutPermissions(isFree ? null : guardedCommands(await namesIn(request.folder), settings))],
+    [
+      'What you may do',
+      aboutPermissions(settings, isFree ? null : guardedCommands(await namesIn(request.folder), settings)),
+    ],
     ['Where the loop stands', aboutLoop(task, request.item, request.iterationsLeft)],
   ];
 }
@@ -171,7 +174,7 @@ async function itemSections({ task, project }: PromptContext, item: Item, reques
   const dependency = (id: string): string => `${id}: ${itemOf(task, id)?.title}`;
   const deliverable = `This item is a document, not code. Its file is ${deliverablePath(task, item)}.`;
   return [
-    ['Project instructions', source && (await firstOf(request.folder, ['CLAUDE.md', 'AGENTS.md']))],
+    ['Project instructions', source && (await firstOf(request.folder, INSTRUCTION_FILES))],
     [`The larger goal: ${task.brief.title}`, !source && task.brief.spec],
     [`Your item, ${item.id}: ${item.title}`, item.body || item.title],
     ['Where it comes from', !notesAt && source && `${source.path}. Any requirements and design are beside it.`],
@@ -191,6 +194,7 @@ export async function composePrompt(context: PromptContext, request: PromptReque
   const sections: Section[] = [
     ...(await (item ? itemSections(context, item, request) : taskSections(context, spec, request.folder))),
     ...(await standingSections(context, request)),
+    ['What earlier runs were refused', aboutRefusals(task, settings)],
     ['Where to work', settings.folder && `The project is the folder ${settings.folder} of this repository.`],
     ['Commit messages', spec.access === 'write' && aboutMessages(item)],
     ['From the last run', (!item || spec.output === 'answer') && task.inbox.feedback],

@@ -34,7 +34,10 @@ export function toolEvent(name: string, input: z.output<typeof toolInput>): Extr
 }
 
 const AUTH_ERROR =
-  /\b401\b|unauthori[sz]ed|unauthenticated|not logged in|invalid.{0,12}(?:key|token)|api key not valid|credit balance/i;
+  /\b401\b|unauthori[sz]ed|unauthenticated|not logged in|invalid.{0,12}(?:key|token)|api key not valid/i;
+/** Google speaks of "plan and billing details" for a daily limit too, so those words alone will not do. */
+const BILLING_ERROR =
+  /credit balance|insufficient[_ ](?:quota|credits|funds|balance)|quota exceeded\. check your plan|billing to be enabled|credits are depleted|out of credits|spend(?:ing)? cap|payment required/i;
 const USAGE_LIMIT_ERROR = /usage limit|hit your .{0,30}limit|quota/i;
 const TRANSIENT_ERROR =
   /\b(?:429|5\d\d)\b|overloaded|capacity|high demand|rate limit|network|connect|fetch failed|timed? ?out|ECONN|ENOTFOUND/i;
@@ -44,13 +47,19 @@ const TRANSIENT_ERROR =
  * Never give it text that the model wrote or a tool printed.
  */
 export function classify(message: string, status = 0): RunFailure {
+  if (status === 402 || BILLING_ERROR.test(message)) return { kind: 'billing', message };
   if (status === 401 || AUTH_ERROR.test(message)) return { kind: 'auth', message };
   if (USAGE_LIMIT_ERROR.test(message)) return { kind: 'usage-limit', message };
   const isTransient = status === 429 || status >= 500 || TRANSIENT_ERROR.test(message);
   return { kind: isTransient ? 'transient' : 'crash', message };
 }
 
-/** No retry mends a bad login, so that failure is marked as one that ends the run at once. */
+/** A CLI may renew its login after a 401, so the first few of its own retries are let run. */
+export const LOGIN_ATTEMPTS = 3;
+
+/** No retry mends a bad login or an empty account, so those failures are marked as ending the run at once. */
 export function failureEvent(failure: RunFailure): AgentEvent {
-  return failure.kind === 'auth' ? { type: 'failure', failure, hopeless: true } : { type: 'failure', failure };
+  return failure.kind === 'auth' || failure.kind === 'billing'
+    ? { type: 'failure', failure, hopeless: true }
+    : { type: 'failure', failure };
 }

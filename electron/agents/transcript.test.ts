@@ -23,7 +23,7 @@ test('usage adds up, and the cost stays unknown until one is reported', () => {
 });
 
 test('denials are kept once each, up to a limit', () => {
-  const denied = (n: number): AgentEvent => ({ type: 'denied', denial: { action: `a${n}`, rule: 'r' } });
+  const denied = (n: number): AgentEvent => ({ type: 'denied', action: `a${n}` });
   expect(after(denied(1), denied(1)).denials).toHaveLength(1);
   expect(after(...Array.from({ length: 50 }, (_, n) => denied(n))).denials).toHaveLength(20);
 });

@@ -1,11 +1,13 @@
 import { plainText } from '@shared/escapes';
-import type { Denial } from '@shared/model/phase';
 import type { RunFailure } from '@shared/model/run';
 import type { Usage } from '@shared/model/spending';
+import type { Tokens } from '@shared/prices';
 import { clipStart } from '@shared/text';
-import { commandDenial } from './permissions';
+import type { Env } from '../runners/environment';
 import { parseEvent } from './reading';
-import type { Agent, AgentEvent } from './types';
+import type { Agent, AgentEvent, UsageEvent } from './types';
+
+type Denied = Omit<Extract<AgentEvent, { type: 'denied' }>, 'type'>;
 
 const MAX_MESSAGE_CHARS = 1_000_000;
 const MAX_DENIALS = 20;
@@ -15,18 +17,30 @@ export class Transcript {
   /** The latest thing that the agent said after its last use of a tool. */
   message = '';
   readonly usage: Usage = { tokens: 0, costUsd: null };
-  readonly denials: Denial[] = [];
+  readonly denials: Denied[] = [];
   isFinished = false;
   isHopeless = false;
+  /** A result of its is then not sure to be its last. */
+  hasBackgroundWork = false;
   private failure: RunFailure | null = null;
+  private readonly threads = new Set<string>();
   private lastTool: Extract<AgentEvent, { type: 'tool' }> | undefined;
 
-  constructor(private readonly agent: Agent) {}
+  /** `estimate` gives the cost of tokens for which the CLI reports none. */
+  constructor(
+    private readonly agent: Agent,
+    private readonly estimate: (parts: Tokens[]) => number | null = () => null,
+  ) {}
 
   read(line: string): void {
     const event = parseEvent(line);
     if (!event) return;
     for (const meaning of this.agent.read?.(event) ?? []) this.add(meaning);
+  }
+
+  /** Brings the usage up to date from the CLI's own files, if it keeps it there. */
+  async recount(env: Env): Promise<void> {
+    if (this.agent.recount && this.threads.size > 0) this.book(await this.agent.recount([...this.threads], env));
   }
 
   /**
@@ -58,14 +72,19 @@ export class Transcript {
         break;
       case 'tool-result':
         this.message = '';
-        if (event.denied && this.lastTool?.kind === 'command') this.deny(commandDenial(this.lastTool.text));
+        if (event.denied && this.lastTool?.kind === 'command') this.deny({ action: this.lastTool.text });
         break;
       case 'denied':
-        this.deny(event.denial);
+        this.deny({ action: event.action, rule: event.rule });
         break;
       case 'usage':
-        this.usage.tokens += event.tokens;
-        if (event.costUsd !== null) this.usage.costUsd = (this.usage.costUsd ?? 0) + event.costUsd;
+        this.book(event);
+        break;
+      case 'thread':
+        this.threads.add(event.id);
+        break;
+      case 'background':
+        this.hasBackgroundWork = true;
         break;
       case 'failure':
         // After a usage limit or a hopeless failure, the CLI reports the same failure again with less detail.
@@ -82,7 +101,16 @@ export class Transcript {
     }
   }
 
-  private deny(denial: Denial): void {
+  private book({ tokens, costUsd, isTotal, parts = [] }: UsageEvent): void {
+    // A total that comes with an error may be zero.
+    const combine = (before: number, now: number): number => (isTotal ? Math.max(before, now) : before + now);
+    const cost = costUsd ?? this.estimate(parts);
+    this.usage.tokens = combine(this.usage.tokens, tokens);
+    if (cost !== null) this.usage.costUsd = combine(this.usage.costUsd ?? 0, cost);
+    if (cost !== costUsd) this.usage.isEstimate = true;
+  }
+
+  private deny(denial: Denied): void {
     const isKnown = this.denials.some(({ action }) => action === denial.action);
     if (!isKnown && this.denials.length < MAX_DENIALS) this.denials.push(denial);
   }

@@ -1,13 +1,14 @@
 import type { AgentKind } from '@shared/agents';
-import type { Denial } from '@shared/model/phase';
 import type { RunFailure } from '@shared/model/run';
 import type { Project, Settings } from '@shared/model/settings';
 import type { Task } from '@shared/model/task';
+import type { Tokens } from '@shared/prices';
 import type { AgentStep } from '@shared/steps';
 import type { AgentStatus } from '@shared/views';
 import type { Env } from '../runners/environment';
 import type { Output } from '../runners/executable';
 import type { Program } from '../runners/platforms/types';
+import type { Guard } from './judge';
 
 /** What any agent CLI can report, in one vocabulary. It serves both for judging a run and for showing it. */
 export type AgentEvent =
@@ -16,11 +17,19 @@ export type AgentEvent =
   | { type: 'message'; text: string; partial?: true }
   | { type: 'tool'; kind: 'command' | 'edit' | 'other'; text: string }
   | { type: 'tool-result'; text: string; failed: boolean; denied?: boolean }
-  | { type: 'usage'; tokens: number; costUsd: number | null }
-  | { type: 'denied'; denial: Denial }
+  /** With `isTotal`, it is all that the run has used so far. `parts` are for a CLI that reports no cost. */
+  | { type: 'usage'; tokens: number; costUsd: number | null; isTotal?: true; parts?: Tokens[] }
+  /** `rule` is for a tool other than the shell. */
+  | { type: 'denied'; action: string; rule?: string }
+  /** It has work in the background, after which it may go on although it has given a result. */
+  | { type: 'background' }
+  /** One of its conversations: the main one, or a subagent's. */
+  | { type: 'thread'; id: string }
   /** A `hopeless` failure is not worth the CLI's own retries, so the run is ended at once. */
   | { type: 'failure'; failure: RunFailure; hopeless?: true }
   | { type: 'finished'; ok: boolean; message?: string };
+
+export type UsageEvent = Extract<AgentEvent, { type: 'usage' }>;
 
 export interface LaunchRequest {
   /** The resolved executable; empty for an agent that has none. */
@@ -33,13 +42,17 @@ export interface LaunchRequest {
   notes: string[];
   /** The worktree. */
   folder: string;
-  /** Command prefixes that guarded mode lets through. */
-  commands: string[];
+  /** Null unless it runs in guarded mode. */
+  guard: Guard | null;
+  /** Empty leaves it to the CLI. */
+  effort: string;
   budgetUsd: number | null;
   /** The worktree's private git folder. */
   gitDir: string;
   /** Serves the board's MCP tools. */
   mcp: Program;
+  /** Runs a script of the app's own. */
+  node: string;
   env: Env;
 }
 
@@ -47,6 +60,33 @@ export interface Launch extends Program {
   env?: Env;
   /** Files to write before it starts, by path. */
   files?: Record<string, string>;
+  /** Folders to make, if they are missing. */
+  folders?: string[];
+}
+
+/** A folder of a CLI's own. In a sandbox it can read what is there, and what it adds is thrown away. */
+export interface OwnFolder {
+  path: string;
+  /** The entries that it can write, for good. A folder's name ends in a slash. */
+  state?: string[];
+  /** The entries that it has to write, but can make afresh. */
+  fresh?: RegExp;
+  /** Files that it rewrites although they hold settings, by the name under which it gets a copy. */
+  copies?: Record<string, string>;
+}
+
+/** What a CLI needs in a sandbox. */
+export interface Needs {
+  folders: OwnFolder[];
+  /** The files that hold its login, and the variables that may. They are hidden from all else. */
+  loginFiles: string[];
+  loginVariables: RegExp;
+  /** Its provider, unless the variables or files that `addresses` names give another. */
+  hosts: string[];
+  addresses: { variables: RegExp; files: string[] };
+  /** Hosts that it calls unasked and does without. They are refused, and not listed on the card. */
+  unneededHosts?: string[];
+  env?: Env;
 }
 
 export type Json = Record<string, unknown>;
@@ -62,8 +102,11 @@ export interface AgentDriver extends Pick<AgentStatus, 'reportsCost' | 'installH
   /** Puts what it needs into the worktree, before the spec and the plan are written there. */
   install?(project: Project, folder: string): Promise<void>;
   launch(request: LaunchRequest): Launch;
+  needs?(env: Env, model: string): Needs;
   /** Translates one line of its JSON. An agent without this prints plain text, and ends with its marker. */
   read?(event: Json): AgentEvent[];
+  /** For a CLI whose files say more than it prints: all that these conversations have used so far. */
+  recount?(threads: string[], env: Env): Promise<UsageEvent>;
   /** For failures that show only in the exit code and stderr. */
   explainExit?(code: number, stderr: string): RunFailure | null;
   login?(run: (args: string[]) => Promise<Output>, env: Env): Promise<AgentStatus['login']>;

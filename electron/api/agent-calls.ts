@@ -23,6 +23,17 @@ export const READ_ONLY: Method[] = [
   'import.inspect',
 ];
 
+/** All that a run in a sandbox may ask: what the MCP tools do. */
+export const FROM_SANDBOX: string[] = [
+  'agent.whoami',
+  'agent.progress',
+  'agent.ask',
+  'project.tasks',
+  'task.show',
+  'task.add',
+  'task.move',
+] satisfies Method[];
+
 const onlyInRun = (): never => {
   throw new Refusal('This is for agents, and works only inside a run.');
 };

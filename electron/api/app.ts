@@ -6,6 +6,7 @@ import { agentStatuses } from '../agents/registry';
 import { activityOf } from '../core/status';
 import { diagnose } from '../projects/doctor';
 import { userEnvironment } from '../runners/environment';
+import { sandboxProblem } from '../runners/sandbox/probe';
 import { taskContext } from '../state/services';
 import { redact } from '../support/app-log';
 import { readIfPresent } from '../support/files';
@@ -46,6 +47,7 @@ export const appHandlers: Handlers<'app'> = {
   },
 
   'app.agents': () => agentStatuses(),
+  'app.sandboxProblem': sandboxProblem,
   'app.doctor': (_, session) => diagnose(session),
   'app.spending': (_, { runs }) => runs.byDay(),
   'app.storage': (_, session) => measureStorage(session),

@@ -13,6 +13,7 @@ import { addSample } from '../projects/sample';
 import { configure, reconfigure, relocated } from '../projects/settings';
 import { trust } from '../projects/trust';
 import { userEnvironment } from '../runners/environment';
+import { sandboxProblem } from '../runners/sandbox/probe';
 import { taskContext, type TaskContext } from '../state/services';
 import { newId } from '../support/ids';
 import { hasUnmergedWork } from '../workspace/base';
@@ -28,10 +29,11 @@ const isUnfinished = async (context: TaskContext): Promise<boolean> =>
 
 export const projectHandlers: Handlers<'project'> = {
   async 'project.detect'({ path }) {
-    const [found, agents] = await Promise.all([detectProject(path), agentStatuses()]);
+    const [found, agents, problem] = await Promise.all([detectProject(path), agentStatuses(), sandboxProblem()]);
     const installed = agents.filter((agent) => agent.path);
     const agent = (installed.find(({ login }) => login !== 'none') ?? installed[0])?.name ?? DEFAULT_SETTINGS.agent;
-    return { ...found, agents, proposed: { ...found.proposed, agent } };
+    const permissions = problem ? 'guarded' : 'sandbox';
+    return { ...found, agents, sandboxProblem: problem, proposed: { ...found.proposed, agent, permissions } };
   },
 
   async 'project.add'({ path: folder, settings, trust: trusts }, session) {

@@ -1,3 +1,4 @@
+import { allowsPush, openRules } from '@shared/denials';
 import { isComplete } from '@shared/item';
 import { ifRefused, Refusal } from '@shared/refusal';
 import { isIteration, STEPS } from '@shared/steps';
@@ -22,6 +23,7 @@ import { withdraw } from '../state/notices';
 import { removeWorkspace } from '../workspace/remove';
 import { workLostByUndo } from '../workspace/undo';
 import { ensureWorktree, existingWorktree } from '../workspace/worktrees';
+import { allowRefused } from './allow';
 import { command, onceSettled, requireOnBoard } from './command';
 import { addTask, resolveDependencies } from './dependencies';
 import { describe, findContext, findProject, findTask, fullId } from './lookup';
@@ -54,13 +56,6 @@ async function undoRewind(session: Session, context: TaskContext, confirmed?: bo
     throw new Refusal(message, { question: { kind: 'drops-work' } });
   }
   return command(session, task.id, { type: 'rewind', target: undo.target, iteration: null });
-}
-
-async function allowDenied({ task, project, projects }: TaskContext): Promise<void> {
-  const denials = task.stop && 'denials' in task.stop.cause ? task.stop.cause.denials : undefined;
-  if (!denials) return;
-  const allowedTools = [...new Set([...project.settings.allowedTools, ...denials.map(({ rule }) => rule)])];
-  await projects.save({ ...project, settings: { ...project.settings, allowedTools } });
 }
 
 export const taskHandlers: Handlers<'task'> = {
@@ -158,9 +153,20 @@ export const taskHandlers: Handlers<'task'> = {
     // Nothing is granted to a task that will then be refused.
     requireOnBoard(task);
     await requireTrust(context);
-    if (allow) await allowDenied(context);
+    const denials = task.stop && 'denials' in task.stop.cause ? task.stop.cause.denials : undefined;
+    if (allow && denials)
+      await allowRefused(
+        context,
+        openRules(denials).filter((rule) => !allowsPush(rule)),
+      );
     if (task.stop && isLimitCause(task.stop.cause) && !hasJobs(task)) await session.dailySpend.raise();
     return command(session, task.id, { type: 'resume', ...options });
+  },
+
+  async 'task.allow'({ id, entries }, session) {
+    const context = await findContext(session, id);
+    await allowRefused(context, entries);
+    return describe(session, context.task.id);
   },
 
   async 'task.rewind'({ id, iteration, confirmed }, session) {

@@ -1,9 +1,10 @@
+import { allowsPush, openRules } from '@shared/denials';
 import { formatElapsed } from '@shared/duration';
 import { isComplete } from '@shared/item';
 import type { Project } from '@shared/model/settings';
 import type { TaskJson } from '@shared/task-json';
 import { otherWarnings, taskBudget } from '@shared/task-view';
-import { clip, count, dollarsOf, oneLine } from '@shared/text';
+import { clip, costOf, count, oneLine, shellQuoted } from '@shared/text';
 
 export function table(rows: string[][]): string {
   const widths = rows.reduce<number[]>(
@@ -48,10 +49,13 @@ export const describeTasks = (tasks: TaskJson[]): string =>
 
 export function describeTask(task: TaskJson): string {
   const { evidence, items, stop, limits } = task;
+  const denials = stop?.denials ?? evidence?.denials ?? [];
+  const allowable = [...task.refusedHosts, ...openRules(stop?.denials ?? []).filter((rule) => !allowsPush(rule))];
   const facts = {
     State: `${task.column}: ${stateOf(task)}`,
     Stopped: task.activity !== 'running' && stop?.message,
-    Denied: stop?.denials?.map(({ action }) => oneLine(action)).join('; '),
+    Denied: denials.map(({ action }) => clip(oneLine(action), 100)).join('; '),
+    'To allow': allowable.length > 0 && `ralphboard allow ${task.id} ${allowable.map(shellQuoted).join(' ')}`,
     Problem: task.problem,
     Workflow: task.workflow,
     After: task.after.join(', '),
@@ -67,7 +71,7 @@ export function describeTask(task: TaskJson): string {
     'Pull request': task.pullRequest && `${task.pullRequest.url} (${task.pullRequest.state})`,
     Cost:
       task.runs.length > 0 &&
-      `${dollarsOf(task.costUsd, taskBudget(task))}${task.tokens > 0 ? `, ${task.tokens.toLocaleString('en')} tokens` : ''}`,
+      `${costOf({ ...task, isEstimate: task.costEstimated }, taskBudget(task))}${task.tokens > 0 ? `, ${task.tokens.toLocaleString('en')} tokens` : ''}`,
   };
   const rows = Object.entries(facts).flatMap(([name, value]) => (value ? [[`  ${name}`, value]] : []));
   rows.push(...task.notices.map(({ message }) => ['  Notice', message]));

@@ -12,7 +12,7 @@ import type { Command, Fact, TaskEvent } from './events';
 import { interrupted, onJobFact, spent, worktreeMade } from './facts/jobs';
 import { onObservation } from './facts/observations';
 import { dropJobs } from './jobs';
-import { withNotice, withoutNotices } from './notices';
+import { withNotice, withoutNotices, withRefusedHost } from './notices';
 import { beginMerge, beginOperation, beginUpdate, merged } from './operations';
 import { activityOf, columnOf, hasJobs, statusOf } from './status';
 import { update, withWorkspace } from './task';
@@ -94,6 +94,8 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
       return withBlockRestated(task, event.block);
     case 'noticed':
       return withNotice(task, event.notice);
+    case 'host-refused':
+      return withRefusedHost(task, event.host);
     case 'notices-dropped':
       return withoutNotices(task, ...event.kinds);
     case 'saved-freed':

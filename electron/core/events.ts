@@ -84,6 +84,7 @@ export type Fact =
   /** `block` is why the task could not go on because of those that it waits for, if that is so. */
   | { type: 'dependencies-seen'; block: StopCause | null }
   | { type: 'noticed'; notice: Notice }
+  | { type: 'host-refused'; host: string }
   /** They have been read, or no longer hold. */
   | { type: 'notices-dropped'; kinds: NoticeKind[] }
   /** Its checkpoints and saved states are gone. */

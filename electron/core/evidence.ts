@@ -4,6 +4,7 @@ import { FURTHER_KINDS, type FurtherKind } from '@shared/proofs';
 import type { Doubt, Evidence, ProofView } from '@shared/task-view';
 import { bullets, clip, someOf } from '@shared/text';
 import { findingsIn } from '../formats/findings';
+import { denialsOf } from './denials';
 import { named } from './outcomes';
 import { ownItems } from './task';
 import { checksProofOf, furtherProofOf } from './verification';
@@ -73,5 +74,6 @@ export function evidenceOf(task: Task): Evidence | null {
     doubts,
     findings: findingsIn(furtherProofOf(task, 'review')?.output ?? ''),
     handover: handoverOf(task),
+    denials: denialsOf(task),
   };
 }

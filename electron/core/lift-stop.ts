@@ -19,7 +19,7 @@ export function withStopLifted(before: Task, context: Context): Task {
   const retriesItems = reason === 'blocked' || reason === 'max-iterations';
   const task = update(retriesItems ? withItemsRetried(before, settingsOf(before, context)) : before, {
     stop: null,
-    loop: { mode: 'on', isPausing: false, noProgress: 0, failures: 0, backoffs: 0, refusals: [] },
+    loop: { mode: 'on', isPausing: false, noProgress: 0, failures: 0, backoffs: 0, limitWaits: 0, refusals: [] },
     queue: { since: context.now },
     delivery: { problem: null },
   });

@@ -13,6 +13,7 @@ export const SAVED_KINDS = {
   interrupted: 'After a crash',
   'taken-back': 'Changed while a step only read',
   strayed: 'Left away from the branch',
+  'left-aside': 'Left in a stash, or on another branch, in the sandbox',
   unscrubbed: 'Before hidden files were taken out of commits',
   released: 'When its worktree was removed',
 } as const;

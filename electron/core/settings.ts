@@ -51,4 +51,4 @@ export const runsWholeLoop = (task: Task, step: AgentStep, settings: Settings): 
   AGENT_KINDS[agentFor(task, step, settings).agent].runsWholeLoop === true;
 
 export const mayRunAnything = (task: Task, step: AgentStep, settings: Settings): boolean =>
-  settings.permissions === 'full' || AGENT_KINDS[agentFor(task, step, settings).agent].isUnconfined === true;
+  settings.permissions !== 'guarded' || AGENT_KINDS[agentFor(task, step, settings).agent].isUnconfined === true;

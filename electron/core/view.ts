@@ -4,6 +4,7 @@ import type { LimitView, StopView, TaskView } from '@shared/task-view';
 import { evidenceOf } from './evidence';
 import { isAgentJob } from './jobs';
 import { budgetLimit, iterationLimit, limitOf } from './limits';
+import { noticesOf } from './notices';
 import { nextUndo } from './rewind';
 import { agentFor, ownSettingsOf, settingsOf } from './settings';
 import { activityOf, columnOf, statusOf } from './status';
@@ -94,7 +95,7 @@ export function viewOf(task: Task, context: Context): TaskView {
     },
 
     workspace: task.workspace,
-    notices: task.notices,
+    notices: noticesOf(task, settingsOf(task, context)),
     evidence: evidenceOf(task),
     verification: verificationOf(task, context),
     pullRequest: task.delivery.pullRequest,

@@ -61,6 +61,7 @@ export class RunStore {
         sql<string>`day`.as('day'),
         sql<number>`total(tokens)`.as('tokens'),
         sql<number | null>`sum(cost)`.as('costUsd'),
+        sql<number>`count(json_extract(data, '$.isEstimate'))`.as('estimated'),
         sql<number>`count(*) - count(cost)`.as('unreported'),
       ])
       .where('day', 'is not', null)

@@ -9,6 +9,8 @@ import { TaskStore } from '../db/task-store';
 import { LocalRunner } from '../runners/local';
 import { TreeRegistry } from '../runners/registry';
 import { installShims } from '../runs/shims';
+import { Findings } from '../sandbox/findings';
+import { SandboxRunner } from '../sandbox/runner';
 import { Accounts } from '../state/accounts';
 import { DailySpend } from '../state/daily-spend';
 import { Projects } from '../state/projects';
@@ -20,6 +22,7 @@ import { Home } from '../support/home';
 import { newId } from '../support/ids';
 import { Queues } from '../support/queues';
 import { Watchers } from '../watchers/watchers';
+import { choosePlace } from '../workspace/places';
 import { closeShell } from '../workspace/shell';
 import { recover } from './recovery';
 import { Supervisor } from './supervisor';
@@ -56,9 +59,11 @@ export async function startEngine(home: Home, log: AppLog): Promise<Engine> {
     emit({ type: 'card', card });
   });
   const registry = new TreeRegistry(home.at('processes', newId()), log);
-  const runner = new LocalRunner(registry);
+  const findings = new Findings();
   const services: Services = {
-    ...{ home, log, projects, tasks, runs, accounts, dailySpend, runner, emit },
+    ...{ home, log, projects, tasks, runs, accounts, dailySpend, emit },
+    localRunner: new LocalRunner(registry),
+    sandboxFor: (context) => new SandboxRunner(context, findings),
     terminals: new Map(),
     turns: new Queues(),
   };
@@ -69,6 +74,7 @@ export async function startEngine(home: Home, log: AppLog): Promise<Engine> {
   });
 
   installShims(home);
+  await choosePlace(home).catch(log.catching('Worktrees stay in the data folder'));
   await dailySpend.load();
   await recover(services, supervisor, watchers);
   supervisor.start();

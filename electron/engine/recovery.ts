@@ -5,17 +5,20 @@ import type { Run } from '@shared/model/run';
 import { appStep, isAgentStep, STEPS } from '@shared/steps';
 import { isActive } from '@shared/task-view';
 import { agentNamed } from '../agents/registry';
-import { Transcript } from '../agents/transcript';
+import { agentFor } from '../core/settings';
 import { undoHalfMove } from '../git/fast-forward';
 import { finishRemovals, uncancellable } from '../git/worktree';
+import { userEnvironment } from '../runners/environment';
 import { FileFollower } from '../runners/follow';
 import { reapFolder } from '../runners/registry';
+import { transcriptFor } from '../runs/agent';
 import { mendHooks } from '../runs/hooks';
 import { joinLogs, recordUsage } from '../runs/record';
 import { forEachNotable, refreshCards } from '../state/refresh';
 import { taskContext, type Services } from '../state/services';
 import { namesIn } from '../support/files';
 import { Watchers } from '../watchers/watchers';
+import { afterSandbox } from '../workspace/after-sandbox';
 import { saveWork } from '../workspace/checkpoint';
 import { mend } from '../workspace/take-up';
 import { noteTraces } from '../workspace/traces';
@@ -32,15 +35,17 @@ const CARD_VERSION_KEY = 'card-version';
 
 /** What an agent reported before the app died still counts against the caps. */
 async function bookFromLog(services: Services, run: Run): Promise<void> {
-  const agent = run.agent && agentNamed(run.agent);
-  if (!agent?.read || run.tokens > 0 || run.costUsd !== null) return;
-  const transcript = new Transcript(agent);
+  const { agent, step } = run;
+  if (!agent || !agentNamed(agent).read || !isAgentStep(step) || run.tokens > 0 || run.costUsd !== null) return;
+  const { task, settings } = taskContext(services, await services.tasks.get(run.taskId));
+  const transcript = transcriptFor(agent, agentFor(task, step, settings).model, settings);
   const log = await FileFollower.open(
     services.home.runFile(run, 'log'),
     (line) => transcript.read(line),
     () => undefined,
   );
   await log.finish();
+  await transcript.recount(await userEnvironment());
   await recordUsage(services, run, transcript.usage);
 }
 
@@ -50,6 +55,7 @@ async function saveRun(services: Services, run: Run): Promise<string | null> {
   await joinLogs(services.home, run);
   const context = taskContext(services, await services.tasks.get(run.taskId));
   const worktree = (run.itemId !== null && existingWorktree(context, run.itemId)) || existingWorktree(context);
+  if (worktree) await afterSandbox(context, worktree);
   if (!worktree || !run.startCommit || !isAgentStep(run.step) || STEPS[run.step].access === 'read') return null;
   const request = { runId: run.id, startCommit: run.startCommit, planPath: context.task.plan.working?.path };
   return (await saveWork(context, uncancellable(worktree, SAVE_PATIENCE_MS), { ...request, message: null })).snapshot;
@@ -73,9 +79,10 @@ async function interrupt(services: Services, watchers: Watchers, id: string): Pr
     const worktree = existingWorktree(context, isolated ? itemId : null);
     if (!worktree) continue;
     const patient = uncancellable(worktree, SAVE_PATIENCE_MS);
-    await noteTraces(context, patient);
     // If this fails, it is tried again before the worktree is next used.
-    await mend(context, patient).catch(services.log.catching(`The worktree of task ${id} could not be mended`));
+    const unmended = services.log.catching(`The worktree of task ${id} could not be mended`);
+    await afterSandbox(context, patient).then(() => noteTraces(context, patient), unmended);
+    await mend(context, patient).catch(unmended);
   }
   await mendHooks(context);
   await services.tasks.dispatch(id, { type: 'interrupted' });
@@ -97,7 +104,8 @@ export async function recover(services: Services, supervisor: Supervisor, watche
   const survivors = await Promise.all(owners.map((owner) => reapFolder(home.at('processes', owner), REAP_PATIENCE_MS)));
   for (const tree of survivors.flat()) supervisor.waitFor(tree);
 
-  await finishRemovals(home.worktrees).catch(services.log.catching('A removed worktree could not be deleted'));
+  for (const folder of home.worktreeFolders)
+    await finishRemovals(folder).catch(services.log.catching('A removed worktree could not be deleted'));
   for (const { path } of projects.all.filter((project) => existsSync(project.path)))
     await undoHalfMove(path).catch(services.log.catching('A checkout could not be put back'));
   await ensureCardsCurrent(services);

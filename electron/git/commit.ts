@@ -4,11 +4,12 @@ import type { CommitError } from '@shared/model/run';
 import { someOf } from '@shared/text';
 import { inConventionalStyle } from '../formats/commit-message';
 import { readIfPresent } from '../support/files';
+import { runConfinedGit } from './confined';
 import { isMerging, unresolvedIn, type Unresolved } from './conflicts';
 import { optionsFor } from './hidden';
 import { identityFor } from './identity';
 import { commitAndTree } from './refs';
-import { git, GitTimeout, literal, outputOf, runGit, succeeds, type GitResult } from './run';
+import { git, GitTimeout, literal, outputOf, runGit, type GitOptions, type GitResult } from './run';
 import { listFiles, stageAll } from './staging';
 import type { Worktree } from './worktree';
 
@@ -30,17 +31,30 @@ export function conflictError({ marked, unchosen }: Unresolved): CommitError | n
   return parts.length > 0 ? { kind: 'conflict', message: parts.join('\n'), files: [...marked, ...unchosen] } : null;
 }
 
-async function suitsHook({ path, gitDir, supervision }: Worktree, message: string): Promise<boolean> {
-  const file = join(gitDir, 'ralphboard.message');
+/** Hooks may run the worktree's code, so where there is a sandbox they run in it. */
+const runWithHooks = (worktree: Worktree, args: string[], options: GitOptions): Promise<GitResult> =>
+  worktree.supervision.runner.isSandbox
+    ? runConfinedGit(worktree, args, options)
+    : runGit(worktree.path, args, { ...options, supervision: worktree.supervision, expect: 'any' });
+
+async function suitsHook(worktree: Worktree, message: string): Promise<boolean> {
+  const file = join(worktree.gitDir, 'ralphboard.message');
   await writeFile(file, `${message}\n`);
-  return succeeds(path, ['hook', 'run', '--ignore-missing', 'commit-msg', '--', file], { supervision });
+  return (await runWithHooks(worktree, ['hook', 'run', '--ignore-missing', 'commit-msg', '--', file], {})).code === 0;
+}
+
+/** A sandbox has no keys, so a commit that was made in one is signed outside. */
+async function signed({ path, supervision }: Worktree, made: GitResult, options: GitOptions): Promise<GitResult> {
+  if (made.code !== 0 || !supervision.runner.isSandbox) return made;
+  if ((await git(path, ['config', '--type=bool', 'commit.gpgSign'], { expect: [1] })) !== 'true') return made;
+  return runGit(path, ['commit', '--quiet', '--amend', '--no-edit', '--only'], { ...options, expect: 'any' });
 }
 
 /** Commits what is staged, with the user's hooks. A message that their rule turns down is tried in the usual style. */
 export async function commitStaged(worktree: Worktree, message: string, type: 'feat' | 'chore'): Promise<GitResult> {
-  const options = { ...optionsFor(worktree), env: await identityFor(worktree.repo), expect: 'any' } as const;
-  const commit = (input: string): Promise<GitResult> =>
-    runGit(worktree.path, ['commit', '--quiet', '--file=-'], { ...options, input });
+  const options = { ...optionsFor(worktree), env: await identityFor(worktree.repo) };
+  const commit = async (input: string): Promise<GitResult> =>
+    signed(worktree, await runWithHooks(worktree, ['commit', '--quiet', '--file=-'], { ...options, input }), options);
   const result = await commit(message);
   if (result.code !== REFUSED_BY_HOOK || (await suitsHook(worktree, message))) return result;
   const restyled = inConventionalStyle(message, type);

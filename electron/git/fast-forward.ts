@@ -7,7 +7,7 @@ import { readRecord, writeRecord } from '../support/files';
 import { changedPaths } from './diff';
 import { filesIn } from './loose-files';
 import { branchRef, commitAndTree, isAncestor, resolveRef } from './refs';
-import { fieldsOf, git, outputOf, runGit } from './run';
+import { fieldsOf, git, outputOf, runGit, type GitOptions } from './run';
 import { withEmptyIndex } from './scratch-index';
 import { checkoutOf, sharedGitDirOf } from './worktree';
 
@@ -58,11 +58,11 @@ export async function undoHalfMove(repo: string): Promise<void> {
   await rm(file);
 }
 
-async function moveCheckout(repo: string, checkout: string, to: string): Promise<string> {
+async function moveCheckout(repo: string, checkout: string, to: string, options: GitOptions): Promise<string> {
   await writeRecord(await moveFile(repo), { checkout, from: (await commitAndTree(checkout)).commit, to });
   const args = ['merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', to];
   // If the app has died, printing its progress would kill git.
-  const result = await runGit(checkout, args, { expect: 'any', env: { GIT_PROGRESS_DELAY: '86400' } });
+  const result = await runGit(checkout, args, { ...options, env: { GIT_PROGRESS_DELAY: '86400' } });
   const [undone] = await Promise.allSettled([undoHalfMove(repo)]);
   const remark = undone.status === 'rejected' ? `\nLook at \`git status\` there: ${messageOf(undone.reason)}` : '';
   return outputOf(result) + remark;
@@ -71,12 +71,14 @@ async function moveCheckout(repo: string, checkout: string, to: string): Promise
 /**
  * Moves the base forward to `ref`, and with it the checkout that has it, if any. Git refuses anything else.
  * It cannot be cancelled, since that could leave the user's checkout half updated.
+ * `source` is the worktree that the work comes from: if a sandbox worked there, none of its code is run now.
  */
-export async function fastForward(repo: string, base: string, ref: string): Promise<void> {
+export async function fastForward(repo: string, base: string, ref: string, source?: string): Promise<void> {
+  const options: GitOptions = { expect: 'any', withHooks: true, about: source };
   const checkout = await checkoutOf(repo, base);
   const fetch = ['fetch', '--no-tags', '--no-write-fetch-head', '.', `${ref}:${branchRef(base)}`];
   const output = checkout
-    ? await moveCheckout(repo, checkout, (await commitAndTree(repo, ref)).commit)
-    : outputOf(await runGit(repo, fetch, { expect: 'any' }));
+    ? await moveCheckout(repo, checkout, (await commitAndTree(repo, ref)).commit, options)
+    : outputOf(await runGit(repo, fetch, options));
   if (!(await isAncestor(repo, ref, branchRef(base)))) throw new Refusal(`${base} could not be updated. ${output}`);
 }

@@ -29,7 +29,8 @@ export async function saveInner(inner: Inner, { withFiles }: { withFiles: boolea
 
   const isShallow = (): boolean => existsSync(join(gitDir, 'shallow'));
   // The branch may name a submodule's commit, so that is worth fetching its history for.
-  if (withFiles && hasOwnCommits && isShallow())
+  // A clone that was made in a sandbox has an address that nobody has agreed to.
+  if (withFiles && hasOwnCommits && isShallow() && !supervision.runner.isSandbox)
     await runGit(path, ['fetch', '--quiet', '--unshallow'], { expect: 'any', supervision });
   const tree = isEdited ? await workingTree(inner) : `${head}^{tree}`;
   // A history that is cut off cannot be copied into a whole one, so a shallow clone gives only its files.

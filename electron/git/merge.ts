@@ -6,6 +6,7 @@ import type { MergeStrategy } from '@shared/words';
 import { commitStaged } from './commit';
 import { isMerging, previewMerge, unmergedFiles } from './conflicts';
 import { changedFiles } from './diff';
+import { NO_HOOKS } from './shield';
 import { withHiddenLifted } from './hidden';
 import { identityFor } from './identity';
 import { branchRef, commitAndTree, isAncestor } from './refs';
@@ -38,8 +39,7 @@ export function mergeInto(worktree: Worktree, ref: string, message: string): Pro
 export function stageMerge({ path, supervision }: Worktree, work: string, strategy: MergeStrategy): Promise<string> {
   const how = strategy === 'squash' ? ['--ff', '--squash'] : ['--no-ff'];
   // A squash would run the post-merge hook, which belongs to the moment when the base really moves.
-  const config = ['core.hooksPath=/dev/null'];
-  return git(path, ['merge', '--quiet', '--no-commit', ...how, work], { config, supervision });
+  return git(path, ['merge', '--quiet', '--no-commit', ...how, work], { config: NO_HOOKS, supervision });
 }
 
 /** Makes that commit as the user: with their identity, hooks and signing. */

@@ -39,7 +39,7 @@ export async function detectBase(repo: string, branches: string[]): Promise<stri
 const configValue = (cwd: string, key: string): Promise<string> => git(cwd, ['config', '--get', key], { expect: [1] });
 
 export async function hasCommitHooks(repo: string): Promise<boolean> {
-  const hooks = resolve(repo, await git(repo, ['rev-parse', '--git-path', 'hooks']));
+  const hooks = resolve(repo, await git(repo, ['rev-parse', '--git-path', 'hooks'], { withHooks: true }));
   return ['pre-commit', 'commit-msg'].some((name) => existsSync(resolve(hooks, name)));
 }
 

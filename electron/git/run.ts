@@ -6,9 +6,10 @@ import { MINUTE } from '@shared/settings';
 import { clipStart } from '@shared/text';
 import { userEnvironment, type Env } from '../runners/environment';
 import type { Runner } from '../runners/types';
+import { shieldAround, NO_HOOKS } from './shield';
 
 const LOCK_RETRIES = 20;
-const SILENCE_LIMIT_MS = 15 * MINUTE;
+export const SILENCE_LIMIT_MS = 15 * MINUTE;
 
 /** For a command that may run the repository's hooks or filters, which have to end when it is ended. */
 export interface Supervision {
@@ -28,6 +29,10 @@ export interface GitOptions {
   env?: Env;
   input?: string;
   supervision?: Supervision | undefined;
+  /** A command that is not supervised runs no hook, unless it has this. */
+  withHooks?: boolean;
+  /** The worktree whose files it deals with, if it runs elsewhere. */
+  about?: string | undefined;
 }
 
 export interface GitResult {
@@ -58,13 +63,12 @@ async function spawnGit(cwd: string, args: string[], options: GitOptions, signal
   const fixed = { GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LANGUAGE: 'en' };
   const env = { ...(await userEnvironment()), ...fixed, ...options.env };
   let result: GitResult = { code: 0, stdout: '', stderr: '' };
+  const shield = shieldAround(options.about ?? cwd) ?? (options.supervision || options.withHooks ? [] : NO_HOOKS);
+  const config = [...(options.config ?? []), ...shield];
   const client = simpleGit({
     baseDir: cwd,
-    config: options.config ?? [],
-    allowConfig: [
-      ...(options.config ?? []).map((entry) => entry.slice(0, entry.indexOf('='))),
-      ...(options.sets ?? []),
-    ],
+    config,
+    allowConfig: [...config.map((entry) => entry.slice(0, entry.indexOf('='))), ...(options.sets ?? [])],
     // The environment is the user's own: their identity, signing and SSH settings are meant to apply.
     allowEnvironment: Object.keys(env),
     // Refusing abbreviated options is done through a variable that the user's hooks would inherit.
@@ -73,7 +77,8 @@ async function spawnGit(cwd: string, args: string[], options: GitOptions, signal
     timeout: { block: SILENCE_LIMIT_MS },
     // A hook's background child may hold the pipes open, but a busy machine must not cut output short.
     completion: { onClose: true, onExit: 5000 },
-    input: () => options.input,
+    // Given an empty string, simple-git would leave stdin open.
+    input: () => (options.input === undefined ? undefined : Buffer.from(options.input)),
     errors(error, { exitCode, stdOut, stdErr }) {
       result = {
         code: exitCode ?? -1,

@@ -39,10 +39,10 @@ export type Parts = z.infer<typeof partsSchema>;
 
 const SUBJECT = 'Checkpoint\n\n';
 
-export function commitState(cwd: string, tree: string, parts: Parts): Promise<string> {
+export function commitState(cwd: string, tree: string, parts: Parts, standsOn = 'HEAD'): Promise<string> {
   const { staged, ignored, merge, submodules = [], histories = [] } = parts;
   const held = [staged, ignored, merge?.head, ...submodules.map(({ commit }) => commit), ...histories];
-  const parents = ['HEAD', ...held.filter((commit) => commit !== undefined)];
+  const parents = [standsOn, ...held.filter((commit) => commit !== undefined)];
   return commitTree(cwd, tree, parents, SUBJECT + JSON.stringify({ ...parts, savedAt: Date.now() }));
 }
 

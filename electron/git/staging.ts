@@ -2,6 +2,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { dependenciesAmong } from '../formats/generated';
 import { userEnvironment } from '../runners/environment';
+import { SandboxFolder } from '../runners/sandbox/folder';
 import { isAmong } from '../support/files';
 import { hiddenIn, hide } from './hidden';
 import { fieldsOf, git, runGit, type GitOptions, type GitResult } from './run';
@@ -132,7 +133,10 @@ export function workingTree(worktree: Worktree, treeOptions: TreeOptions = {}): 
     if (!staged) {
       const listing = await prepare(worktree, await listFiles(worktree, options), options);
       if (withOverlooked) await stopOverlooking(worktree, listing, options);
-      const input = ['.', ...noWorkIn(worktree, listing).map((folder) => `:(exclude,literal)${folder}`)].join('\0');
+      // A sandbox at work may be giving a submodule settings, which git would read and obey.
+      const links = new SandboxFolder(path).isInUse ? listing.tracked.filter(({ isLink }) => isLink) : [];
+      const skipped = [...noWorkIn(worktree, listing), ...links.map((link) => link.path)];
+      const input = ['.', ...skipped.map((folder) => `:(exclude,literal)${folder}`)].join('\0');
       const args = [...ADD_ALL, '--ignore-errors', '--pathspec-from-file=-', '--pathspec-file-nul'];
       await git(path, args, { ...options, input, expect: isLastChance ? [] : 'any' });
     }

@@ -1,3 +1,4 @@
+import { SandboxFolder } from '../runners/sandbox/folder';
 import { optionsFor } from './hidden';
 import { fieldsOf, git } from './run';
 import type { Worktree } from './worktree';
@@ -10,7 +11,8 @@ export async function differsFrom(worktree: Worktree, commit: string): Promise<b
     '--branch',
     '-z',
     '--untracked-files=normal',
-    '--ignore-submodules=untracked',
+    // A sandbox at work may be giving a submodule settings, which git would read and obey.
+    `--ignore-submodules=${new SandboxFolder(worktree.path).isInUse ? 'dirty' : 'untracked'}`,
   ];
   const entries = fieldsOf(await git(worktree.path, args, optionsFor(worktree)));
   return !entries.includes(`# branch.oid ${commit}`) || entries.some((entry) => !entry.startsWith('# '));

@@ -85,6 +85,15 @@ async function update(worktree: Worktree, place: string, commit: string, flags: 
   await git(path, initialise, { supervision });
 }
 
+/** Whether the user's checkout has a submodule there, from the same address. Git would fetch any with the user's keys. */
+async function isUsersOwn({ path, repo }: Worktree, place: string): Promise<boolean> {
+  const read = async (cwd: string): Promise<string[]> =>
+    fieldsOf(await git(cwd, ['config', '--file=.gitmodules', '--list', '-z'], { expect: 'any' }));
+  const [own, users] = await Promise.all([read(path), read(repo)]);
+  const names = own.filter((entry) => entry.endsWith(`.path\n${place}`)).map((entry) => entry.split('.path\n')[0]);
+  return own.every((entry) => users.includes(entry) || !names.some((name) => entry.startsWith(`${name}.url\n`)));
+}
+
 /** Brings submodules to the commits that the index names. One with work of its own is left, unless that is `saved`. */
 export async function updateSubmodules(worktree: Worktree, { saved = false } = {}): Promise<void> {
   const { paths, isReadable } = await readSubmodules(worktree.path);
@@ -93,7 +102,8 @@ export async function updateSubmodules(worktree: Worktree, { saved = false } = {
   for (const { place, commit } of await wantedCommits(worktree.path, paths)) {
     const inner = inners.find((each) => each.place === place && isCheckedOut(each));
     const isBusy = !saved && inner && ((await hasEdits(inner, 'no')) || (await isUnpushed(inner, 'HEAD')));
-    if (!isBusy) await update(worktree, place, commit, saved ? ['--force'] : []);
+    const isAgreed = !worktree.supervision.runner.isSandbox || (await isUsersOwn(worktree, place));
+    if (!isBusy && isAgreed) await update(worktree, place, commit, saved ? ['--force'] : []);
   }
 }
 

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { cp, mkdir, realpath, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { Refusal } from '@shared/refusal';
+import { SandboxFolder } from '../runners/sandbox/folder';
 import { isInside, namesIn, put, readIfPresent, removeTree } from '../support/files';
 import { branchRef } from './refs';
 import { git, GitError, runGit, type GitOptions, type GitResult, type Supervision } from './run';
@@ -45,7 +46,7 @@ export async function sharedGitDirOf(repo: string): Promise<string> {
   return found;
 }
 
-function linkedGitDir(path: string): string | null {
+export function linkedGitDir(path: string): string | null {
   const link = /^gitdir: (.+)$/m.exec(readIfPresent(join(path, '.git')) ?? '')?.[1];
   return link ? resolve(path, link) : null;
 }
@@ -77,11 +78,12 @@ async function checkOutWithKeys({ path, supervision }: WorktreePlace, keys: stri
 export async function addWorktree(place: WorktreePlace, from: string | null): Promise<Worktree> {
   const { repo, path, supervision } = place;
   await mkdir(dirname(path), { recursive: true });
+  await supervision.runner.adopt(path);
   const keys = join(await sharedGitDirOf(repo), 'git-crypt');
   const isEncrypted = existsSync(keys);
   // Forced twice, it takes over the registration of a folder that was deleted, even in the middle of being made.
   const args = ['worktree', 'add', '--quiet', '--force', '--force', ...(isEncrypted ? ['--no-checkout'] : [])];
-  const options: GitOptions = { expect: 'any', config: ['checkout.workers=0'], supervision };
+  const options: GitOptions = { expect: 'any', config: ['checkout.workers=0'], supervision, about: path };
   const added = await runGit(repo, [...args, ...targetArgs(place, from)], options);
   const result = isEncrypted && added.code === 0 ? await checkOutWithKeys(place, keys) : added;
   // A post-checkout hook that fails, such as that of a missing git-lfs, leaves a worktree that is fine.
@@ -144,6 +146,7 @@ export async function removeWorktree({ repo, path }: Worktree, ownFolder: string
   const leaving = `${real}.removing-${Date.now()}`;
   await rename(real, leaving);
   await deleteWorktreeFolder(leaving);
+  await removeTree(new SandboxFolder(path).path);
 }
 
 export const deleteBranch = (repo: string, branch: string): Promise<unknown> =>

@@ -5,7 +5,10 @@ import type { AppEvent } from '@shared/views';
 
 /** The socket carries one JSON message a line. */
 export type ClientMessage =
-  { subscribe: true } | { id: number; method: string; params?: unknown; token?: string | undefined };
+  | { subscribe: true }
+  /** Said first for a client in a sandbox, by the app itself. It has the token of the run that the sandbox holds. */
+  | { sandbox: string }
+  | { id: number; method: string; params?: unknown; token?: string | undefined };
 export type OwnerMessage = { event: AppEvent } | { id: number; reply: Reply<unknown> };
 
 /** Whether the socket's folder exists. It must belong to this user alone, since it may lie in a shared folder. */

@@ -4,6 +4,7 @@ import { createServer, type Socket } from 'node:net';
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import { LIMITS } from '@shared/limits';
+import { FROM_SANDBOX } from '../api/agent-calls';
 import type { LocalConnection } from '../api/connection';
 import { parseJsonAs } from '../formats/json-text';
 import { LineSplitter } from '../support/line-splitter';
@@ -13,7 +14,11 @@ import { hasPrivateFolder, type ClientMessage, type OwnerMessage } from './proto
 const clientMessage: z.ZodType<ClientMessage> = z.union([
   z.object({ id: z.number(), method: z.string(), params: z.unknown().optional(), token: z.string().optional() }),
   z.object({ subscribe: z.literal(true) }),
+  z.object({ sandbox: z.string() }),
 ]);
+
+const NOT_FROM_SANDBOX =
+  'From a sandbox, only its own run can use the board: to read it, report progress, ask, propose a task and move its card.';
 
 /** A client that stops reading is dropped rather than buffered for without end. */
 const MAX_BACKLOG_BYTES = 256_000_000;
@@ -23,11 +28,16 @@ function serveClient(socket: Socket, connection: LocalConnection): void {
     if (socket.writableLength > MAX_BACKLOG_BYTES) socket.destroy();
     else if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);
   };
+  let sandbox: string | undefined;
   const lines = new LineSplitter((line) => {
     const message = parseJsonAs(clientMessage, line);
     if (!message) return void socket.destroy();
-    if ('subscribe' in message) return connection.onEvent((event) => send({ event }));
+    if ('sandbox' in message) return void (sandbox ??= message.sandbox);
+    if ('subscribe' in message)
+      return sandbox === undefined ? connection.onEvent((event) => send({ event })) : undefined;
     const { id, method, params, token } = message;
+    if (sandbox !== undefined && (token !== sandbox || !FROM_SANDBOX.includes(method)))
+      return send({ id, reply: { ok: false, error: { message: NOT_FROM_SANDBOX } } });
     void connection.request(method, params, token).then((reply) => send({ id, reply }));
   }, LIMITS.requestBytes);
 

@@ -78,9 +78,11 @@ async function findEnvFiles(repo: string): Promise<string[]> {
 }
 
 /** Looks at a folder that is to become a project. It only reads. */
-export async function detectProject(
-  folder: string,
-): Promise<Omit<Detection, 'agents' | 'proposed'> & { proposed: Omit<Detection['proposed'], 'agent'> }> {
+export async function detectProject(folder: string): Promise<
+  Omit<Detection, 'agents' | 'proposed' | 'sandboxProblem'> & {
+    proposed: Omit<Detection['proposed'], 'agent' | 'permissions'>;
+  }
+> {
   const path = await findRepository(folder);
   const [branches, files] = await Promise.all([localBranches(path), namesIn(path)]);
   const base = await detectBase(path, branches);

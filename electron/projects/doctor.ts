@@ -9,6 +9,7 @@ import { hasIdentity } from '../git/identity';
 import { branchRef, resolveRef } from '../git/refs';
 import { userEnvironment } from '../runners/environment';
 import { capture, findExecutable } from '../runners/executable';
+import { sandboxStatus } from '../runners/sandbox/probe';
 import type { Services } from '../state/services';
 
 const LOW_DISK_BYTES = 1e9;
@@ -26,6 +27,13 @@ async function checkGit(): Promise<Diagnosis> {
   return major > 2 || (major === 2 && minor >= 38)
     ? { name: 'git', level: 'ok', detail: stdout.trim() }
     : { name: 'git', level: 'problem', detail: `git 2.38 or later is needed; found ${stdout.trim() || 'none'}.` };
+}
+
+async function checkSandbox(projects: Project[]): Promise<Diagnosis> {
+  const status = await sandboxStatus();
+  if ('program' in status) return { name: 'Sandbox', level: 'ok', detail: `${status.program} works` };
+  const isAskedFor = projects.some(({ settings }) => settings.permissions === 'sandbox');
+  return { name: 'Sandbox', level: isAskedFor ? 'problem' : 'warning', detail: status.problem };
 }
 
 function describeAgent({ label, path, login, installHint, loginHint }: AgentStatus): Diagnosis {
@@ -70,6 +78,7 @@ export async function diagnose({ home, projects }: Services): Promise<Diagnosis[
       level: bavail * bsize < LOW_DISK_BYTES ? 'warning' : 'ok',
       detail: `${home.root}, ${bytes(bavail * bsize)} free`,
     },
+    await checkSandbox(projects.all),
     ...(await agentStatuses()).map(describeAgent),
     ...(git.level === 'ok' ? await Promise.all(projects.all.map(checkProject)) : []),
   ];

@@ -1,3 +1,4 @@
+import { AGENT_KINDS } from '@shared/agents';
 import { pipelineFlags, type Project, type Settings } from '@shared/model/settings';
 import { Refusal } from '@shared/refusal';
 import { keysOf } from '@shared/settings';
@@ -6,8 +7,8 @@ import { isMerged } from '../core/task';
 import { findRepository, localBranches } from '../git/repository';
 import { repairWorktrees } from '../git/worktree';
 import { taskContext, type Services } from '../state/services';
-import { namesIn } from '../support/files';
 import { objectionToBase } from '../workspace/base';
+import { worktreeEntries } from '../workspace/places';
 import { changingRepository } from '../workspace/worktrees';
 import { currentFingerprints, trust } from './trust';
 
@@ -22,6 +23,11 @@ export async function checkedSettings(
   const usesCustom = [settings, ...Object.values(settings.stepAgents)].some(({ agent }) => agent === 'custom');
   if (usesCustom && settings.agentCommand.trim() === '')
     throw new Refusal('The custom agent needs a command.', { invalid: true });
+  const { label, efforts } = AGENT_KINDS[settings.agent];
+  if (patch.effort && patch.effort !== 'default' && !efforts?.includes(patch.effort)) {
+    const takes = efforts ? `takes an effort of ${efforts.join(', ')}` : 'cannot be given an effort';
+    throw new Refusal(`${label} ${takes}.`, { invalid: true });
+  }
   if (patch.base !== undefined && !(await localBranches(repo)).includes(patch.base))
     throw new Refusal(`The repository has no local branch "${patch.base}".`);
   return changes;
@@ -88,8 +94,9 @@ export async function relocated(services: Services, project: Project, folder: st
     throw new Refusal(`${path} is another project.`);
   const withWorktree = await tasks.store.all({ projectId: project.id }, ({ workspace }) => workspace?.worktree);
   const ids = new Set(withWorktree.map(({ id }) => id));
-  const names = (await namesIn(home.worktrees)).filter((name) => ids.has(name.split('--')[0] ?? ''));
-  const folders = names.map((name) => home.at('worktrees', name));
+  const folders = (await worktreeEntries(home)).flatMap(({ name, path }) =>
+    ids.has(name.replace(/--\w+$/, '')) ? path : [],
+  );
   await changingRepository({ turns, project }, () => repairWorktrees(path, folders));
   return { ...project, path };
 }

@@ -9,7 +9,9 @@ import { updateSubmodules } from '../git/submodules';
 import { addWorktree, openWorktree, unlisted, type Worktree, type WorktreePlace } from '../git/worktree';
 import { supervisionOf, type JobContext } from '../state/services';
 import { namesIn, readRecord, removeTree, writeRecord } from '../support/files';
+import { afterSandbox } from '../workspace/after-sandbox';
 import { discardCleanCheckout } from '../workspace/clean-place';
+import { cutLinksOut } from '../workspace/links';
 import { furnish, runSetupCommand } from '../workspace/setup';
 import { forgetSetup, setupRecord } from '../workspace/setup-record';
 import { changingRepository, existingWorktree } from '../workspace/worktrees';
@@ -127,9 +129,12 @@ export async function cleanCheckout(context: JobContext, { commit, given, loan }
   const found = openWorktree(placeOf(context));
   const ready = readyIn(found);
   const isCurrent = ready?.key === key && [null, inputs.wideKey].includes(ready.wideKey);
+  if (found) await afterSandbox(context, found);
+  if (isCurrent) await found?.supervision.runner.adopt(found.path);
   const isWarm = found && isCurrent && (await reuse(context, found, ready, commit));
   const checkout = isWarm ? found : await makeAfresh(context, commit);
   if (!isWarm) await noteReady(context, checkout, key, inputs);
+  if (checkout.supervision.runner.isSandbox) await cutLinksOut(checkout, loan.paths);
   await borrow(loan, checkout.path);
   return checkout;
 }

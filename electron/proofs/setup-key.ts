@@ -39,10 +39,12 @@ async function filesAt(root: string, paths: string[]): Promise<FoundFile[]> {
 export const stampOf = async (root: string, paths: string[]): Promise<string> =>
   fingerprint(JSON.stringify(await filesAt(root, paths)));
 
-/** Changes with what a checkout is given from outside git: the set-up command and the user's copied files. */
+/** Changes with what a checkout is given from outside git: the set-up command, the user's copied files, a sandbox. */
 export async function givenKey({ project, settings }: TaskContext): Promise<string> {
   const { paths } = await findFilesToCopy(project.path, settings.copyFiles);
-  return fingerprint(JSON.stringify([settings.setup, await stampOf(project.path, paths)]));
+  const { permissions, allowedHosts, allowedWrites, allowedReads, allowedVariables } = settings;
+  const sandbox = permissions === 'sandbox' ? [allowedHosts, allowedWrites, allowedReads, allowedVariables] : [];
+  return fingerprint(JSON.stringify([settings.setup, await stampOf(project.path, paths), ...sandbox]));
 }
 
 export interface SetupInputs {

@@ -1,8 +1,11 @@
 import { execFile } from 'node:child_process';
+import { homedir } from 'node:os';
 import { delimiter } from 'node:path';
 import { newSecret } from '../support/ids';
 
 export type Env = Record<string, string>;
+
+export const homeOf = (env: Env): string => env.HOME || homedir();
 
 const PROBE_TIMEOUT_MS = 10_000;
 

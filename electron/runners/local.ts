@@ -1,13 +1,21 @@
+import { rm } from 'node:fs/promises';
 import { newSecret } from '../support/ids';
 import type { Env } from './environment';
 import { TreeRegistry } from './registry';
+import { SandboxFolder } from './sandbox/folder';
 import { Terminal } from './terminal';
 import { endTree, TREE_VARIABLE, type Tree } from './tree';
 import type { ProcessRequest, Runner, RunningProcess } from './types';
 
 /** Runs processes on this machine, as the user, unconfined. */
 export class LocalRunner implements Runner {
+  readonly isSandbox = false;
+
   constructor(private readonly registry: TreeRegistry) {}
+
+  adopt(worktree: string): Promise<void> {
+    return rm(new SandboxFolder(worktree).shield, { force: true });
+  }
 
   async start(request: ProcessRequest): Promise<RunningProcess> {
     // Loaded only here, since most launches of the app start nothing for a while.

@@ -74,7 +74,7 @@ export class Terminal implements RunningProcess {
     this.pty.resume();
     if (interruptFirst && !this.hasExited) {
       await this.identified;
-      await signalProgram(this.tree, 'SIGINT');
+      await signalProgram(this.tree, 'SIGINT', this.options.launchers);
       await Promise.race([this.exited.promise, delay(INTERRUPT_GRACE_MS, undefined, { ref: false })]);
     }
     await this.endAll().catch(this.exited.reject);

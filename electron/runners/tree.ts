@@ -36,11 +36,15 @@ export function membersOf(table: ProcessInfo[], known: Set<string>): ProcessInfo
   return [...members];
 }
 
-/** Signals the root's own children: the program that the wrapper started. */
-export async function signalProgram(tree: Tree, signal: NodeJS.Signals): Promise<void> {
+/** Signals the program that the wrapper has started, itself or through so many launchers. */
+export async function signalProgram(tree: Tree, signal: NodeJS.Signals, launchers = 0): Promise<void> {
   const table = await platform.processes(`${TREE_VARIABLE}=${tree.id}`);
-  const root = table.find((info) => tree.root && identity(info) === identity(tree.root));
-  for (const info of table) if (info.parent === root?.pid) platform.signal(info.pid, signal);
+  let generation = table.filter((info) => tree.root && identity(info) === identity(tree.root));
+  for (let depth = 0; depth <= launchers; depth++) {
+    const parents = generation.map(({ pid }) => pid);
+    generation = table.filter(({ parent }) => parents.includes(parent));
+  }
+  for (const { pid } of generation) platform.signal(pid, signal);
 }
 
 /**

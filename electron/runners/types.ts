@@ -1,3 +1,4 @@
+import type { AgentName } from '@shared/agents';
 import type { Env } from './environment';
 import type { Program, Redirects } from './platforms/types';
 
@@ -10,6 +11,10 @@ export interface ProcessRequest extends Redirects {
   /** The file that gets everything printed to the terminal. */
   log: string;
   onOutput(): void;
+  /** Set for an agent, which needs its login, its state and its provider. */
+  agent?: { name: AgentName; model: string } | undefined;
+  /** How many generations of processes only launch the real program. */
+  launchers?: number;
 }
 
 export interface ProcessEnd {
@@ -29,6 +34,9 @@ export interface RunningProcess {
 
 /** How every process that works on a task is started and ended, and where it runs. */
 export interface Runner {
+  readonly isSandbox: boolean;
+  /** Comes before any work at a worktree's place. From then on, the app's git treats it as this runner needs. */
+  adopt(worktree: string): Promise<void>;
   /** For agents, set-up, checks and shells. */
   start(request: ProcessRequest): Promise<RunningProcess>;
   /**

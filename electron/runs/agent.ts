@@ -1,13 +1,15 @@
-import { writeFile } from 'node:fs/promises';
-import type { AgentName } from '@shared/agents';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { AGENT_KINDS, type AgentName } from '@shared/agents';
 import { plainText } from '@shared/escapes';
 import type { Denial } from '@shared/model/phase';
 import type { Run, RunFailure } from '@shared/model/run';
+import type { Settings } from '@shared/model/settings';
 import type { Usage } from '@shared/model/spending';
+import { estimate } from '@shared/prices';
 import type { AgentStep } from '@shared/steps';
 import { STOPS } from '@shared/stops';
 import { clipStart, oneLine } from '@shared/text';
-import { guardedCommands } from '../agents/permissions';
+import { commandDenial, denialWith, type Guard } from '../agents/judge';
 import { composePrompt } from '../agents/prompt';
 import { agentNamed, executableOf } from '../agents/registry';
 import { Transcript } from '../agents/transcript';
@@ -19,13 +21,15 @@ import { readMarkers, type Markers } from '../formats/markers';
 import type { Worktree } from '../git/worktree';
 import { userEnvironment, type Env } from '../runners/environment';
 import type { JobContext } from '../state/services';
-import { Halt } from '../support/errors';
-import { namesIn, put } from '../support/files';
+import { expecting, Halt } from '../support/errors';
+import { put } from '../support/files';
+import { withGuard } from './guard';
 import { runProcess, type ProcessSpec, type RunEnd } from './process';
-import { mcpServer } from './shims';
+import { mcpServer, ownNode } from './shims';
 
 /** How long an agent may linger after it has printed its result. */
 const EXIT_GRACE_MS = 5000;
+const RECOUNT_MS = 1000;
 
 /** The agent for a job, found and known to have money to spend. */
 export interface ChosenAgent {
@@ -76,8 +80,9 @@ interface AgentRequest {
 /** Writes what the agent reads, and says how to start it. */
 async function launchOf(
   context: JobContext<AgentStep>,
-  { agent, model, executable, money }: ChosenAgent,
+  { name, agent, model, executable, money }: ChosenAgent,
   { run, worktree, env, notes }: AgentRequest,
+  guard: Guard | null,
 ): Promise<Pick<ProcessSpec, 'program' | 'env' | 'input'>> {
   const { task, job, project, settings, home } = context;
   const launch = agent.launch({
@@ -88,13 +93,17 @@ async function launchOf(
     step: job.step,
     notes,
     folder: worktree.path,
-    commands: agent.read ? guardedCommands(await namesIn(worktree.path), settings) : [],
+    guard,
+    effort: AGENT_KINDS[name].efforts?.includes(settings.effort) ? settings.effort : '',
     budgetUsd: money?.dollars ?? null,
     gitDir: worktree.gitDir,
     mcp: mcpServer(home),
+    node: ownNode(home),
     env: { ...(await userEnvironment()), ...env },
   });
   for (const [path, text] of Object.entries(launch.files ?? {})) await put(path, text);
+  for (const folder of launch.folders ?? [])
+    await mkdir(folder, { recursive: true }).catch(expecting(['EACCES', 'EROFS'], undefined));
   const spec = { program: { file: launch.file, args: launch.args }, env: { ...env, ...launch.env } };
   if (agent.runsWholeLoop) return spec;
 
@@ -121,8 +130,13 @@ function failureOf({ agent, money }: ChosenAgent, transcript: Transcript, end: R
   }
   // A CLI that reported a result, or a cause of its own, before it was ended is believed.
   if (end.overrun && (!agent.read || reported?.kind === 'crash')) return { kind: 'timeout', message: end.overrun };
-  if (reported?.kind !== 'auth') return reported;
+  if (reported?.kind !== 'auth' && reported?.kind !== 'billing') return reported;
   const said = clipStart(reported.message, 300);
+  if (reported.kind === 'billing')
+    return {
+      ...reported,
+      message: `${agent.label}'s provider wants payment, which no wait will mend. Top up the account or change its plan, then retry. It said: ${said}`,
+    };
   return { ...reported, message: `${agent.label} cannot log in. ${agent.loginHint} It said: ${said}` };
 }
 
@@ -133,36 +147,71 @@ function markersOf(agent: Agent, transcript: Transcript, tail: string): Markers 
   return { promise: null, verdict: null, question: null, body: clipStart(plainText(tail).trim(), 600) };
 }
 
-/** Runs an agent's process within its limits, and reads what it has said. */
-export async function runAgent(
+/** A transcript that prices the tokens of a CLI which reports no cost: by their model, or else by the agent's name. */
+export const transcriptFor = (name: AgentName, model: string, { prices }: Settings): Transcript =>
+  new Transcript(agentNamed(name), (parts) => estimate(parts, prices, [model, name]));
+
+/** Outside guarded mode it is the user's own settings of the CLI that deny, and no rule of the app's would help. */
+const denialsIn = ({ denials }: Transcript, guard: Guard | null): Denial[] =>
+  denials.map(({ action, rule }) => {
+    if (!guard) return { action, rule: '', remark: "The agent's own settings deny it." };
+    return rule ? denialWith(action, [rule]) : commandDenial(action, guard);
+  });
+
+async function runUnder(
   context: JobContext<AgentStep>,
   chosen: ChosenAgent,
   request: AgentRequest,
+  guard: Guard | null,
 ): Promise<AgentOutcome> {
   const { task, job, settings } = context;
   const { agent } = chosen;
-  const transcript = new Transcript(agent);
+  const transcript = transcriptFor(chosen.name, chosen.model, settings);
   const early = new AbortController();
   let grace: NodeJS.Timeout | undefined;
+  const recount = async (): Promise<void> => {
+    await transcript
+      .recount(await userEnvironment())
+      .catch(context.log.catching('What a run has used could not be read'));
+    if (isOverBudget(transcript, chosen.money)) early.abort();
+  };
+  const launch = await launchOf(context, chosen, request, guard);
+  const recounting = agent.recount && setInterval(() => void recount(), RECOUNT_MS);
   const onLine = (line: string): void => {
     transcript.read(line);
     if (transcript.isHopeless || isOverBudget(transcript, chosen.money)) early.abort();
     if (grace) clearTimeout(grace);
-    grace = transcript.isFinished ? setTimeout(() => early.abort(), EXIT_GRACE_MS) : undefined;
+    const isOver = transcript.isFinished && !transcript.hasBackgroundWork;
+    grace = isOver ? setTimeout(() => early.abort(), EXIT_GRACE_MS) : undefined;
   };
   const end = await runProcess(context, request.run, {
-    ...(await launchOf(context, chosen, request)),
+    ...launch,
+    agent: { name: chosen.name, model: chosen.model },
     cwd: request.worktree.path,
     timeMs: runTimeout(task, job.step, settings),
     silenceMs: settings.idleTimeoutMs,
     interruptFirst: agent.interruptFirst,
     onLine: agent.read && onLine,
     end: early.signal,
-  }).finally(() => clearTimeout(grace));
+  }).finally(() => {
+    clearTimeout(grace);
+    clearInterval(recounting);
+  });
+  await recount();
 
   const failure = context.wrapUp.aborted ? null : failureOf(chosen, transcript, end);
   if (failure?.kind === 'usage-limit') await context.accounts.hold(chosen.name, failure.resetsAt);
   const markers = markersOf(agent, transcript, end.tail);
   const claimed = agent.runsWholeLoop ? failure === null : markers.promise === oneLine(settings.completionPromise);
-  return { failure, markers, claimed, denials: transcript.denials, usage: transcript.usage };
+  return { failure, markers, claimed, denials: denialsIn(transcript, guard), usage: transcript.usage };
 }
+
+/** Runs an agent's process within its limits, and reads what it has said. */
+export const runAgent = (
+  context: JobContext<AgentStep>,
+  chosen: ChosenAgent,
+  request: AgentRequest,
+): Promise<AgentOutcome> =>
+  withGuard(context, { ...request, agent: chosen.name }, (guard, env) =>
+    runUnder(context, chosen, { ...request, env }, guard),
+  );

@@ -18,8 +18,9 @@ const UNDONE_FOLDER = join('hooks', 'undone-by-ralphboard');
 
 /** By its last two names, which hold whether or not a link in the data folder's path has been resolved. */
 function namesWorktree({ home }: TaskContext, hook: Hook | undefined): boolean {
-  const folder = join(basename(home.root), basename(home.worktrees));
-  return hook !== undefined && (bytesOf(hook).includes(folder) || Boolean(hook.link?.includes(folder)));
+  if (!hook) return false;
+  const folders = home.worktreeFolders.map((folder) => join(basename(dirname(folder)), basename(folder)));
+  return folders.some((folder) => bytesOf(hook).includes(folder) || hook.link?.includes(folder));
 }
 
 function isReplaced(context: TaskContext, was: Hook | undefined, hook: Hook | undefined): boolean {

@@ -3,15 +3,16 @@ import type { Run } from '@shared/model/run';
 import type { Env } from '../runners/environment';
 import { FileFollower } from '../runners/follow';
 import type { Program } from '../runners/platforms/types';
-import type { ProcessEnd, RunningProcess } from '../runners/types';
+import type { ProcessEnd, ProcessRequest, RunningProcess } from '../runners/types';
 import { Watchdog, type Overrun } from '../runners/watchdog';
-import type { JobContext } from '../state/services';
+import { runnerOf, type JobContext } from '../state/services';
 import { mendHooks } from './hooks';
 import { joinLogs } from './record';
 import { boardEnvironment } from './shims';
 
 export interface ProcessSpec {
   program: Program;
+  agent?: ProcessRequest['agent'];
   cwd: string;
   env?: Env;
   input?: string | undefined;
@@ -36,7 +37,7 @@ const describeOverrun = (kind: Overrun, { timeMs, silenceMs }: ProcessSpec): str
 
 /** Runs a run's process to the end of its last descendant, within its limits. */
 export async function runProcess(context: JobContext, run: Run, spec: ProcessSpec): Promise<RunEnd> {
-  const { home, terminals, runner } = context;
+  const { home, terminals } = context;
   const log = home.runFile(run, 'log');
   const env = {
     ...(await boardEnvironment(home)),
@@ -63,8 +64,17 @@ export async function runProcess(context: JobContext, run: Run, spec: ProcessSpe
     await mendHooks(context);
     context.signal.throwIfAborted();
     const files = follower ? { output: log, log: home.runFile(run, 'err') } : { log };
-    const { program, cwd, input } = spec;
-    running = await runner.start({ program, taskId: run.taskId, cwd, input, env, onOutput, ...files });
+    const { program, cwd, input, agent } = spec;
+    running = await runnerOf(context).start({
+      program,
+      agent,
+      taskId: run.taskId,
+      cwd,
+      input,
+      env,
+      onOutput,
+      ...files,
+    });
     terminals.set(run.id, running);
     if (ending.aborted) stop();
     ending.addEventListener('abort', stop);

@@ -1,5 +1,5 @@
 import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter } from 'node:path';
 import { userEnvironment, type Env } from '../runners/environment';
 import { platform } from '../runners/platforms/current';
 import type { Program } from '../runners/platforms/types';
@@ -24,10 +24,12 @@ export function installShims(home: Home): void {
   }
 }
 
-export const mcpServer = (home: Home): Program => ({
-  file: join(home.at('bin'), platform.shim('ralphboard', SHIMS.ralphboard).name),
-  args: ['mcp'],
-});
+const shimPath = (home: Home, command: keyof typeof SHIMS): string =>
+  home.at('bin', platform.shim(command, SHIMS[command]).name);
+
+export const mcpServer = (home: Home): Program => ({ file: shimPath(home, 'ralphboard'), args: ['mcp'] });
+
+export const ownNode = (home: Home): string => shimPath(home, 'ralphboard-node');
 
 /** The user's environment, with `ralphboard` on the PATH and talking to this data folder. */
 export async function boardEnvironment(home: Home): Promise<Env> {

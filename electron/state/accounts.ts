@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { AGENT_NAMES, type AgentName } from '@shared/agents';
 import type { Settings } from '@shared/model/settings';
-import { MINUTE } from '@shared/settings';
+import { HOUR, MINUTE } from '@shared/settings';
 import { agentNamed, agentStatus } from '../agents/registry';
 import { ProjectStore } from '../db/project-store';
 
@@ -9,6 +9,8 @@ const UNKNOWN_RESET_MS = 15 * MINUTE;
 const LOGIN_CACHE_MS = 10 * MINUTE;
 /** A reset that lies in the past must not turn into a tight loop. */
 const SHORTEST_HOLD_MS = 2000;
+/** No provider has a limit that lasts longer than a month. */
+const LONGEST_HOLD_MS = 32 * 24 * HOUR;
 
 const holdsSchema = z.partialRecord(z.enum(AGENT_NAMES), z.number());
 const subscriptionsSchema = z.array(z.enum(AGENT_NAMES));
@@ -35,7 +37,7 @@ export class Accounts {
 
   async hold(agent: AgentName, resetsAt: number | undefined): Promise<void> {
     const now = Date.now();
-    const isCredible = resetsAt !== undefined && resetsAt > now - MINUTE;
+    const isCredible = resetsAt !== undefined && resetsAt > now - MINUTE && resetsAt < now + LONGEST_HOLD_MS;
     this.holds[agent] = isCredible ? Math.max(resetsAt, now + SHORTEST_HOLD_MS) : now + UNKNOWN_RESET_MS;
     await this.store.saveValue('holds', this.holds);
   }
@@ -47,7 +49,8 @@ export class Accounts {
 
   /** Brings `subscriptions` up to date for this agent, if the default budget would depend on that. */
   async checkLogin(agent: AgentName, settings: Settings): Promise<void> {
-    if (!agentNamed(agent).reportsCost || settings.budget !== null) return;
+    const hasCost = agentNamed(agent).reportsCost || settings.prices.length > 0;
+    if (!hasCost || settings.budget !== null) return;
     const known = this.logins.get(agent);
     if (known && Date.now() - known.at < LOGIN_CACHE_MS) return known.checked;
     const checked = this.askForLogin(agent, settings);

@@ -24,7 +24,9 @@ export interface Services {
   runs: RunStore;
   accounts: Accounts;
   dailySpend: DailySpend;
-  runner: Runner;
+  /** Unconfined. Whatever may run an agent's code goes through `runnerOf` instead. */
+  localRunner: Runner;
+  sandboxFor(context: TaskContext): Runner;
   /** Live processes that a person can watch and type into, by the id of their run. */
   terminals: Map<string, RunningProcess>;
   /** For work that has to take turns. A key names what is shared, such as `checks PROJECT`. */
@@ -64,8 +66,11 @@ export const taskContext = (services: Services, task: Task): TaskContext => ({
   settings: services.tasks.settingsOf(task),
 });
 
-export const supervisionOf = ({ runner, task, signal }: TaskContext): Supervision => ({
-  runner,
-  taskId: task.id,
-  signal,
+export const runnerOf = (context: TaskContext): Runner =>
+  context.settings.permissions === 'sandbox' ? context.sandboxFor(context) : context.localRunner;
+
+export const supervisionOf = (context: TaskContext): Supervision => ({
+  runner: runnerOf(context),
+  taskId: context.task.id,
+  signal: context.signal,
 });

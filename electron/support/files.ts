@@ -8,6 +8,8 @@ import { decode, type Encoding } from '../formats/decode';
 import { expecting, hasCode } from './errors';
 
 const ABSENT = ['ENOENT', 'ENOTDIR', 'EISDIR'];
+/** How following a path fails if it leads nowhere. */
+export const UNRESOLVED = ['ENOENT', 'ENOTDIR', 'ELOOP'];
 const isAbsent = (error: unknown): boolean => hasCode(error, ...ABSENT);
 
 /** For small files of the app's own. Null if there is no such file. */

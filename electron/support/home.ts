@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 
@@ -24,13 +25,26 @@ export class Home {
     return this.at('ralphboard.db');
   }
 
-  get worktrees(): string {
-    return this.at('worktrees');
+  /** Names the folder for new worktrees, if that is not in the data folder. */
+  get placeFile(): string {
+    return this.at('worktrees.place');
+  }
+
+  /** Where worktrees are. New ones go into the last. */
+  get worktreeFolders(): string[] {
+    const elsewhere = existsSync(this.placeFile) ? readFileSync(this.placeFile, 'utf8').trim() : '';
+    return [this.at('worktrees'), ...(elsewhere ? [elsewhere] : [])];
+  }
+
+  /** One that is there stays where it is. */
+  worktree(name: string): string {
+    const places = this.worktreeFolders.map((folder) => join(folder, name));
+    return places.find((place, index) => index === places.length - 1 || existsSync(place)) ?? '';
   }
 
   /** A project's clean checkout, and its git folder. */
   cleanCheckout(projectId: string): { path: string; gitDir: string } {
-    const path = join(this.worktrees, `clean-${projectId}`);
+    const path = this.worktree(`clean-${projectId}`);
     return { path, gitDir: `${path}.git` };
   }
 

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { deleteWorktreeFolder } from '../git/worktree';
+import { SandboxFolder } from '../runners/sandbox/folder';
 import type { TaskContext } from '../state/services';
 import { removeTree } from '../support/files';
 
@@ -17,6 +18,7 @@ export async function discardCleanCheckout({ home, project }: ProjectContext): P
   const { path, gitDir } = home.cleanCheckout(project.id);
   await deleteWorktreeFolder(path);
   await removeTree(gitDir);
+  await removeTree(new SandboxFolder(path).path);
 }
 
 /** Frees a project's clean checkout, once no check runs in it. */

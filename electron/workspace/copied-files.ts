@@ -13,6 +13,7 @@ import type { TaskContext } from '../state/services';
 import { Halt } from '../support/errors';
 import { readText } from '../support/files';
 import { tell, withdraw } from '../state/notices';
+import { cutLinksOut } from './links';
 import { setupRecord, updateSetupRecord } from './setup-record';
 
 const INCLUDE_FILE = '.worktreeinclude';
@@ -67,6 +68,7 @@ export async function copyFiles(context: TaskContext, worktree: Worktree): Promi
   await hide(worktree, paths, await userEnvironment());
   const present = paths.filter((path) => existsSync(join(project.path, path)));
   await updateSetupRecord(worktree, { copied: [...new Set([...(setupRecord(worktree).copied ?? []), ...present])] });
+  if (worktree.supervision.runner.isSandbox) await cutLinksOut(worktree, present);
   for (const path of present)
     await cp(join(project.path, path), join(worktree.path, path), { recursive: true, force: false, dereference: true });
 

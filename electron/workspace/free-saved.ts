@@ -6,8 +6,9 @@ import { columnOf, hasJobs } from '../core/status';
 import { deleteRefs, OWN_REFS, ownRef, refsUnder } from '../git/refs';
 import { git } from '../git/run';
 import { taskContext, type Services, type TaskContext } from '../state/services';
-import { namesIn, removeTree } from '../support/files';
+import { removeTree } from '../support/files';
 import { whyKept } from './kept';
+import { worktreeEntries } from './places';
 import { removeWorkspace } from './remove';
 import { listSaved } from './saved';
 import { existingWorktree, SET_ASIDE } from './worktrees';
@@ -32,9 +33,9 @@ export async function measureSaved(services: Services): Promise<Pick<Storage, 's
 }
 
 const asideFolders = async ({ home, task }: TaskContext): Promise<string[]> =>
-  (await namesIn(home.worktrees))
-    .filter((name) => name.startsWith(task.id) && name.includes(SET_ASIDE))
-    .map((name) => home.at('worktrees', name));
+  (await worktreeEntries(home))
+    .filter(({ name }) => name.startsWith(task.id) && name.includes(SET_ASIDE))
+    .map(({ path }) => path);
 
 async function lossesOf(context: TaskContext): Promise<string[]> {
   const states = await listSaved(context);

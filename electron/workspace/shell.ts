@@ -11,7 +11,7 @@ export const shellLog = ({ home }: Pick<Services, 'home'>, taskId: string): stri
   home.runFile({ id: 'shell', taskId }, 'log');
 
 export function openShell(context: TaskContext): Promise<void> {
-  const { task, home, terminals, runner, emit } = context;
+  const { task, home, terminals, localRunner, emit } = context;
   return context.turns.run(`shell ${task.id}`, async () => {
     if (terminals.has(task.id)) return;
     requireWorkspace(task);
@@ -23,7 +23,7 @@ export function openShell(context: TaskContext): Promise<void> {
     await rm(log, { force: true });
     const onOutput = (): void => emit({ type: 'log', runId: task.id });
     const program = platform.interactiveShell(env);
-    const shell = await runner.start({ program, taskId: task.id, cwd: worktree.path, env, log, onOutput });
+    const shell = await localRunner.start({ program, taskId: task.id, cwd: worktree.path, env, log, onOutput });
     terminals.set(task.id, shell);
     void shell.ended.catch(context.log.catching('A shell ended badly')).then(() => terminals.delete(task.id));
   });

@@ -5,13 +5,14 @@ import { taskContext, type Services, type TaskContext } from '../state/services'
 import { diskUsage, namesIn, removeTree } from '../support/files';
 import { ifFinishedWith, measureSaved } from './free-saved';
 import { whyKept } from './kept';
+import { worktreeEntries } from './places';
 import { removeWorkspace } from './remove';
 import { existingWorktree } from './worktrees';
 
 /** Of the tasks that have anything on disk, those that are finished with: done, or in the trash. */
 export async function finishedWith(services: Services): Promise<Task[]> {
   const { home } = services;
-  const ids = new Set([...(await namesIn(home.worktrees)), ...(await namesIn(home.at('logs')))]);
+  const ids = new Set([...(await worktreeEntries(home)).map(({ name }) => name), ...(await namesIn(home.at('logs')))]);
   const found: Task[] = [];
   for (const id of ids) {
     const task = await ifFinishedWith(services, id);
@@ -30,11 +31,12 @@ export async function measureStorage(services: Services): Promise<Storage> {
   let freeableBytes = 0;
   for (const task of await finishedWith(services)) {
     const stays = whyKept(existingWorktree(taskContext(services, task))) !== null;
-    freeableBytes +=
-      (stays ? 0 : await diskUsage(home.at('worktrees', task.id))) + (await diskUsage(home.logFolder(task.id)));
+    freeableBytes += (stays ? 0 : await diskUsage(home.worktree(task.id))) + (await diskUsage(home.logFolder(task.id)));
   }
   for (const { id } of idleProjects(services)) freeableBytes += await diskUsage(home.cleanCheckout(id).path);
-  const [worktreeBytes, logBytes] = [await diskUsage(home.worktrees), await diskUsage(home.at('logs'))];
+  let worktreeBytes = 0;
+  for (const folder of home.worktreeFolders) worktreeBytes += await diskUsage(folder);
+  const logBytes = await diskUsage(home.at('logs'));
   return { worktreeBytes, logBytes, freeableBytes, ...(await measureSaved(services)) };
 }
 

@@ -8,16 +8,19 @@ import { committedHidden, scrubHidden } from '../git/scrub';
 import type { Worktree } from '../git/worktree';
 import type { TaskContext } from '../state/services';
 import { Halt } from '../support/errors';
+import { afterSandbox } from './after-sandbox';
 import { controlPaths, hideControlFiles } from './control-files';
 import { findFilesToCopy } from './copied-files';
 import { tell } from '../state/notices';
 import { hasRested } from './last-use';
+import { cutAppsLinks } from './links';
 import { latestRef, rescue, savedName, undoHalfDone } from './rescue';
 import { hideWhatSetupMade } from './setup-output';
 import { finishTakingBack } from './traces';
 
 /** Finishes or undoes whatever a crash has cut short in a worktree. */
 export async function mend(context: TaskContext, worktree: Worktree): Promise<void> {
+  await afterSandbox(context, worktree);
   await mendBranch(worktree, `${latestRef(context, worktree)}^`);
   await undoHalfDone(context, worktree);
   const made = await hideWhatSetupMade(worktree);
@@ -80,7 +83,11 @@ export async function takeUp(
   { isToBeReset }: TakeUpOptions = {},
 ): Promise<void> {
   const mayHoldHandWork = !isToBeReset && hasRested(context, worktree);
+  const { runner } = worktree.supervision;
+  await runner.adopt(worktree.path);
   await tidy(context, worktree);
+  // A rewind or a merge may have brought some.
+  if (runner.isSandbox) await cutAppsLinks(context, worktree);
   await followPerson(context, worktree);
   if (!mayHoldHandWork) return;
   await scrubBranch(context, worktree);

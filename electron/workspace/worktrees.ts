@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Task } from '@shared/model/task';
 import { slug } from '@shared/text';
 import { requireWorkspace } from '../core/task';
@@ -15,8 +15,9 @@ import {
   type Worktree,
   type WorktreePlace,
 } from '../git/worktree';
+import { SandboxFolder } from '../runners/sandbox/folder';
 import { mendHooks } from '../runs/hooks';
-import { supervisionOf, type TaskContext } from '../state/services';
+import { runnerOf, supervisionOf, type TaskContext } from '../state/services';
 import { Halt } from '../support/errors';
 import { put, removeTree } from '../support/files';
 import { fingerprint } from '../support/ids';
@@ -59,7 +60,7 @@ function placeOf(context: TaskContext, itemId: string | null): WorktreePlace & {
   const suffix = itemId === null ? '' : `--${itemKey(itemId)}`;
   return {
     repo: project.path,
-    path: join(home.worktrees, task.id + suffix),
+    path: home.worktree(task.id + suffix),
     branch: (task.workspace?.branch ?? branchName(task)) + suffix,
     supervision: supervisionOf(context),
   };
@@ -176,24 +177,29 @@ export async function ensureItemWorktree(context: TaskContext, itemId: string): 
   );
 }
 
+const scratchPath = ({ home, task }: TaskContext): string => home.worktree(`${task.id}--scratch`);
+
+/** For git commands that deal with the task's work elsewhere: a place that is shielded if the task has a sandbox. */
+export async function withShieldedPlace<T>(context: TaskContext, work: (place: string) => Promise<T>): Promise<T> {
+  const place = scratchPath(context);
+  await runnerOf(context).adopt(place);
+  return work(place).finally(() => removeTree(new SandboxFolder(place).path));
+}
+
 /** Runs `work` in a worktree that is detached at `commit` and holds nothing worth keeping. */
 export async function withScratchWorktree<T>(
   context: TaskContext,
   commit: string,
   work: (scratch: Worktree) => Promise<T>,
 ): Promise<T> {
-  const place = {
-    ...placeOf(context, null),
-    path: join(context.home.worktrees, `${context.task.id}--scratch`),
-    branch: null,
-  };
+  const place = { ...placeOf(context, null), path: scratchPath(context), branch: null };
   await removeTree(place.path);
   const scratch = await add(context, place, commit);
   try {
     return await work(scratch);
   } finally {
     await mendHooks(context, { now: true });
-    const removal = changingRepository(context, () => removeWorktree(scratch, context.home.worktrees));
+    const removal = changingRepository(context, () => removeWorktree(scratch, dirname(place.path)));
     await removal.catch(context.log.catching('A scratch worktree stays'));
   }
 }

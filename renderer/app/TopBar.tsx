@@ -19,7 +19,7 @@ import {
 import type { ReactNode } from 'react';
 import type { UiCommand } from '@shared/bridge';
 import { COMMANDS } from '@shared/commands';
-import { dollarsOf } from '@shared/text';
+import { costOf } from '@shared/text';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
 import { showProject, useBoard, useProject } from '../state/board';
@@ -112,7 +112,7 @@ export function TopBar(): ReactNode {
       </h1>
       <SearchBox />
       <span className="text-muted ml-auto px-1 text-xs whitespace-nowrap tabular-nums">
-        {(spentToday > 0 || cap > 0) && `${dollarsOf(spentToday, cap)} today`}
+        {(spentToday > 0 || cap > 0) && `${costOf({ costUsd: spentToday }, cap)} today`}
       </span>
       <Button look="quiet" icon={Inbox} title={keysOf('needs-you')} onClick={() => runCommand('needs-you')}>
         Needs you{' '}

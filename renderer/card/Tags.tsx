@@ -11,7 +11,7 @@ import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
 import { isWorrying, NOTICES } from '@shared/notices';
 import { badgeOf, UNVERIFIED } from '@shared/task-view';
-import { capitalised, count, dollarsOf } from '@shared/text';
+import { capitalised, costOf, count } from '@shared/text';
 import { WORKFLOW_KINDS } from '@shared/words';
 import { Tag } from '../ui/States';
 
@@ -62,7 +62,7 @@ export function Tags({ card }: { card: Card }): ReactNode {
           <GitPullRequest aria-hidden /> PR {pullRequest.state}
         </Tag>
       )}
-      {[kind, estimate, priority, costUsd !== undefined && dollarsOf(costUsd, raisedBudget)].map(
+      {[kind, estimate, priority, costUsd !== undefined && costOf(card, raisedBudget)].map(
         (text) => text && <Tag key={text}>{text}</Tag>,
       )}
     </div>

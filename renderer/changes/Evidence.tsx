@@ -1,4 +1,5 @@
 import {
+  Ban,
   CircleCheck,
   CircleDashed,
   CircleX,
@@ -10,8 +11,9 @@ import {
 import type { ReactNode } from 'react';
 import { isComplete } from '@shared/item';
 import { PROOFS, type ProofStatus } from '@shared/proofs';
+import { aboutDenials } from '@shared/reports';
 import { otherWarnings, UNVERIFIED, type ProofView, type TaskView } from '@shared/task-view';
-import { count, dollars, someOf } from '@shared/text';
+import { costOf, count, someOf } from '@shared/text';
 import { openLink } from '../state/attempt';
 import { LinkButton } from '../ui/Button';
 import { WithCode } from '../ui/WithCode';
@@ -69,7 +71,7 @@ export function Evidence({ task }: { task: TaskView }): ReactNode {
   const facts = [
     items.length > 0 && `${items.filter(isComplete).length} of ${count(items.length, 'item')} done`,
     count(task.iteration, 'iteration'),
-    `cost ${dollars(usage.costUsd)}`,
+    `cost ${costOf(usage)}`,
   ];
   return (
     <ul aria-label="Evidence" className="flex flex-col gap-0.5 text-xs leading-5">
@@ -89,6 +91,11 @@ export function Evidence({ task }: { task: TaskView }): ReactNode {
           {warning}
         </Line>
       ))}
+      {evidence && evidence.denials.length > 0 && (
+        <Line icon={Ban} colour="text-muted">
+          <WithCode>{aboutDenials(evidence.denials)}</WithCode>
+        </Line>
+      )}
       {pullRequest && (
         <Line icon={GitPullRequest} colour="text-muted">
           <LinkButton onClick={() => openLink(pullRequest.url)}>{pullRequest.url}</LinkButton> is {pullRequest.state}

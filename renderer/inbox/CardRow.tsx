@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
 import { badgeOf } from '@shared/task-view';
-import { count, dollars } from '@shared/text';
+import { count, costOf } from '@shared/text';
 import { Status } from '../card/Status';
 import { useBoard } from '../state/board';
 import { closeDialog, select } from '../state/view';
@@ -16,7 +16,7 @@ export function CardRow({ card, children }: { card: Card; children?: ReactNode }
     (card.problem ?? card.stop)?.message,
     card.verification && badgeOf(card.verification, card.doubts),
     card.conflicts && count(card.conflicts, 'conflict'),
-    card.costUsd !== undefined && dollars(card.costUsd),
+    card.costUsd !== undefined && costOf(card),
   ];
   function open(): void {
     closeDialog();

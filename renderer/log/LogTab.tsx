@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { formatElapsed } from '@shared/duration';
 import type { Run } from '@shared/model/run';
 import { isAgentStep, isCheckRun } from '@shared/steps';
-import { capitalised, clip, count, dollars } from '@shared/text';
+import { capitalised, clip, costOf, count } from '@shared/text';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
 import { useRequest } from '../state/use-request';
@@ -22,14 +22,15 @@ function nameOf(run: Run): string {
   return [what, itemId && `item ${itemId}`, outcome !== 'succeeded' && outcome].filter(Boolean).join(' · ');
 }
 
-function describe({ agent, startedAt, endedAt, exitCode, tokens, costUsd }: Run): string {
+function describe(run: Run): string {
+  const { agent, startedAt, endedAt, exitCode, tokens, costUsd } = run;
   if (endedAt === null) return agent ? 'Running' : 'Running. If it asks a question, type the answer above.';
   const facts = [
     new Date(startedAt).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' }),
     formatElapsed(endedAt - startedAt),
     exitCode && `exit code ${exitCode}`,
     tokens > 0 && count(tokens, 'token'),
-    agent && (costUsd === null ? 'cost not reported' : dollars(costUsd)),
+    agent && (costUsd === null ? 'cost not reported' : costOf(run)),
   ];
   return facts.filter(Boolean).join(' · ');
 }

@@ -1,9 +1,10 @@
 import { CircleCheck, CircleX, Coins, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { count, dollars } from '@shared/text';
+import { costOf, count } from '@shared/text';
 import type { DaySpend } from '@shared/views';
 import { useRequest } from '../state/use-request';
 import { Await, Empty } from '../ui/States';
+import { WithCode } from '../ui/WithCode';
 
 function Days({ days }: { days: DaySpend[] }): ReactNode {
   if (days.length === 0) return <Empty icon={Coins} title="No agent has run yet" />;
@@ -19,11 +20,11 @@ function Days({ days }: { days: DaySpend[] }): ReactNode {
         </tr>
       </thead>
       <tbody>
-        {days.map(({ day, tokens, costUsd, unreported }) => (
+        {days.map(({ day, tokens, costUsd, estimated, unreported }) => (
           <tr key={day}>
             <td>{day}</td>
             <td>{tokens.toLocaleString('en')}</td>
-            <td>{dollars(costUsd)}</td>
+            <td>{costOf({ costUsd, isEstimate: estimated > 0 })}</td>
             <td>{count(unreported, 'run')}</td>
           </tr>
         ))}
@@ -52,7 +53,9 @@ export const Doctor = (): ReactNode => (
             <Icon role="img" aria-label={level} className={`mt-[3px] ${colour}`} />
             <div>
               <p className="font-medium">{name}</p>
-              <p className="text-muted text-xs wrap-anywhere">{detail}</p>
+              <p className="text-muted text-xs wrap-anywhere">
+                <WithCode>{detail}</WithCode>
+              </p>
             </div>
           </div>
         );

@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { isComplete, isDocument } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { TaskView } from '@shared/task-view';
-import { dollars } from '@shared/text';
+import { costOf } from '@shared/text';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
 import { useTaskRequest } from '../state/use-request';
@@ -97,7 +97,7 @@ function ItemRow({
     item.parallel && 'Parallel',
     item.kind !== 'code' && item.kind,
     item.estimate,
-    item.costUsd > 0 && dollars(item.costUsd),
+    item.costUsd > 0 && costOf({ costUsd: item.costUsd, isEstimate: task.usage.isEstimate }),
   ];
   return (
     <li>

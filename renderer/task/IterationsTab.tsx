@@ -4,7 +4,7 @@ import { formatElapsed } from '@shared/duration';
 import type { Run } from '@shared/model/run';
 import { isCheckRun, isIteration } from '@shared/steps';
 import { taskBudget } from '@shared/task-view';
-import { count, dollars, dollarsOf } from '@shared/text';
+import { costOf, count } from '@shared/text';
 import { call } from '../state/api';
 import { attempt, confirming } from '../state/attempt';
 import { ask, type TabProps } from '../state/view';
@@ -57,7 +57,7 @@ function Iteration({
     OUTCOMES[run.outcome],
     endedAt && formatElapsed(endedAt - startedAt),
     tokens > 0 && count(tokens, 'token'),
-    endedAt && (costUsd === null ? 'cost not reported' : dollars(costUsd)),
+    endedAt && (costUsd === null ? 'cost not reported' : costOf(run)),
   ];
   return (
     <div className="flex flex-col gap-1 border-t px-4 py-2.5">
@@ -114,7 +114,7 @@ export function IterationsTab({ task, runs }: TabProps): ReactNode {
   const figures = {
     Iterations: `${task.limits.iterations.used} of ${task.limits.iterations.cap}`,
     Tokens: tokens > 0 ? tokens.toLocaleString('en') : 'not reported',
-    Cost: dollarsOf(costUsd, taskBudget(task)),
+    Cost: costOf(task.usage, taskBudget(task)),
   };
   return (
     <>
@@ -135,7 +135,13 @@ export function IterationsTab({ task, runs }: TabProps): ReactNode {
           )}
         </div>
         {costUsd === null && (
-          <p className="text-muted text-xs">This agent reports no cost, so a dollar cap cannot apply to it.</p>
+          <p className="text-muted text-xs">
+            This agent reports no cost, so no dollar cap holds it.
+            {tokens > 0 && ' Give its model a price in Settings, under Limits.'}
+          </p>
+        )}
+        {task.usage.isEstimate && (
+          <p className="text-muted text-xs">The cost is an estimate, from the prices in your settings.</p>
         )}
         <ProgressChart runs={runs} />
       </div>

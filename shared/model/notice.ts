@@ -8,6 +8,8 @@ export const noticeSchema = z.object({
   saved: z.string().optional(),
   /** The commit that the base lacks. */
   commit: z.string().optional(),
+  /** Those that the sandbox has refused, each with its port. */
+  hosts: z.array(z.string()).optional(),
 });
 
 /** Something that the app found or did, and that a person should know of. It holds nothing up. */

@@ -29,19 +29,23 @@ export const phaseSchema = z.discriminatedUnion('name', [
 export type Phase = z.infer<typeof phaseSchema>;
 export type PhaseName = Phase['name'];
 
-const denial = z.object({
+export const denialSchema = z.object({
   /** What the agent tried. */
   action: z.string(),
-  /** The permission rule that would let it through. */
+  /** The first of `rules`. Empty if there is none. */
   rule: z.string(),
+  /** The permission rules that would let it through, together. */
+  rules: z.array(z.string()).optional(),
+  /** Why no rule is offered. */
+  remark: z.string().optional(),
 });
-export type Denial = z.infer<typeof denial>;
+export type Denial = z.infer<typeof denialSchema>;
 
 const stopCause = z.union([
   z.object({
     reason: z.enum(STOP_REASONS),
     message: z.string(),
-    denials: z.array(denial).optional(),
+    denials: z.array(denialSchema).optional(),
     /** The signoff of a PRD that it waits at. */
     signoff: z.enum(SIGNOFFS).optional(),
     /** For a task that stopped because of one that it waits for: how that stands, as last seen. */

@@ -36,7 +36,7 @@ export type Run = z.infer<typeof runSchema>;
 
 /** Why an agent's run did not end well. */
 export interface RunFailure {
-  kind: 'auth' | 'usage-limit' | 'transient' | 'timeout' | 'budget' | 'daily-budget' | 'crash';
+  kind: 'auth' | 'billing' | 'usage-limit' | 'transient' | 'timeout' | 'budget' | 'daily-budget' | 'crash';
   message: string;
   resetsAt?: number;
 }

@@ -1,9 +1,11 @@
 import { z } from 'zod';
-import { AGENT_NAMES, AGENTS } from '../agents';
+import { AGENT_NAMES, AGENTS, EFFORTS } from '../agents';
 import { MAX_DURATION_MS } from '../duration';
+import { isThisMachine, parseHost } from '../hosts';
 import { LIMITS } from '../limits';
+import { parsePrice } from '../prices';
 import { AGENT_STEPS } from '../steps';
-import { MERGE_STRATEGIES, REVIEW_MODES, SIGNOFFS } from '../words';
+import { MERGE_STRATEGIES, PERMISSIONS, REVIEW_MODES, SIGNOFFS } from '../words';
 
 const text = z
   .string()
@@ -18,6 +20,12 @@ const insideRepository = filled.refine(
   (path) => !/^([/\\]|[a-z]:)/i.test(path) && !path.split(/[/\\]/).some((part) => part === '..' || part === '.git'),
   'must be a path inside the repository',
 );
+const onThisMachine = filled.regex(/^(?:\/|~(?:\/|$))/, 'must be a whole path, which begins with / or ~/');
+const host = filled.superRefine((entry, { addIssue }) => {
+  const parsed = parseHost(entry);
+  if (!parsed) addIssue('must be HOST or HOST:PORT, such as example.com or *.example.com:443');
+  else if (isThisMachine(parsed) && parsed.port === null) addIssue('must name a port, such as localhost:5432');
+});
 
 /** The settings as a user may give them. Null means "choose for me". */
 const givenSettings = z.strictObject({
@@ -25,9 +33,17 @@ const givenSettings = z.strictObject({
   agentCommand: text,
   agentPath: text,
   model: text,
+  effort: z.enum(['default', ...EFFORTS]),
+  prices: z
+    .array(text.refine(parsePrice, 'must be MODEL=INPUT/OUTPUT in dollars a million tokens, such as gpt-5.5=5/30'))
+    .max(100),
   stepAgents: z.partialRecord(z.enum(AGENT_STEPS), z.strictObject({ agent: listedAgent, model: text })),
-  permissions: z.enum(['guarded', 'full']),
+  permissions: z.enum(PERMISSIONS),
   allowedTools: z.array(filled).max(500),
+  allowedHosts: z.array(host).max(500),
+  allowedWrites: z.array(onThisMachine).max(100),
+  allowedReads: z.array(onThisMachine).max(100),
+  allowedVariables: z.array(text.regex(/^[A-Za-z_]\w*$/, 'must be the name of a variable, such as NPM_TOKEN')).max(100),
   base: filled,
   folder: insideRepository.or(z.literal('')),
   setup: text,

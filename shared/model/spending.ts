@@ -4,6 +4,8 @@ export const usageSchema = z.object({
   tokens: z.number(),
   /** Null where the agent reports no cost. */
   costUsd: z.number().nullable(),
+  /** Some of that cost was worked out from the user's prices. */
+  isEstimate: z.literal(true).optional(),
 });
 export type Usage = z.infer<typeof usageSchema>;
 

@@ -6,7 +6,7 @@ import { flowSchema } from './flow';
 import { itemSchema } from './item';
 import { holdSchema, jobSchema } from './job';
 import { noticeSchema } from './notice';
-import { phaseSchema, stopSchema } from './phase';
+import { denialSchema, phaseSchema, stopSchema } from './phase';
 import { planSchema } from './plan';
 import { proofSchema } from './proof';
 import { settingsSchema } from './settings';
@@ -41,6 +41,8 @@ const loop = z.object({
   noProgress: z.number(),
   failures: z.number(),
   backoffs: z.number(),
+  /** Usage limits that were waited out with no progress between them. */
+  limitWaits: z.number().optional(),
   /** Trees that the work has had. Going back to one is no progress. */
   seenTrees: z.array(z.string()),
   /** Git's words for each of the commits that it has refused in a row. */
@@ -147,6 +149,8 @@ export const taskSchema = z.object({
   leftStates: z.array(leftState),
   /** The latest of each kind. */
   notices: z.array(noticeSchema),
+  /** What guarded mode has denied its agents. */
+  denials: z.array(denialSchema).optional(),
 });
 
 /** A task as it is stored. Its column, status, activity and whether it is verified all follow from this. */

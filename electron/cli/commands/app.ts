@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { callOver } from '@shared/call';
 import { Refusal } from '@shared/refusal';
 import { EXIT } from '@shared/task-json';
-import { dollarsOf } from '@shared/text';
+import { costOf } from '@shared/text';
 import { connectRemotely } from '../../host/client';
 import { hasCode } from '../../support/errors';
 import { table } from '../describe';
@@ -38,7 +38,7 @@ export function addAppCommands(program: Command): void {
         ['Ralphboard', `${version}, ${mode}, pid ${pid}`],
         ['Data folder', home],
         ['Tasks', `${running} running, ${queued} queued, ${waiting} waiting`],
-        ['Spent today', dollarsOf(today.spentToday, today.dailyCap)],
+        ['Spent today', costOf({ costUsd: today.spentToday }, today.dailyCap)],
       ]),
     );
   });

@@ -17,6 +17,16 @@ async function tellUnmatched(cli: Cli, project: string): Promise<void> {
   if (unmatched.length > 0) tell(aboutUnmatched(unmatched));
 }
 
+/** Proposes the sandbox for a new project, or says that the one which was asked for does not work. */
+async function tellOfSandbox(cli: Cli, { permissions }: SettingsPatch, isNew: boolean): Promise<void> {
+  const mayPropose = isNew && !permissions && !cli.options.json;
+  if (!mayPropose && permissions !== 'sandbox') return;
+  const problem = await cli.call('app.sandboxProblem', {});
+  if (mayPropose && !problem)
+    tell('To let agents run any command, in a sandbox: ralphboard project set --permissions sandbox');
+  if (!mayPropose && problem) tell(`Tasks will stop until the sandbox works. ${problem}`);
+}
+
 export function addProjectCommands(program: Command): void {
   const project = program.command('project').description('add, change and list projects');
 
@@ -34,6 +44,7 @@ export function addProjectCommands(program: Command): void {
       if (checks.length > 0)
         tell(`To use the commands found in this repository: ralphboard project set ${flags.join(' ')}`);
     }
+    await tellOfSandbox(cli, settings, true);
     if (added.settings.folder && !settings.folder) tell(aboutFolder(added.path, added.settings.folder));
     if (settings.copyFiles) await tellUnmatched(cli, added.id);
     cli.print(added, describeProject);
@@ -49,6 +60,7 @@ export function addProjectCommands(program: Command): void {
     const path = options.path && resolve(options.path);
     const changed = await cli.call('project.set', { project: cli.project, settings, trust: options.trust, path });
     if (settings.copyFiles) await tellUnmatched(cli, changed.id);
+    await tellOfSandbox(cli, settings, false);
     cli.print(changed, describeProject);
   });
 

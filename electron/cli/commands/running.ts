@@ -52,11 +52,17 @@ export function addRunningCommands(program: Command): void {
 
   const resume = command('resume <id>', 'carry on with the step that stopped, or with a task that was cancelled')
     .option('--answer <text>', "the answer to the agent's question")
-    .option('--allow', 'allow what the agent was denied')
+    .option('--allow', 'allow all that the agent was denied, apart from a push')
     .addOption(choice('--signoff <phase>', 'for a PRD, the next phase to stop after', SIGNOFFS));
   taskCommand<Params<'task.resume'>>(resume, (cli, [id], { answer, allow, signoff }) =>
     cli.call('task.resume', { id, answer, allow, signoff }),
   );
+
+  const allow = command(
+    'allow <id> <entries...>',
+    'allow hosts that the sandbox refused, or rules for what was denied',
+  );
+  taskCommand(allow, (cli, [id, entries]) => cli.call('task.allow', { id, entries: [entries].flat() }));
 
   taskCommand(command('note <id> <text>', 'send a note to the next iteration'), (cli, [id, text]) =>
     cli.call('task.note', { id, text }),

@@ -101,12 +101,14 @@ export function onJobFact(task: Task, fact: JobFact, context: Context): Task {
 }
 
 /** Money is spent whether or not the run's result still counts. */
-export function spent(before: Task, itemId: string | null, { tokens, costUsd }: Usage): Task {
+export function spent(before: Task, itemId: string | null, { tokens, costUsd, isEstimate }: Usage): Task {
   const item = itemOf(before, itemId);
   const task = item ? withItem(before, item.id, { costUsd: item.costUsd + (costUsd ?? 0) }) : before;
   const { used } = task.spending;
   const total = costUsd === null ? used.costUsd : (used.costUsd ?? 0) + costUsd;
-  return update(task, { spending: { used: { tokens: used.tokens + tokens, costUsd: total } } });
+  return update(task, {
+    spending: { used: { ...used, tokens: used.tokens + tokens, costUsd: total, ...(isEstimate && { isEstimate }) } },
+  });
 }
 
 export function worktreeMade(task: Task, made: Pick<Workspace, 'branch' | 'base' | 'worktree'>): Task {

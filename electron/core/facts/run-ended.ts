@@ -7,6 +7,7 @@ import { isIteration, STEPS } from '@shared/steps';
 import { clipStart, count } from '@shared/text';
 import { COLUMN_LABELS, COLUMNS, type Column } from '@shared/words';
 import { afterCommitAttempt } from '../commit-errors';
+import { withDenials } from '../denials';
 import { withJobRepeated, withProblem } from '../jobs';
 import { moneyStop } from '../limits';
 import { takeResult } from '../phases/rules';
@@ -19,6 +20,9 @@ import type { Context } from '../types';
 const FIRST_BACKOFF = 5000;
 const MAX_BACKOFF = 15 * MINUTE;
 const MAX_BACKOFFS = 10;
+/** A limit with no time of reset is tried every quarter of an hour, so this outlasts a daily one. */
+const MAX_LIMIT_WAITS = 100;
+const MAX_NAMED_RESETS = 5;
 const TREES_REMEMBERED = 200;
 const LAST_WORD_CHARS = 4000;
 
@@ -49,7 +53,7 @@ function recordWork(
   const trees = [...seen.add(work.tree)];
   // The first tree is the base's, and going back to it is never progress.
   const seenTrees = trees.length > TREES_REMEMBERED ? trees.toSpliced(1, trees.length - TREES_REMEMBERED) : trees;
-  return { task: update(task, { loop: { seenTrees } }), progressed };
+  return { task: update(task, { loop: { seenTrees, ...(progressed && { limitWaits: 0 }) } }), progressed };
 }
 
 function backedOff(task: Task, job: AgentJob, failure: RunFailure, context: Context): Task {
@@ -60,16 +64,28 @@ function backedOff(task: Task, job: AgentJob, failure: RunFailure, context: Cont
   return withJobRepeated(update(task, { loop: { backoffs: backoffs + 1 } }), job, notBefore);
 }
 
+function waitedOut(task: Task, job: AgentJob, { message, resetsAt }: RunFailure): Task {
+  const limitWaits = (task.loop.limitWaits ?? 0) + 1;
+  if (limitWaits <= (resetsAt ? MAX_NAMED_RESETS : MAX_LIMIT_WAITS))
+    return withJobRepeated(update(task, { loop: { limitWaits } }), job, 0);
+  return halt(
+    task,
+    'usage-limit',
+    `The usage limit was waited out ${limitWaits - 1} times, and still holds. ${message}`,
+  );
+}
+
 /** Deals with failures that are no fault of the work, and so count towards no streak. Null for the others. */
 function outsideFailure(task: Task, job: AgentJob, failure: RunFailure, context: Context): Task | null {
   switch (failure.kind) {
     case 'auth':
-      return halt(task, 'auth', failure.message);
+    case 'billing':
+      return halt(task, failure.kind, failure.message);
     case 'budget':
     case 'daily-budget':
       return stopWith(task, moneyStop(task, job, failure.kind));
     case 'usage-limit':
-      return task.loop.isPausing ? pausedByPerson(task) : withJobRepeated(task, job, 0);
+      return task.loop.isPausing ? pausedByPerson(task) : waitedOut(task, job, failure);
     case 'transient':
       return task.loop.isPausing ? pausedByPerson(task) : backedOff(task, job, failure, context);
     case 'timeout':
@@ -110,7 +126,7 @@ function withStreaks(
   // Items count their own attempts, and a failed run counts as a failure rather than as standing still.
   const stoodStill = isIteration(job.step) && job.itemId === null && !failure;
   const noProgress = progressed ? 0 : task.loop.noProgress + Number(stoodStill);
-  const next = update(task, { loop: { backoffs: 0, failures, noProgress } });
+  const next = update(task, { loop: { backoffs: 0, limitWaits: 0, failures, noProgress } });
   if (!failure || failures < settingsOf(task, context).maxFailures) return next;
   const reason = failure.kind === 'timeout' ? 'timeout' : 'repeated-failure';
   return halt(next, reason, `${failure.message} (${count(failures, 'failed run')} in a row)`);
@@ -124,7 +140,7 @@ export function runEnded(before: Task, job: AgentJob, reported: AgentResult, con
   const asksForReview = move > 0 && STEPS[job.step].output === 'claim';
   const result = { ...reported, failure, claimed: !failure && (reported.claimed || asksForReview) };
 
-  const { task: recorded, progressed } = recordWork(before, job, result);
+  const { task: recorded, progressed } = recordWork(withDenials(before, result.denials), job, result);
   const excused = failure && outsideFailure(recorded, job, failure, context);
   if (excused) return excused;
 

@@ -18,7 +18,7 @@ import { mergeRefs, requireBaseTip } from '../../workspace/base';
 import { finalCommit } from '../../workspace/final-commit';
 import { setUp } from '../../workspace/setup';
 import { handOverSubmodules } from '../../workspace/submodule-work';
-import { withScratchWorktree } from '../../workspace/worktrees';
+import { withShieldedPlace, withScratchWorktree } from '../../workspace/worktrees';
 
 const MAX_ATTEMPTS = 3;
 
@@ -82,7 +82,7 @@ async function tryToMerge(context: MergeContext, work: string): Promise<MergeRes
   await setRef(repo, refs.work, work);
   await setRef(repo, refs.result, built.commit);
   context.signal.throwIfAborted();
-  await fastForward(repo, base, refs.result);
+  await withShieldedPlace(context, (place) => fastForward(repo, base, refs.result, place));
   await handOverSubmodules(context, range).catch(context.log.catching('Submodule commits were not handed over'));
   return { range };
 }

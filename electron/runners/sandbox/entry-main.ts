@@ -1,0 +1,53 @@
+// The first process in a sandbox, whose network leads nowhere. It offers the proxy and the allowed ports of this machine
+// on that network, and then runs the program.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeSync } from 'node:fs';
+import { request } from 'node:http';
+import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
+import { constants } from 'node:os';
+import { ENTRY_VARIABLE, PROXY_SOCKET, type Entry } from './entry';
+import { proxyVariables } from './proxy-variables';
+import { relay } from './relay';
+
+const complain = (error: unknown): void => void writeSync(2, `Ralphboard's sandbox: ${String(error)}\n`);
+
+async function listen(port: number, onClient: (client: Socket) => void): Promise<number> {
+  const server = createServer({ allowHalfOpen: true }, onClient).listen(port, '127.0.0.1');
+  await once(server, 'listening');
+  return (server.address() as AddressInfo).port;
+}
+
+function tunnel(client: Socket, port: number): void {
+  const asked = request({ socketPath: PROXY_SOCKET, method: 'CONNECT', path: `localhost:${port}` }).end();
+  client.on('error', () => asked.destroy());
+  asked.on('error', () => client.destroy());
+  asked.on('connect', ({ statusCode }, outside, head) => {
+    outside.unshift(head);
+    if (statusCode === 200) relay(client, outside);
+    else for (const socket of [client, outside]) socket.destroy();
+  });
+}
+
+async function main(): Promise<number> {
+  const { [ENTRY_VARIABLE]: text = '', ELECTRON_RUN_AS_NODE, ...inherited } = process.env;
+  const { program, runsAsNode, ports } = JSON.parse(text) as Entry;
+  // An agent's `pkill node` is not meant for this process.
+  process.title = 'sandbox';
+  // A first connection tells the app that the sandbox stands.
+  const greeting = connect(PROXY_SOCKET);
+  await once(greeting, 'connect');
+  greeting.destroy();
+
+  for (const port of ports) await listen(port, (client) => tunnel(client, port)).catch(complain);
+  const proxy = await listen(0, (client) => relay(client, connect({ path: PROXY_SOCKET, allowHalfOpen: true })));
+  const env = { ...inherited, ...proxyVariables(proxy, inherited), ...(runsAsNode && { ELECTRON_RUN_AS_NODE }) };
+  const child = spawn(program.file, program.args, { env, stdio: 'inherit' });
+  const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
+  return code ?? 128 + constants.signals[signal];
+}
+
+void main().then(process.exit, (error: unknown) => {
+  complain(error);
+  process.exit(127);
+});

@@ -1,0 +1,31 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** What the app keeps beside a worktree in which a sandbox works. No sandbox sees more of it than it is given. */
+export class SandboxFolder {
+  readonly path: string;
+
+  constructor(worktree: string) {
+    this.path = `${worktree}.sandbox`;
+  }
+
+  /** The settings under which the app's own git works there. */
+  get shield(): string {
+    return join(this.path, 'shield.json');
+  }
+
+  /** All that lasts for one process. */
+  inRun(...parts: string[]): string {
+    return join(this.path, 'run', ...parts);
+  }
+
+  /** Lists the private git folders, from when they are made until what was done in them has been taken back. */
+  get loans(): string {
+    return this.inRun('loans.json');
+  }
+
+  /** A sandbox is at work there, or was when the app died. */
+  get isInUse(): boolean {
+    return existsSync(this.loans);
+  }
+}
