@@ -9,10 +9,12 @@ import { loadOverview, showProject } from '../state/board';
 import { writeStored } from '../state/stored';
 import { useRequest } from '../state/use-request';
 import { closeDialog } from '../state/view';
+import { sandboxOfferKey } from '../task/SandboxOffer';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Choice, Labelled, Select } from '../ui/Form';
 import { Loading, Notice } from '../ui/States';
+import { PermissionChoice } from './PermissionChoice';
 import { beginAddProject } from './begin-add-project';
 import { describeLogin } from './describe-login';
 
@@ -27,15 +29,16 @@ const linesOf = (text: string): string[] =>
 function warningAbout({ path, login, reportsCost, installHint, loginHint }: AgentStatus): string | null {
   if (!path) return `Install it with: ${installHint}`;
   if (login === 'none') return loginHint;
-  return reportsCost ? null : 'It reports no cost, so a dollar cap cannot apply.';
+  return reportsCost ? null : 'It reports no cost. For a dollar cap, give it a price in Settings.';
 }
 
-function Form({ found: { path, name, branches, agents, proposed, hasOwnLoop } }: { found: Detection }): ReactNode {
+function Form({ found }: { found: Detection }): ReactNode {
+  const { path, name, branches, agents, proposed, hasOwnLoop, sandboxProblem } = found;
   const [form, setForm] = useState({
     base: proposed.base,
     agent: proposed.agent as Choosable,
     agentCommand: '',
-    permissions: 'guarded' as 'guarded' | 'full',
+    permissions: proposed.permissions,
     folder: proposed.folder,
     secondOpinion: true,
     setup: proposed.setup,
@@ -58,6 +61,7 @@ function Form({ found: { path, name, branches, agents, proposed, hasOwnLoop } }:
         settings: { ...form, checks: linesOf(form.checks), copyFiles: linesOf(form.copyFiles) },
       });
       writeStored(offerKey(id), true);
+      if (!sandboxProblem) writeStored(sandboxOfferKey(id), true);
       await loadOverview();
       await showProject(id);
       closeDialog();
@@ -90,33 +94,17 @@ function Form({ found: { path, name, branches, agents, proposed, hasOwnLoop } }:
           <Select value={form.base} options={branches} onChange={(base) => change({ base })} />
         </Labelled>
       </div>
-      {form.agent === 'custom' ? (
-        <Labelled
-          label="Agent command"
-          help="It runs in the worktree with the prompt on stdin, and can do whatever you can."
-        >
+      {form.agent === 'custom' && (
+        <Labelled label="Agent command" help="It runs in the worktree, with the prompt on stdin.">
           <input {...textField('agentCommand')} />
         </Labelled>
-      ) : (
-        <div role="radiogroup" aria-label="Permissions" className="grid grid-cols-2 gap-4">
-          <Choice
-            group="permissions"
-            label="Guarded"
-            checked={form.permissions === 'guarded'}
-            onChange={() => change({ permissions: 'guarded' })}
-          >
-            Edits in the worktree, the project's toolchain, and local git. It asks for the rest.
-          </Choice>
-          <Choice
-            group="permissions"
-            label="Full"
-            checked={form.permissions === 'full'}
-            onChange={() => change({ permissions: 'full' })}
-          >
-            Any command, without asking. A worktree is not a sandbox.
-          </Choice>
-        </div>
       )}
+      <PermissionChoice
+        value={form.permissions}
+        isCustom={form.agent === 'custom'}
+        sandboxProblem={sandboxProblem}
+        onChange={(permissions) => change({ permissions })}
+      />
       <Labelled
         label="Checks"
         help="One per line. Work is done only when these pass; with none it is unverified. Read them: they run on this machine."

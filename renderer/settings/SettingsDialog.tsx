@@ -11,6 +11,7 @@ import { FieldRow } from './FieldRow';
 import { PromptPreview } from './PromptPreview';
 import { Raised } from './Raised';
 import { Doctor, Spending } from './Reports';
+import { SandboxWarning } from './SandboxWarning';
 import { Storage } from './Storage';
 import { Sections } from './Sections';
 
@@ -42,6 +43,7 @@ function projectSections(project: Project, taskId: string | undefined): Record<s
   const groups = Object.entries(SETTING_GROUPS).map(([name, fields]) => [
     name,
     <>
+      {name === 'Permissions' && project.settings.permissions === 'sandbox' && <SandboxWarning />}
       {fields.map((field) => (
         <FieldRow
           key={field.key}

@@ -7,15 +7,18 @@ import { useAttempt } from '../state/attempt';
 import { useView } from '../state/view';
 import { Button, IconButton } from '../ui/Button';
 import { Notice as Box } from '../ui/States';
+import { RefusedHosts } from './RefusedHosts';
 
-function OneNotice({ id, notice: { kind, message, saved } }: { id: string; notice: Notice }): ReactNode {
+function OneNotice({ id, notice: { kind, message, saved, hosts } }: { id: string; notice: Notice }): ReactNode {
   const [isBusy, run] = useAttempt();
   const isOnSavedTab = useView(({ tab }) => tab === 'saved');
   const updateBase = (): void => void run(() => call('changes.updateBase', { id }), 'The base is up to date');
   return (
     <Box tone={isWorrying(kind) ? 'warning' : 'info'}>
       <div className="-my-1 -mr-2 flex items-center gap-2">
-        <p className="flex-1 py-1 text-xs">{message}</p>
+        <p className="flex-1 py-1 text-xs">
+          {hosts ? 'The sandbox refused these hosts. Allow those that the work needs.' : message}
+        </p>
         {saved && !isOnSavedTab && (
           <Button small icon={Archive} onClick={() => useView.setState({ tab: 'saved' })}>
             Show saved
@@ -28,6 +31,7 @@ function OneNotice({ id, notice: { kind, message, saved } }: { id: string; notic
         )}
         <IconButton label="Dismiss" icon={X} onClick={() => void run(() => call('task.dismiss', { id, kind }))} />
       </div>
+      {hosts && <RefusedHosts id={id} hosts={hosts} />}
     </Box>
   );
 }

@@ -13,6 +13,7 @@ import { Button, IconButton } from '../ui/Button';
 import { lazily } from '../ui/lazily';
 import { Menu } from '../ui/Menu';
 import { Await, Boundary } from '../ui/States';
+import { SandboxOffer } from './SandboxOffer';
 import { actionsFor, flowActions } from './actions';
 import { ItemsTab } from './ItemsTab';
 import { IterationsTab } from './IterationsTab';
@@ -133,6 +134,9 @@ export function Pane({ card }: { card: Card }): ReactNode {
           </span>
         </div>
         <StopNotice card={card} />
+        {(card.column === 'backlog' || card.stop?.reason === 'permission') && (
+          <SandboxOffer key={card.projectId} projectId={card.projectId} />
+        )}
         {notices.length > 0 && <Notices id={card.id} notices={notices} />}
       </div>
       <Tabs.Root

@@ -1,27 +1,22 @@
-import { ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
 import { STOPS } from '@shared/stops';
 import { isOutdated, stopLabel, UNVERIFIED } from '@shared/task-view';
-import { call } from '../state/api';
-import { attempt } from '../state/attempt';
 import { Button } from '../ui/Button';
 import type { Action } from '../ui/Menu';
 import { Notice } from '../ui/States';
+import { Denials } from './Denials';
 import { flowActions, nextStepFor } from './actions';
 
 function buttonsFor(card: Card): Action[] {
-  const { id, stop, documents } = card;
+  const { stop, documents } = card;
   const [resume] = flowActions(card);
   if (!stop) return [nextStepFor(card) ?? []].flat();
+  // Denials have their own.
+  if (stop.denials) return [];
   // Only accepting or redoing a document moves the task on, and those buttons are with the document.
   if (stop.reason === 'signoff' && documents) return [];
-  const allow = {
-    label: 'Allow these and resume',
-    icon: ShieldCheck,
-    run: () => attempt(() => call('task.resume', { id, allow: true })),
-  };
-  const first = stop.reason === 'permission' ? allow : stop.reason === 'signoff' ? null : nextStepFor(card);
+  const first = stop.reason === 'signoff' ? null : nextStepFor(card);
   return [first ?? [], resume && resume.label !== first?.label ? resume : []].flat();
 }
 
@@ -44,13 +39,8 @@ export function StopNotice({ card }: { card: Card }): ReactNode {
       <div tabIndex={0} role="status" className="max-h-36 overflow-y-auto whitespace-pre-wrap">
         {stop && card.ralphStatus === 'failed' && <strong className="font-semibold">{stopLabel(stop)}. </strong>}
         {[stop?.message, problem?.message].filter(Boolean).join('\n') || remarkOn(card)}
-        {stop?.denials?.map(({ action, rule }) => (
-          <div key={action} className="mt-1 flex justify-between gap-4 font-mono text-xs">
-            <span className="line-clamp-2">{action}</span>
-            <span className="text-muted shrink-0">{rule}</span>
-          </div>
-        ))}
       </div>
+      {stop?.denials && card.activity !== 'running' && <Denials key={card.id} id={card.id} denials={stop.denials} />}
       <div className="flex gap-2 empty:hidden">
         {buttons.map(({ label, icon, run }, index) => (
           <Button key={label} small look={index === 0 ? 'primary' : 'plain'} icon={icon} onClick={run}>
