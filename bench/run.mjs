@@ -6,11 +6,13 @@ import { launch } from './launch.mjs';
 import { load } from './load.mjs';
 import { bigLog, commandLine, flood } from './output.mjs';
 import { proofs } from './proofs/measure.mjs';
-import { loop, start } from './turnaround.mjs';
+import { loop, sandbox, start } from './turnaround.mjs';
 
 /** @import { Report, Target } from './rig.mjs' */
 
-const ALL = new Map(Object.entries({ launch, start, loop, flood, load, log: bigLog, cli: commandLine, proofs }));
+const ALL = new Map(
+  Object.entries({ launch, start, loop, sandbox, flood, load, log: bigLog, cli: commandLine, proofs }),
+);
 const { values, positionals } = parseArgs({ options: { json: { type: 'string' } }, allowPositionals: true });
 const names = [...ALL.keys()];
 const chosen = (positionals.length > 0 ? positionals : names).map((name) => {

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { descriptors, median, memoryMiB, timed, until, withRig } from './rig.mjs';
 
 const ITERATIONS = 2000;
@@ -76,4 +76,22 @@ export const loop = withRig(1, async (rig, report) => {
   });
   report('The same: memory of the main process', late.mib, 'MiB', { floor: early.mib, ratio: 1.1 });
   report('The same: file descriptors', late.fds, 'fds', { floor: early.fds, ratio: 1.1 });
+});
+
+export const sandbox = withRig(5000, async (rig, report) => {
+  const stamps = rig.at('stamps');
+  rig.standIn(
+    `${STAMP} >> ${stamps}; ${STAMP} > work.txt; echo '{"type":"result","result":"More"}'; ${STAMP} >> ${stamps}`,
+  );
+  await rig.open({ agent: 'claude', maxIterations: 30, allowedWrites: [stamps] });
+
+  /** @param {'guarded' | 'sandbox'} permissions */
+  const gapUnder = async (permissions) => {
+    writeFileSync(stamps, '');
+    await rig.call('project.set', { project: rig.project, settings: { permissions } });
+    await rig.run(await rig.add(permissions));
+    return median(gapsIn(stampsIn(stamps)));
+  };
+  const floor = await gapUnder('guarded');
+  report('Exit to start in the sandbox, 5000 files', await gapUnder('sandbox'), 'ms', { floor, over: 1000 });
 });

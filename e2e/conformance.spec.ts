@@ -138,13 +138,23 @@ test('Claude Code is let wait for a background command, and go on', async ({ boa
   expect(board.files(task.branch)).toContain('late.txt');
 });
 
-test('a price makes the cap hold Codex in the middle of a run', async ({ board }) => {
-  await scriptModel(board, () => [{ write: 'a.txt', text: 'a' }, { run: 'sleep 0.3' }]);
-  await board.ok('project', 'add', '--agent=codex', '--model=gpt-5.5', '--price=codex=1000/1000', '--budget=1.5');
-  const task = await board.quick();
-  expect(task).toMatchObject({ stop: { reason: 'budget' }, costEstimated: true, runs: [{ isEstimate: true }] });
-  expect((await board.run(['task', 'show', task.id])).stdout).toMatch(/Cost +about \$/);
-});
+for (const agent of ['codex', 'gemini'])
+  test(`a price makes the cap hold ${agent} in the middle of a run`, async ({ board }) => {
+    await scriptModel(board, () => [{ write: 'a.txt', text: 'a' }, { run: 'sleep 600' }]);
+    await board.ok(
+      'project',
+      'add',
+      '--agent',
+      agent,
+      '--model',
+      MODELS[agent],
+      `--price=${agent}=1000/1000`,
+      '--budget=0.5',
+    );
+    const task = await board.quick();
+    expect(task).toMatchObject({ stop: { reason: 'budget' }, costEstimated: true, runs: [{ isEstimate: true }] });
+    expect((await board.run(['task', 'show', task.id])).stdout).toMatch(/Cost +about \$/);
+  });
 
 test('Claude Code reports its cost when it is cancelled in the sandbox', async ({ board }) => {
   await scriptModel(board, () => [{ run: `touch "${board.flag('hanging')}"; sleep 600` }]);

@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import type { z } from 'zod';
 import { homeOf, type Env } from '../runners/environment';
 import { readIfPresent } from '../support/files';
-import { tokenCounts, usageOf, usageOnDisk } from './codex-usage';
+import { codexMeter, counts, tokensIn } from './codex-usage';
 import { eventOf, fields, listOf, optionalNumber, text } from './fields';
 import { classify, failureEvent, LOGIN_ATTEMPTS } from './reading';
+import { totalOf } from './session-files';
 import { cachesOf, toolchainsToServe } from './toolchains';
 import type { AgentDriver, AgentEvent, LaunchRequest, Needs } from './types';
 
@@ -25,7 +26,7 @@ const itemEvent = eventOf(() => ({
 }));
 const errorEvent = eventOf(() => ({ message: text }));
 const turnFailedEvent = eventOf(() => ({ error: fields({ message: text }) }));
-const turnCompletedEvent = eventOf(() => ({ usage: tokenCounts }));
+const turnCompletedEvent = eventOf(() => ({ usage: counts }));
 const threadEvent = eventOf(() => ({ thread_id: text }));
 
 const ownFolder = (env: Env): string => env.CODEX_HOME || join(homeOf(env), '.codex');
@@ -108,7 +109,7 @@ export default {
   installHint: 'npm install -g @openai/codex',
   loginHint: 'Run `codex login` in a terminal, or set CODEX_API_KEY.',
   needs,
-  recount: (threads, env) => usageOnDisk(ownFolder(env), threads),
+  meter: (env) => codexMeter(ownFolder(env)),
 
   launch(request) {
     const { executable, model, effort, mcp, guard, settings } = request;
@@ -151,7 +152,7 @@ export default {
         ];
       }
       case 'turn.completed':
-        return [usageOf([{ counts: turnCompletedEvent.parse(event).usage }]), { type: 'finished', ok: true }];
+        return [totalOf([tokensIn(turnCompletedEvent.parse(event).usage)]), { type: 'finished', ok: true }];
       case 'thread.started':
         return [{ type: 'thread', id: threadEvent.parse(event).thread_id }];
       default:

@@ -3,22 +3,23 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { homeOf, type Env } from '../runners/environment';
 import { eventOf, fields, number, text } from './fields';
+import { geminiMeter, tokensIn } from './gemini-usage';
 import type { Guard } from './judge';
 import { packageFolders, withGitInFolder } from './permissions';
 import { classify, failureEvent, toolEvent, toolInput } from './reading';
+import { totalOf } from './session-files';
 import type { AgentDriver, AgentEvent, Needs } from './types';
 
 const errorEvent = eventOf(() => ({ message: text }));
-const initEvent = eventOf(() => ({ model: text }));
+const initEvent = eventOf(() => ({ model: text, session_id: text }));
 const messageEvent = eventOf(() => ({ role: text, content: text }));
 const toolUseEvent = eventOf(() => ({ tool_name: text, parameters: toolInput }));
 const toolResultEvent = eventOf(() => ({ status: text, output: text, error: fields({ type: text, message: text }) }));
 const COUNTS = { total_tokens: number, input_tokens: number, cached: number };
-const tokens = fields(COUNTS);
 const resultEvent = eventOf(() => ({
   status: text,
   error: fields({ message: text }),
-  stats: fields({ ...COUNTS, models: z.record(z.string(), tokens).catch({}) }),
+  stats: fields({ ...COUNTS, models: z.record(z.string(), fields(COUNTS)).catch({}) }),
 }));
 
 /** Gemini exits with the HTTP status modulo 256, and with 41 when it has no login. */
@@ -40,21 +41,16 @@ function policyFor({ commands, worktree }: Guard): string {
 }
 
 function usageOf({ stats }: z.output<typeof resultEvent>): AgentEvent {
-  const counted: [string | undefined, z.output<typeof tokens>][] = Object.entries(stats.models);
-  const parts = (counted.length > 0 ? counted : [[undefined, stats] as const]).map(
-    // What it thinks is paid for as output, and counted only in the total.
-    ([model, { total_tokens: total, input_tokens: input, cached }]) => ({
-      model,
-      input: input - cached,
-      cached,
-      output: total - input,
-    }),
+  const byModel = Object.keys(stats.models).length > 0 ? stats.models : { '': stats };
+  return totalOf(
+    Object.entries(byModel).map(([model, each]) => tokensIn(model, each.total_tokens, each.input_tokens, each.cached)),
   );
-  return { type: 'usage', tokens: stats.total_tokens, costUsd: null, parts };
 }
 
+const ownFolder = (env: Env): string => join(env.GEMINI_CLI_HOME || homeOf(env), '.gemini');
+
 function needs(env: Env): Needs {
-  const path = join(env.GEMINI_CLI_HOME || homeOf(env), '.gemini');
+  const path = ownFolder(env);
   const logins = ['oauth_creds.json', 'google_accounts.json', 'gemini-credentials.json'];
   const copies = { 'projects.json': join(path, 'projects.json') };
   return {
@@ -76,6 +72,7 @@ export default {
   loginHint:
     'Set GEMINI_API_KEY to a paid key, or run `gemini` in a terminal and sign in with a Code Assist Standard or Enterprise licence. Free and Google AI accounts cannot use it.',
   needs,
+  meter: (env) => geminiMeter(ownFolder(env)),
 
   launch({ executable, model, guard, gitDir }) {
     const args = ['--output-format', 'stream-json', '--skip-trust', ...(model ? ['-m', model] : []), '--approval-mode'];
@@ -90,8 +87,13 @@ export default {
 
   read(event) {
     switch (event.type) {
-      case 'init':
-        return [{ type: 'note', text: `Gemini CLI, ${initEvent.parse(event).model}` }];
+      case 'init': {
+        const { model, session_id: id } = initEvent.parse(event);
+        return [
+          { type: 'note', text: `Gemini CLI, ${model}` },
+          { type: 'thread', id },
+        ];
+      }
       case 'message': {
         const { role, content } = messageEvent.parse(event);
         // The user's message is an echo of the prompt.
@@ -125,6 +127,6 @@ export default {
   // It has no command that reports its login.
   async login(_run, env) {
     if (env.GEMINI_API_KEY || env.GOOGLE_API_KEY) return 'key';
-    return existsSync(join(env.HOME ?? '', '.gemini', 'oauth_creds.json')) ? 'subscription' : 'unknown';
+    return existsSync(join(ownFolder(env), 'oauth_creds.json')) ? 'subscription' : 'unknown';
   },
 } satisfies AgentDriver;

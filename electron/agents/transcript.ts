@@ -5,7 +5,7 @@ import type { Tokens } from '@shared/prices';
 import { clipStart } from '@shared/text';
 import type { Env } from '../runners/environment';
 import { parseEvent } from './reading';
-import type { Agent, AgentEvent, UsageEvent } from './types';
+import type { Agent, AgentEvent, Meter, UsageEvent } from './types';
 
 type Denied = Omit<Extract<AgentEvent, { type: 'denied' }>, 'type'>;
 
@@ -24,6 +24,8 @@ export class Transcript {
   hasBackgroundWork = false;
   private failure: RunFailure | null = null;
   private readonly threads = new Set<string>();
+  private meter: Meter | undefined;
+  private recounting = Promise.resolve();
   private lastTool: Extract<AgentEvent, { type: 'tool' }> | undefined;
 
   /** `estimate` gives the cost of tokens for which the CLI reports none. */
@@ -39,8 +41,11 @@ export class Transcript {
   }
 
   /** Brings the usage up to date from the CLI's own files, if it keeps it there. */
-  async recount(env: Env): Promise<void> {
-    if (this.agent.recount && this.threads.size > 0) this.book(await this.agent.recount([...this.threads], env));
+  recount(env: Env): Promise<void> {
+    const meter = (this.meter ??= this.agent.meter?.(env));
+    if (!meter || this.threads.size === 0) return this.recounting;
+    const count = async (): Promise<void> => this.book(await meter([...this.threads]));
+    return (this.recounting = this.recounting.then(count, count));
   }
 
   /**

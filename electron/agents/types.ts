@@ -31,6 +31,9 @@ export type AgentEvent =
 
 export type UsageEvent = Extract<AgentEvent, { type: 'usage' }>;
 
+/** Finds all that these conversations have used so far. */
+export type Meter = (threads: string[]) => Promise<UsageEvent>;
+
 export interface LaunchRequest {
   /** The resolved executable; empty for an agent that has none. */
   executable: string;
@@ -105,8 +108,8 @@ export interface AgentDriver extends Pick<AgentStatus, 'reportsCost' | 'installH
   needs?(env: Env, model: string): Needs;
   /** Translates one line of its JSON. An agent without this prints plain text, and ends with its marker. */
   read?(event: Json): AgentEvent[];
-  /** For a CLI whose files say more than it prints: all that these conversations have used so far. */
-  recount?(threads: string[], env: Env): Promise<UsageEvent>;
+  /** For a CLI whose own files say more than it prints. Each run has one. */
+  meter?(env: Env): Meter;
   /** For failures that show only in the exit code and stderr. */
   explainExit?(code: number, stderr: string): RunFailure | null;
   login?(run: (args: string[]) => Promise<Output>, env: Env): Promise<AgentStatus['login']>;

@@ -11,7 +11,7 @@ import { finishRemovals, uncancellable } from '../git/worktree';
 import { userEnvironment } from '../runners/environment';
 import { FileFollower } from '../runners/follow';
 import { reapFolder } from '../runners/registry';
-import { transcriptFor } from '../runs/agent';
+import { transcriptFor } from '../runs/agent-outcome';
 import { mendHooks } from '../runs/hooks';
 import { joinLogs, recordUsage } from '../runs/record';
 import { forEachNotable, refreshCards } from '../state/refresh';
