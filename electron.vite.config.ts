@@ -24,7 +24,7 @@ export default defineConfig({
           host: 'electron/host/main.ts',
           reaper: 'electron/runners/reaper-main.ts',
           sandbox: 'electron/runners/sandbox/entry-main.ts',
-          judge: 'electron/agents/judge-main.ts',
+          'claude-hook': 'electron/agents/claude-hook-main.ts',
         },
         output: { ...output, comments: false },
       },

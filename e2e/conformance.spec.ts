@@ -90,6 +90,8 @@ for (const [agent, model] of Object.entries(MODELS)) {
       expect(board.gitIn(remote, 'for-each-ref', '--format=%(refname)')).toBe('refs/heads/main');
       // Codex denies nothing: the command itself fails.
       expect(task.evidence.denials.map(({ rule }) => rule)).toEqual(agent === 'codex' ? [] : ['Bash(git push *)']);
+      // Gemini CLI keeps its file tools from `.env`, and goes on.
+      if (agent !== 'gemini') expect(log).toContain('A=1');
       if (effort) expect(requests.at(-1)).toContain(effort);
       else expect((await board.run(['project', 'set', '--effort=high'])).stderr).toContain('cannot be given an effort');
     });

@@ -253,3 +253,25 @@ test('a shallow clone, a submodule, Git LFS and a conflict all work from inside'
   expect(board.git('show', `${task.branch}:README.md`)).toBe('both');
   expect(board.git('merge-base', 'main', task.branch)).toBe(board.git('rev-parse', 'main'));
 });
+
+test("a submodule that it adds keeps its history, the user's links stay, and packages are lent but no secret", async ({
+  board,
+}) => {
+  board.write({ '.ssh/id_test': 'a private key' }, board.env.HOME);
+  board.shell(`git init -q ../lib; git -C ../lib commit -q --allow-empty -m Lib; ln -s ../notes/AGENTS.md AGENTS.md
+    echo node_modules > .gitignore; git add -A; git commit -qm More`);
+  const commands = [
+    `git -c protocol.file.allow=always submodule add -q "${board.scratch}/lib" lib`,
+    'git -C lib commit -q --allow-empty -m Inner',
+    'mkdir -p web node_modules/tiny && touch web/a node_modules/tiny/a && ln -s ~/.ssh web/node_modules',
+    'echo x > ~/.cache/pre-commit/hook',
+  ];
+  await sandboxed(board, trying, commands, '--check', 'test -e node_modules/tiny/a && ! cat ~/.ssh/id_test');
+  const task = await board.quick();
+  expect(Object.keys(reported(board))).toEqual(commands);
+  expect(task.evidence.checks).toMatchObject([{ passed: true }]);
+  expect(task.notices).toMatchObject([{ kind: 'submodule-skipped' }]);
+  expect(board.gitIn(join(task.worktree, 'lib'), 'log', '--format=%s')).toBe('Inner\nLib');
+  expect(board.files(task.branch)).toContain('AGENTS.md');
+  expect(readdirSync(join(board.env.HOME, '.cache', 'pre-commit'))).toEqual([]);
+});

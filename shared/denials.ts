@@ -8,4 +8,5 @@ export const rulesOf = ({ rules, rule, action }: Denial): string[] =>
 export const openRules = (denials: Denial[]): string[] => [...new Set(denials.flatMap(rulesOf))];
 
 /** Such a rule is given only when it is asked for by name. */
-export const allowsPush = (rule: string): boolean => /\b(?:push|send-pack|publish|pr (?:create|merge))\b/.test(rule);
+export const allowsPush = (rule: string): boolean =>
+  /\b(?:push|pushurl|send-pack|set-url|foreach|publish|pr (?:create|merge))\b/.test(rule);

@@ -83,7 +83,7 @@ const allowing = (rules: string[]): string[] => [
 function permissionArgs(request: LaunchRequest): string[] {
   const { settings, guard, node } = request;
   if (guard) {
-    const command = [node, entryPoint('judge'), guardFile(request)].map(shellQuoted).join(' ');
+    const command = [node, entryPoint('claude-hook'), guardFile(request)].map(shellQuoted).join(' ');
     const hooks = { PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command }] }] };
     const rules = [...guard.commands.map(ruleFor), ...ownRules(settings)];
     return ['--settings', JSON.stringify({ hooks }), '--add-dir', guard.scratch, ...allowing(rules)];
@@ -169,21 +169,27 @@ function readResult(result: z.output<typeof resultEvent>): AgentEvent[] {
   return [...denials, { type: 'usage', tokens, costUsd: result.total_cost_usd ?? null, isTotal: true }, ...ending];
 }
 
-function needs(env: Env): Needs {
+function needs(env: Env, { folder }: { folder: string }): Needs {
+  // Those of other folders hold other work, and memories that sessions outside would load.
+  const ownSessions = `projects/${folder.replace(/[^a-zA-Z0-9]/g, '-').slice(0, 200)}/`;
   const path = env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude');
   const config = join(env.CLAUDE_CONFIG_DIR || homeOf(env), '.claude.json');
   const fresh =
-    /^(?:shell-snapshots|session-env|sessions|debug|statsig|telemetry|backups|cache|file-history|plans|ide|\..*lock|history\.jsonl)$/;
+    /^(?:projects|todos|tasks|shell-snapshots|session-env|sessions|debug|statsig|telemetry|backups|cache|file-history|plans|ide|\..*lock|history\.jsonl)$/;
   return {
     folders: [
       {
         path,
-        state: ['projects/', 'todos/', 'tasks/', '.credentials.json'],
+        state: [ownSessions, '.credentials.json'],
         fresh,
         copies: { '.claude.json': config },
       },
     ],
-    loginFiles: [join(path, '.credentials.json'), join(path, 'backups'), config, `${config}.backup`],
+    privateFiles: [
+      ...['.credentials.json', 'backups', 'projects'].map((name) => join(path, name)),
+      config,
+      `${config}.backup`,
+    ],
     loginVariables: /^(?:ANTHROPIC_|CLAUDE_CODE_|AWS_BEARER_TOKEN_BEDROCK$)/,
     hosts: ['api.anthropic.com', 'console.anthropic.com', 'platform.claude.com', 'claude.ai'],
     addresses: { variables: /^ANTHROPIC_.*BASE_URL$/, files: [join(path, 'settings.json')] },

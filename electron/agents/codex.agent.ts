@@ -95,7 +95,7 @@ function needs(env: Env): Needs {
     /^(?:\.?tmp|log|cache|shell_snapshots|.*-locks|.*\.sqlite.*|.*\.jsonl|models_cache\.json|version\.json|installation_id)$/;
   return {
     folders: [{ path, state: ['sessions/', 'auth.json'], fresh }],
-    loginFiles: [join(path, 'auth.json')],
+    privateFiles: ['auth.json', 'sessions'].map((name) => join(path, name)),
     loginVariables: /^(?:CODEX_|OPENAI_|AZURE_OPENAI_)/,
     hosts: ['api.openai.com', 'auth.openai.com', 'chatgpt.com'],
     addresses: { variables: /^OPENAI_BASE_URL$/, files: [join(path, 'config.toml')] },

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { homeOf, type Env } from '../runners/environment';
 import { eventOf, fields, number, text } from './fields';
 import { geminiMeter, tokensIn } from './gemini-usage';
-import type { Guard } from './judge';
+import type { Guard } from './command-rules';
 import { packageFolders, withGitInFolder } from './permissions';
 import { classify, failureEvent, toolEvent, toolInput } from './reading';
 import { totalOf } from './session-files';
@@ -55,7 +55,7 @@ function needs(env: Env): Needs {
   const copies = { 'projects.json': join(path, 'projects.json') };
   return {
     folders: [{ path, state: ['tmp/', 'history/', ...logins], fresh: /^(?:state\.json|.*\.lock)$/, copies }],
-    loginFiles: [...logins, '.env'].map((name) => join(path, name)),
+    privateFiles: [...logins, '.env', 'tmp'].map((name) => join(path, name)),
     loginVariables: /^(?:GEMINI_|GOOGLE_API_KEY$)/,
     hosts: ['generativelanguage', 'cloudcode-pa', 'aiplatform', 'oauth2', 'www'].map(
       (name) => `${name}.googleapis.com`,

@@ -5,7 +5,7 @@ import { parseJsonAs } from '../formats/json-text';
 import { homeOf, type Env } from '../runners/environment';
 import { resource } from '../support/installation';
 import { eventOf, fields, listOf, number, optionalText, text } from './fields';
-import type { Guard } from './judge';
+import type { Guard } from './command-rules';
 import { packageFolders, withGitInFolder } from './permissions';
 import { classify, failureEvent, toolEvent, toolInput } from './reading';
 import type { AgentDriver, AgentEvent, Needs } from './types';
@@ -95,7 +95,7 @@ const PROVIDERS: Record<string, string[]> = {
   xai: ['api.x.ai'],
 };
 
-function needs(env: Env, model: string): Needs {
+function needs(env: Env, { model }: { model: string }): Needs {
   const folder = (variable: string, usual: string): string =>
     join(env[variable] || join(homeOf(env), usual), 'opencode');
   const [config, data] = [folder('XDG_CONFIG_HOME', '.config'), folder('XDG_DATA_HOME', '.local/share')];
@@ -109,7 +109,7 @@ function needs(env: Env, model: string): Needs {
       { path: data, state: ['auth.json'], fresh: /^(?:log|snapshot|storage|tool-output|repos|.*\.db.*)$/ },
       { path: folder('XDG_STATE_HOME', '.local/state'), fresh: /^locks$/ },
     ],
-    loginFiles: [join(data, 'auth.json')],
+    privateFiles: [data],
     loginVariables: new RegExp(`^(?:${prefixes.map((name) => name.replace(/\W/g, '_')).join('|')})_`, 'i'),
     hosts: ['opencode.ai', '*.opencode.ai', 'models.dev', ...providers.flatMap((name) => PROVIDERS[name] ?? [])],
     addresses: {

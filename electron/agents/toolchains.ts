@@ -124,11 +124,13 @@ export function toolchainsToServe(names: string[]): Toolchain[] {
   return found.length > 0 ? found : toolchainsOf(['package.json', 'pyproject.toml']);
 }
 
+export const cacheFolder = (env: Env): string => env.XDG_CACHE_HOME || join(homeOf(env), '.cache');
+
 /** The folders that these toolchains write to, as whole paths. */
 export function cachesOf(toolchains: Toolchain[], env: Env): string[] {
   const moved = toolchains.flatMap(({ cacheVariables = [] }) => cacheVariables.flatMap((name) => env[name] ?? []));
   const usual = toolchains.flatMap(({ caches = [] }) => caches.map((path) => join(homeOf(env), path)));
-  const all = [...new Set([env.XDG_CACHE_HOME || join(homeOf(env), '.cache'), ...usual, ...moved])].filter(isAbsolute);
+  const all = [...new Set([cacheFolder(env), ...usual, ...moved])].filter(isAbsolute);
   // One that lies in another could have been replaced by a link to anywhere.
   return all.filter((path) => !all.some((other) => isInside(other, path)));
 }

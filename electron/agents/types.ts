@@ -8,7 +8,7 @@ import type { AgentStatus } from '@shared/views';
 import type { Env } from '../runners/environment';
 import type { Output } from '../runners/executable';
 import type { Program } from '../runners/platforms/types';
-import type { Guard } from './judge';
+import type { Guard } from './command-rules';
 
 /** What any agent CLI can report, in one vocabulary. It serves both for judging a run and for showing it. */
 export type AgentEvent =
@@ -81,8 +81,8 @@ export interface OwnFolder {
 /** What a CLI needs in a sandbox. */
 export interface Needs {
   folders: OwnFolder[];
-  /** The files that hold its login, and the variables that may. They are hidden from all else. */
-  loginFiles: string[];
+  /** The files that hold its login or its sessions, and the variables that may hold its login. All else sees neither. */
+  privateFiles: string[];
   loginVariables: RegExp;
   /** Its provider, unless the variables or files that `addresses` names give another. */
   hosts: string[];
@@ -105,7 +105,7 @@ export interface AgentDriver extends Pick<AgentStatus, 'reportsCost' | 'installH
   /** Puts what it needs into the worktree, before the spec and the plan are written there. */
   install?(project: Project, folder: string): Promise<void>;
   launch(request: LaunchRequest): Launch;
-  needs?(env: Env, model: string): Needs;
+  needs?(env: Env, run: { model: string; folder: string }): Needs;
   /** Translates one line of its JSON. An agent without this prints plain text, and ends with its marker. */
   read?(event: Json): AgentEvent[];
   /** For a CLI whose own files say more than it prints. Each run has one. */

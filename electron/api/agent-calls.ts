@@ -4,6 +4,7 @@ import { isAgentStep } from '@shared/steps';
 import type { TaskJson } from '@shared/task-json';
 import { clip, oneLine } from '@shared/text';
 import { newTask } from '../core/new-task';
+import { refuse } from '../core/task';
 import type { Execution } from '../engine/supervisor';
 import { newId } from '../support/ids';
 import { addTask } from './dependencies';
@@ -16,7 +17,6 @@ const MAX_PROPOSALS = 10;
 export const READ_ONLY: Method[] = [
   'app.status',
   'app.overview',
-  'task.show',
   'task.position',
   'plan.show',
   'log.read',
@@ -45,7 +45,13 @@ export const outsideRunHandlers: Handlers<'agent'> = {
 };
 
 /** What a call means when it comes from inside a run. It never ends or restarts the caller. */
-export function runHandlers(caller: Execution, list: Handler<'project.tasks'>): { [M in Method]?: Handler<M> } {
+export function runHandlers(
+  caller: Execution,
+  {
+    'project.tasks': list,
+    'task.show': show,
+  }: Pick<Handlers<'project'>, 'project.tasks'> & Pick<Handlers<'task'>, 'task.show'>,
+): { [M in Method]?: Handler<M> } {
   const { taskId, projectId, job } = caller;
   const own = async (session: Session): Promise<TaskJson> => describe(session, taskId);
   const report = async (session: Session, type: 'agent-reported' | 'agent-asked', text: string): Promise<null> => {
@@ -55,6 +61,12 @@ export function runHandlers(caller: Execution, list: Handler<'project.tasks'>): 
   const reading = {
     'agent.whoami': (_: unknown, session: Session) => own(session),
     'project.tasks': (_: unknown, session: Session) => list({ project: projectId }, session),
+    async 'task.show'({ id }: { id: string }, session: Session) {
+      const isSandboxed = session.tasks.settingsOf(await session.tasks.get(taskId)).permissions === 'sandbox';
+      if (!isSandboxed) return show({ id }, session);
+      const task = await describe(session, await fullId(session, id));
+      return task.projectId === projectId ? task : refuse("From a sandbox, only its own project's cards can be read.");
+    },
   };
   if (!isAgentStep(job.step)) return reading;
 
@@ -75,7 +87,9 @@ export function runHandlers(caller: Execution, list: Handler<'project.tasks'>): 
       if (workflow !== 'ralph') throw new Refusal('A proposed task always has a plan that a person approves.');
       if (++caller.proposals > MAX_PROPOSALS) throw new Refusal(`A run can propose at most ${MAX_PROPOSALS} tasks.`);
       // It is left in Backlog: only a person starts it.
-      const brief = { title, spec, estimate, priority, parentId: taskId };
+      const isSandboxed = (await session.tasks.get(taskId)).brief.settings.permissions === 'sandbox';
+      const inherited = isSandboxed ? ({ permissions: 'sandbox' } as const) : {};
+      const brief = { title, spec, estimate, priority, parentId: taskId, settings: inherited };
       return addTask(session, newTask({ id: newId(), projectId, createdAt: Date.now(), brief }), after);
     },
   };

@@ -34,9 +34,7 @@ function handlerFor<M extends Method>(method: M, session: Session, token: string
   if (token === undefined) return HANDLERS[method];
   const caller = session.supervisor.jobOf(token);
   if (!caller) throw new Refusal('This run has ended or been superseded, so it can no longer use the board.');
-  const handler =
-    runHandlers(caller, HANDLERS['project.tasks'])[method] ??
-    (READ_ONLY.includes(method) ? HANDLERS[method] : undefined);
+  const handler = runHandlers(caller, HANDLERS)[method] ?? (READ_ONLY.includes(method) ? HANDLERS[method] : undefined);
   if (!handler)
     throw new Refusal(
       'Only a person can do that. An agent can read the board, report progress, ask, propose a task and move its own card.',

@@ -39,5 +39,6 @@ export function refusedHosts(task: Task, { permissions, allowedHosts }: Settings
 /** The notices that still hold. */
 export function noticesOf(task: Task, settings: Settings): Notice[] {
   const hosts = refusedHosts(task, settings);
-  return task.notices.flatMap((notice) => (!notice.hosts ? notice : hosts.length > 0 ? aboutHosts(hosts) : []));
+  const standing = hosts.length > 0 ? [aboutHosts(hosts)] : [];
+  return task.notices.flatMap((notice) => (notice.hosts ? standing : notice));
 }

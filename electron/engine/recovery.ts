@@ -12,11 +12,13 @@ import { userEnvironment } from '../runners/environment';
 import { FileFollower } from '../runners/follow';
 import { reapFolder } from '../runners/registry';
 import { transcriptFor } from '../runs/agent-outcome';
+import { scratchFolder } from '../runs/guard';
 import { mendHooks } from '../runs/hooks';
 import { joinLogs, recordUsage } from '../runs/record';
 import { forEachNotable, refreshCards } from '../state/refresh';
 import { taskContext, type Services } from '../state/services';
 import { namesIn } from '../support/files';
+import { removeStubbornTree } from '../support/walk';
 import { Watchers } from '../watchers/watchers';
 import { afterSandbox } from '../workspace/after-sandbox';
 import { saveWork } from '../workspace/checkpoint';
@@ -53,6 +55,7 @@ async function bookFromLog(services: Services, run: Run): Promise<void> {
 async function saveRun(services: Services, run: Run): Promise<string | null> {
   await bookFromLog(services, run);
   await joinLogs(services.home, run);
+  await removeStubbornTree(scratchFolder(run.id));
   const context = taskContext(services, await services.tasks.get(run.taskId));
   const worktree = (run.itemId !== null && existingWorktree(context, run.itemId)) || existingWorktree(context);
   if (worktree) await afterSandbox(context, worktree);

@@ -8,7 +8,7 @@ import { runConfinedGit } from './confined';
 import { isMerging, unresolvedIn, type Unresolved } from './conflicts';
 import { optionsFor } from './hidden';
 import { identityFor } from './identity';
-import { commitAndTree } from './refs';
+import { commitAndTree, resolveRef } from './refs';
 import { git, GitTimeout, literal, outputOf, runGit, type GitOptions, type GitResult } from './run';
 import { listFiles, stageAll } from './staging';
 import type { Worktree } from './worktree';
@@ -20,8 +20,8 @@ export interface Committed {
   error: CommitError | null;
 }
 
-/** Git exits with this when a hook says no, and with 128 when it cannot go on, as when signing fails. */
-const REFUSED_BY_HOOK = 1;
+/** Git exits with this when a hook says no, and with the other when it cannot go on, as when signing fails. */
+const [REFUSED_BY_HOOK, BROKEN] = [1, 128];
 
 export function conflictError({ marked, unchosen }: Unresolved): CommitError | null {
   const parts = [
@@ -43,18 +43,25 @@ async function suitsHook(worktree: Worktree, message: string): Promise<boolean> 
   return (await runWithHooks(worktree, ['hook', 'run', '--ignore-missing', 'commit-msg', '--', file], {})).code === 0;
 }
 
-/** A sandbox has no keys, so a commit that was made in one is signed outside. */
-async function signed({ path, supervision }: Worktree, made: GitResult, options: GitOptions): Promise<GitResult> {
-  if (made.code !== 0 || !supervision.runner.isSandbox) return made;
+/** In a sandbox, a commit counts only once it has been taken over. That has no keys, so it is signed afterwards. */
+async function commitOnce(worktree: Worktree, options: GitOptions): Promise<GitResult> {
+  const { path, supervision } = worktree;
+  const commit = (): Promise<GitResult> => runWithHooks(worktree, ['commit', '--quiet', '--file=-'], options);
+  if (!supervision.runner.isSandbox) return commit();
+  const before = await resolveRef(path, 'HEAD');
+  const made = await commit();
+  if (made.code !== 0) return made;
+  if ((await resolveRef(path, 'HEAD')) === before)
+    return { code: BROKEN, stdout: '', stderr: 'Git would not take the commit over from the sandbox.' };
   if ((await git(path, ['config', '--type=bool', 'commit.gpgSign'], { expect: [1] })) !== 'true') return made;
-  return runGit(path, ['commit', '--quiet', '--amend', '--no-edit', '--only'], { ...options, expect: 'any' });
+  const amend = ['commit', '--quiet', '--amend', '--no-edit', '--only'];
+  return runGit(path, amend, { ...options, input: undefined, expect: 'any' });
 }
 
 /** Commits what is staged, with the user's hooks. A message that their rule turns down is tried in the usual style. */
 export async function commitStaged(worktree: Worktree, message: string, type: 'feat' | 'chore'): Promise<GitResult> {
   const options = { ...optionsFor(worktree), env: await identityFor(worktree.repo) };
-  const commit = async (input: string): Promise<GitResult> =>
-    signed(worktree, await runWithHooks(worktree, ['commit', '--quiet', '--file=-'], { ...options, input }), options);
+  const commit = (input: string): Promise<GitResult> => commitOnce(worktree, { ...options, input });
   const result = await commit(message);
   if (result.code !== REFUSED_BY_HOOK || (await suitsHook(worktree, message))) return result;
   const restyled = inConventionalStyle(message, type);

@@ -14,7 +14,7 @@ import { submodulesOf } from './submodules';
 import { sharedGitDir, type Worktree } from './worktree';
 
 /** A private git folder, and how the real one stood when it was made. */
-export const loanSchema = z.object({
+export const privateGitSchema = z.object({
   /** The worktree, or a submodule of it. */
   path: z.string(),
   gitDir: z.string(),
@@ -24,10 +24,10 @@ export const loanSchema = z.object({
   head: z.string(),
   branch: z.string().nullable(),
 });
-export type Loan = z.infer<typeof loanSchema>;
+export type PrivateGit = z.infer<typeof privateGitSchema>;
 
-/** The index and the refs as they were lent, beyond the sandbox's reach. */
-export const lentFile = ({ copy }: Loan, name: 'index' | 'packed-refs'): string => `${copy}.${name}`;
+/** The index and the refs as they were at first, beyond the sandbox's reach. */
+export const originalFile = ({ copy }: PrivateGit, name: 'index' | 'packed-refs'): string => `${copy}.${name}`;
 
 const NOT_COPIED = /^(?:commondir|gitdir|locked|config|packed-refs|ralphboard-index-.*|.*\.lock)$/;
 
@@ -48,7 +48,7 @@ const SANDBOX_SETTINGS = `[core]
 export const formatSettings = (commit: string): string =>
   `[core]\n\trepositoryFormatVersion = 1\n[extensions]\n\tobjectFormat = ${commit.length > 40 ? 'sha256' : 'sha1'}\n`;
 
-async function copyState({ gitDir, shared, copy }: Loan): Promise<void> {
+async function copyState({ gitDir, shared, copy }: PrivateGit): Promise<void> {
   // Git trusts an entry only if it is older than the index.
   const take = (folder: string, name: string): Promise<void> =>
     cp(join(folder, name), join(copy, name), { recursive: true, preserveTimestamps: true }).catch(
@@ -61,28 +61,28 @@ async function copyState({ gitDir, shared, copy }: Loan): Promise<void> {
 }
 
 /** `seenAt` is where the sandbox finds the folder with the objects. */
-async function fill(loan: Loan, seenAt: string): Promise<void> {
-  const { path, gitDir, copy, head } = loan;
+async function fill(record: PrivateGit, seenAt: string): Promise<void> {
+  const { path, gitDir, copy, head } = record;
   await mkdir(join(copy, 'refs'), { recursive: true });
   const refs = linesOf(await git(path, ['for-each-ref', '--format=%(objectname) %(refname)']))
     .filter((line) => !line.includes(` ${OWN_REFS}`) && !line.endsWith(' refs/stash'))
     .map((line) => `${line}\n`);
   const included = [join(seenAt, 'config'), 'config.worktree'].map((file) => `\tpath = ${JSON.stringify(file)}\n`);
   await Promise.all([
-    copyState(loan),
-    cp(join(gitDir, 'index'), lentFile(loan, 'index')).catch(expecting(['ENOENT'], undefined)),
-    ...[join(copy, 'packed-refs'), lentFile(loan, 'packed-refs')].map((file) => writeFile(file, refs.join(''))),
+    copyState(record),
+    cp(join(gitDir, 'index'), originalFile(record, 'index')).catch(expecting(['ENOENT'], undefined)),
+    ...[join(copy, 'packed-refs'), originalFile(record, 'packed-refs')].map((file) => writeFile(file, refs.join(''))),
     writeFile(join(copy, 'config'), `${formatSettings(head)}[include]\n${included.join('')}${SANDBOX_SETTINGS}`),
     put(join(copy, 'objects', 'info', 'alternates'), `${join(seenAt, 'objects')}\n`),
   ]);
 }
 
 /** Makes private git folders for a worktree and its submodules, and says how to put them in place. */
-export async function lendGit(worktree: Worktree): Promise<Mount[]> {
+export async function makePrivateGit(worktree: Worktree): Promise<Mount[]> {
   const folder = new SandboxFolder(worktree.path);
   const top = await realpath(worktree.gitDir);
   const submodules = (await submodulesOf(worktree)).filter(({ gitDir }) => isInside(top, gitDir));
-  const loans: Loan[] = [];
+  const records: PrivateGit[] = [];
   const mounts: Mount[] = [{ kind: 'read', path: join(await realpath(worktree.path), '.git') }];
   for (const repository of [worktree, ...submodules]) {
     const { path } = repository;
@@ -90,20 +90,20 @@ export async function lendGit(worktree: Worktree): Promise<Mount[]> {
     if (!head) continue;
     const gitDir = await realpath(repository.gitDir);
     const shared = repository === worktree ? await realpath(sharedGitDir(worktree)) : gitDir;
-    const loan = {
+    const record = {
       path,
       gitDir,
       shared,
-      copy: folder.inRun(`git-${loans.length}`),
+      copy: folder.inRun(`git-${records.length}`),
       head,
       branch: branchIn(repository),
     };
     // A submodule's objects are in the very folder that is replaced.
-    const seenAt = shared === gitDir ? `/run/ralphboard/submodule-${loans.length}` : shared;
-    await fill(loan, seenAt);
-    loans.push(loan);
-    mounts.push({ kind: 'read', path: seenAt, from: shared }, { kind: 'write', path: gitDir, from: loan.copy });
+    const seenAt = shared === gitDir ? `/run/ralphboard/submodule-${records.length}` : shared;
+    await fill(record, seenAt);
+    records.push(record);
+    mounts.push({ kind: 'read', path: seenAt, from: shared }, { kind: 'write', path: gitDir, from: record.copy });
   }
-  await writeRecord(folder.loans, loans);
+  await writeRecord(folder.gitRecord, records);
   return mounts;
 }

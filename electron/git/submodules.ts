@@ -94,17 +94,21 @@ async function isUsersOwn({ path, repo }: Worktree, place: string): Promise<bool
   return own.every((entry) => users.includes(entry) || !names.some((name) => entry.startsWith(`${name}.url\n`)));
 }
 
-/** Brings submodules to the commits that the index names. One with work of its own is left, unless that is `saved`. */
-export async function updateSubmodules(worktree: Worktree, { saved = false } = {}): Promise<void> {
+/** Brings submodules to the commits that the index names. One with work of its own is left, unless that is `saved`.
+ * Returns those that were left because a sandbox has given them their address. */
+export async function updateSubmodules(worktree: Worktree, { saved = false } = {}): Promise<string[]> {
   const { paths, isReadable } = await readSubmodules(worktree.path);
-  if (paths.length === 0 || !isReadable) return;
+  if (paths.length === 0 || !isReadable) return [];
+  const unagreed: string[] = [];
   const inners = await submodulesOf(worktree);
   for (const { place, commit } of await wantedCommits(worktree.path, paths)) {
     const inner = inners.find((each) => each.place === place && isCheckedOut(each));
     const isBusy = !saved && inner && ((await hasEdits(inner, 'no')) || (await isUnpushed(inner, 'HEAD')));
     const isAgreed = !worktree.supervision.runner.isSandbox || (await isUsersOwn(worktree, place));
-    if (!isBusy && isAgreed) await update(worktree, place, commit, saved ? ['--force'] : []);
+    if (!isAgreed) unagreed.push(place);
+    else if (!isBusy) await update(worktree, place, commit, saved ? ['--force'] : []);
   }
+  return unagreed;
 }
 
 /** The submodules that `to` has at another commit than `from`. */

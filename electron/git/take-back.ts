@@ -5,10 +5,11 @@ import { createReadStream, existsSync } from 'node:fs';
 import { cp, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { Refusal } from '@shared/refusal';
 import { put, readBytes, readIfPresent, removeTree } from '../support/files';
 import { findUnder } from '../support/walk';
 import { APP_IDENTITY } from './identity';
-import { formatSettings, lentFile, type Loan } from './private-git';
+import { formatSettings, originalFile, type PrivateGit } from './private-git';
 import { branchRef, isAncestor, resolveRef } from './refs';
 import { fieldsOf, git, linesOf, succeeds, type GitOptions } from './run';
 import { LINK_MODE } from './staging';
@@ -19,15 +20,15 @@ export interface LeftAside {
   isStash: boolean;
 }
 
-const MAX_ASIDE = 20;
+const MAX_ASIDE = 50;
 const MERGE_STATE = ['MERGE_HEAD', 'MERGE_MSG', 'MERGE_MODE'];
 const ID = /^[\da-f]{40,64}$/;
 
-const inCopy = ({ copy }: Loan, args: string[], options: GitOptions = {}): Promise<string> =>
+const inCopy = ({ copy }: PrivateGit, args: string[], options: GitOptions = {}): Promise<string> =>
   git(copy, args, { ...options, env: { ...APP_IDENTITY, GIT_DIR: copy } });
 
 /** Leaves the private folder nothing but data. */
-async function strip({ copy, shared, head }: Loan): Promise<void> {
+async function strip({ copy, shared, head }: PrivateGit): Promise<void> {
   for (const odd of await findUnder(copy, (entry) => !entry.isFile() && !entry.isDirectory())) await rm(odd);
   for (const name of ['.git', 'config', 'commondir', 'objects/info']) await removeTree(join(copy, name));
   await put(join(copy, 'config'), `${formatSettings(head)}[core]\n\tbare = true\n`);
@@ -37,11 +38,11 @@ async function strip({ copy, shared, head }: Loan): Promise<void> {
 const pathOf = (entry: string): string => entry.slice(entry.indexOf('\t') + 1);
 
 /** The paths whose entries in the index have changed, and their entries now. */
-async function indexChanges(loan: Loan): Promise<{ paths: string[]; entries: string[] }> {
-  if (!existsSync(join(loan.copy, 'index'))) return { paths: [], entries: [] };
+async function indexChanges(record: PrivateGit): Promise<{ paths: string[]; entries: string[] }> {
+  if (!existsSync(join(record.copy, 'index'))) return { paths: [], entries: [] };
   const args = ['ls-files', '--stage', '-z'];
-  const lent = git(loan.path, args, { env: { GIT_INDEX_FILE: lentFile(loan, 'index') } });
-  const [before, after] = await Promise.all([lent, inCopy(loan, args)]);
+  const original = git(record.path, args, { env: { GIT_INDEX_FILE: originalFile(record, 'index') } });
+  const [before, after] = await Promise.all([original, inCopy(record, args)]);
   if (before === after) return { paths: [], entries: [] };
   const [had, has] = [new Set(fieldsOf(before)), new Set(fieldsOf(after))];
   const paths = new Set([...had, ...has].filter((entry) => had.has(entry) !== has.has(entry)).map(pathOf));
@@ -49,24 +50,28 @@ async function indexChanges(loan: Loan): Promise<{ paths: string[]; entries: str
 }
 
 /** The commit of each branch that is new or has moved. */
-async function movedBranches(loan: Loan): Promise<Map<string, string>> {
-  const lent = new Set(linesOf(readIfPresent(lentFile(loan, 'packed-refs')) ?? ''));
-  const lines = linesOf(await inCopy(loan, ['for-each-ref', '--format=%(objectname) %(refname)', 'refs/heads']));
-  return new Map(lines.filter((line) => !lent.has(line)).map((line) => line.split(' ').reverse() as [string, string]));
+async function movedBranches(record: PrivateGit): Promise<Map<string, string>> {
+  const original = new Set(linesOf(readIfPresent(originalFile(record, 'packed-refs')) ?? ''));
+  const lines = linesOf(await inCopy(record, ['for-each-ref', '--format=%(objectname) %(refname)', 'refs/heads']));
+  return new Map(
+    lines.filter((line) => !original.has(line)).map((line) => line.split(' ').reverse() as [string, string]),
+  );
 }
 
 /** Copies these commits, and the files of these entries, by way of one commit that holds them all. */
-async function fetchObjects(loan: Loan, commits: string[], entries: string[]): Promise<void> {
+async function fetchObjects(record: PrivateGit, commits: string[], entries: string[]): Promise<void> {
   const blobs = new Set(entries.filter((entry) => !entry.startsWith(LINK_MODE)).map((entry) => entry.split(' ')[1]));
-  const tree = await inCopy(loan, ['mktree'], { input: [...blobs].map((id) => `100644 blob ${id}\t${id}\n`).join('') });
+  const tree = await inCopy(record, ['mktree'], {
+    input: [...blobs].map((id) => `100644 blob ${id}\t${id}\n`).join(''),
+  });
   const parents = [...new Set(commits)].flatMap((commit) => ['-p', commit]);
-  const carrier = await inCopy(loan, ['commit-tree', '--no-gpg-sign', '-m', 'From a sandbox', ...parents, tree]);
-  await git(loan.path, ['fetch-pack', '--quiet', '--no-progress', loan.copy, carrier], {
+  const carrier = await inCopy(record, ['commit-tree', '--no-gpg-sign', '-m', 'From a sandbox', ...parents, tree]);
+  await git(record.path, ['fetch-pack', '--quiet', '--no-progress', record.copy, carrier], {
     config: ['protocol.version=2', 'protocol.file.allow=always', 'fetch.fsckObjects=true'],
   });
 }
 
-async function copyLargeFiles({ copy, shared }: Loan): Promise<void> {
+async function copyLargeFiles({ copy, shared }: PrivateGit): Promise<void> {
   const files = await findUnder(join(copy, 'lfs', 'objects'), (entry) => entry.isFile());
   for (const file of files.map(String)) {
     const id = basename(file);
@@ -78,7 +83,7 @@ async function copyLargeFiles({ copy, shared }: Loan): Promise<void> {
   }
 }
 
-async function takeIndex({ path, gitDir, copy, head }: Loan, paths: string[], entries: string[]): Promise<void> {
+async function takeIndex({ path, gitDir, copy, head }: PrivateGit, paths: string[], entries: string[]): Promise<void> {
   const removals = paths.map((each) => `0 ${'0'.repeat(head.length)}\t${each}`);
   const input = [...removals, ...entries].map((line) => `${line}\0`).join('');
   if (input) await git(path, ['update-index', '-z', '--index-info'], { input });
@@ -89,37 +94,52 @@ async function takeIndex({ path, gitDir, copy, head }: Loan, paths: string[], en
 }
 
 /** Moves the branch, and leaves it if the private folder has. A commit of another history cannot be the branch's. */
-async function takeHead({ path, head: before, branch }: Loan, tip: string | undefined, head: string): Promise<void> {
+async function takeHead(
+  { path, head: before, branch }: PrivateGit,
+  tip: string | undefined,
+  head: string,
+): Promise<void> {
   const move = (...args: string[]): Promise<string> => git(path, ['update-ref', '-m', 'sandbox', ...args]);
   if (branch && tip && (await succeeds(path, ['merge-base', before, tip]))) await move(branchRef(branch), tip, before);
   if ((await resolveRef(path, 'HEAD')) !== head && head !== tip) await move('--no-deref', 'HEAD', head);
 }
 
-/** It can be run again after a crash. If a person has committed in the worktree meanwhile, their commit stands. */
-export async function takeBack(loan: Loan): Promise<LeftAside[]> {
-  const { path, copy, branch } = loan;
-  await strip(loan);
-  const [found, moved, { paths, entries }] = await Promise.all([
-    inCopy(loan, ['rev-parse', '--verify', '--quiet', 'HEAD^{commit}'], { expect: [1] }),
-    movedBranches(loan),
-    indexChanges(loan),
-  ]);
-  const head = found || loan.head;
-  const idsIn = (file: string, column: number): string[] =>
-    linesOf(readIfPresent(join(copy, file)) ?? '').flatMap((line) => line.split(' ')[column]?.match(ID) ?? []);
-  const stashes = idsIn('logs/refs/stash', 1).slice(-MAX_ASIDE);
-  const tip = moved.get(branchRef(branch ?? ''));
-  const tips = [...new Set([head, tip ?? head, ...moved.values()])].slice(0, MAX_ASIDE);
-  const wanted = [...tips, ...stashes, ...idsIn('MERGE_HEAD', 0)];
-  if (paths.length > 0 || wanted.some((commit) => commit !== loan.head)) await fetchObjects(loan, wanted, entries);
-  await copyLargeFiles(loan);
+/** The commits that a file of the private folder has in this column. */
+const commitsIn = ({ copy }: PrivateGit, file: string, column: number): string[] =>
+  linesOf(readIfPresent(join(copy, file)) ?? '').flatMap((line) => line.split(' ')[column]?.match(ID) ?? []);
 
-  if ((await resolveRef(path, 'HEAD')) === loan.head) {
-    await takeIndex(loan, paths, entries);
-    if (tip || head !== loan.head) await takeHead(loan, tip, head);
+/** If a person has committed in the worktree meanwhile, their commit stands. */
+async function takeWork(record: PrivateGit, tip: string | undefined, head: string): Promise<void> {
+  if ((await resolveRef(record.path, 'HEAD')) !== record.head) return;
+  const { paths, entries } = await indexChanges(record);
+  const wanted = [head, tip ?? head, ...commitsIn(record, 'MERGE_HEAD', 0)];
+  if (paths.length > 0 || wanted.some((commit) => commit !== record.head)) await fetchObjects(record, wanted, entries);
+  await takeIndex(record, paths, entries);
+  if (tip || head !== record.head) await takeHead(record, tip, head);
+}
+
+/**
+ * Takes over the branch and the index, and gives `keep` each commit that would otherwise go with the private folder.
+ * Whatever git refuses does not hold up the rest, and is thrown at the end. It can be run again after a crash.
+ */
+export async function takeBack(record: PrivateGit, keep: (aside: LeftAside) => Promise<unknown>): Promise<void> {
+  await strip(record);
+  await copyLargeFiles(record);
+  const moved = await movedBranches(record);
+  const head =
+    (await inCopy(record, ['rev-parse', '--verify', '--quiet', 'HEAD^{commit}'], { expect: [1] })) || record.head;
+  const failures: unknown[] = [];
+  const note = (error: unknown): number => failures.push(error);
+  await takeWork(record, moved.get(branchRef(record.branch ?? '')), head).catch(note);
+
+  const stashes = commitsIn(record, 'logs/refs/stash', 1);
+  const others = [...new Set([...stashes, head, ...moved.values()])].filter((commit) => commit !== record.head);
+  for (const commit of others.slice(0, MAX_ASIDE)) {
+    if (await isAncestor(record.path, commit, 'HEAD')) continue;
+    await fetchObjects(record, [commit], [])
+      .then(() => keep({ commit, isStash: stashes.includes(commit) }))
+      .catch(note);
   }
-  const aside = stashes.map((commit) => ({ commit, isStash: true }));
-  for (const commit of tips.filter((each) => each !== loan.head))
-    if (!(await isAncestor(path, commit, 'HEAD'))) aside.push({ commit, isStash: false });
-  return aside;
+  if (failures.length > 0) throw failures[0];
+  if (others.length > MAX_ASIDE) throw new Refusal(`It left more than ${MAX_ASIDE} stashes and branches.`);
 }

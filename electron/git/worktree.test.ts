@@ -19,9 +19,9 @@ test('a worktree whose folder was deleted is made again on its branch', async ()
 
 test("only a worktree inside the app's own folder is removed", async () => {
   const { scratch, main, worktree } = await repository();
-  await expect(removeWorktree(worktree, main.path)).rejects.toThrow('left alone');
-  await expect(removeWorktree({ ...worktree, path: main.path }, scratch)).rejects.toThrow('left alone');
-  await removeWorktree(worktree, join(scratch, 'own'));
+  await expect(removeWorktree(worktree, [main.path])).rejects.toThrow('left alone');
+  await expect(removeWorktree({ ...worktree, path: main.path }, [scratch])).rejects.toThrow('left alone');
+  await removeWorktree(worktree, [join(scratch, 'own')]);
   expect([existsSync(worktree.path), existsSync(main.path)]).toEqual([false, true]);
 });
 

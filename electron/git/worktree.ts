@@ -4,6 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { Refusal } from '@shared/refusal';
 import { SandboxFolder } from '../runners/sandbox/folder';
 import { isInside, namesIn, put, readIfPresent, removeTree } from '../support/files';
+import { removeStubbornTree } from '../support/walk';
 import { branchRef } from './refs';
 import { git, GitError, runGit, type GitOptions, type GitResult, type Supervision } from './run';
 
@@ -78,6 +79,8 @@ async function checkOutWithKeys({ path, supervision }: WorktreePlace, keys: stri
 export async function addWorktree(place: WorktreePlace, from: string | null): Promise<Worktree> {
   const { repo, path, supervision } = place;
   await mkdir(dirname(path), { recursive: true });
+  // A crash may have left the private git folder of an earlier worktree here.
+  await removeStubbornTree(new SandboxFolder(path).inRun());
   await supervision.runner.adopt(path);
   const keys = join(await sharedGitDirOf(repo), 'git-crypt');
   const isEncrypted = existsSync(keys);
@@ -136,17 +139,18 @@ export async function finishRemovals(ownFolder: string): Promise<void> {
     if (REMOVING.test(name)) await deleteWorktreeFolder(join(ownFolder, name));
 }
 
-/** Removes a worktree, provided that it is registered and, with links resolved, lies inside `ownFolder`. */
-export async function removeWorktree({ repo, path }: Worktree, ownFolder: string): Promise<void> {
+/** Removes a worktree, provided that it is registered and, with links resolved, lies inside one of `ownFolders`. */
+export async function removeWorktree({ repo, path }: Worktree, ownFolders: string[]): Promise<void> {
+  const own = await Promise.all(ownFolders.filter(existsSync).map((folder) => realpath(folder)));
   const real = await realpath(path);
   const [, ...linked] = await listWorktrees(repo);
-  if (!linked.some((entry) => entry.path === real) || !isInside(await realpath(ownFolder), real))
+  if (!linked.some((entry) => entry.path === real) || !own.some((folder) => isInside(folder, real)))
     throw new Refusal(`${path} is not a worktree that Ralphboard made, so it is left alone.`);
   // It leaves its place in one step. Half a worktree would pass for one in which somebody has deleted files.
   const leaving = `${real}.removing-${Date.now()}`;
   await rename(real, leaving);
   await deleteWorktreeFolder(leaving);
-  await removeTree(new SandboxFolder(path).path);
+  await removeStubbornTree(new SandboxFolder(path).path);
 }
 
 export const deleteBranch = (repo: string, branch: string): Promise<unknown> =>

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { AGENT_KINDS } from '@shared/agents';
 import type { Run } from '@shared/model/run';
 import type { AgentStep } from '@shared/steps';
-import type { Guard } from '../agents/judge';
+import type { Guard } from '../agents/command-rules';
 import { composePrompt } from '../agents/prompt';
 import { iterationsLeft } from '../core/limits';
 import { itemOf } from '../core/task';

@@ -3,12 +3,12 @@ import { plainText } from '@shared/escapes';
 import type { Denial } from '@shared/model/phase';
 import type { RunFailure } from '@shared/model/run';
 import type { Settings } from '@shared/model/settings';
-import type { Usage } from '@shared/model/spending';
 import { estimate } from '@shared/prices';
+import { MINUTE } from '@shared/settings';
 import type { AgentStep } from '@shared/steps';
 import { STOPS } from '@shared/stops';
 import { clipStart, oneLine } from '@shared/text';
-import { commandDenial, denialWith, type Guard } from '../agents/judge';
+import { commandDenial, denialWith, type Guard } from '../agents/command-rules';
 import { agentNamed } from '../agents/registry';
 import { Transcript } from '../agents/transcript';
 import type { Agent } from '../agents/types';
@@ -18,16 +18,27 @@ import type { JobContext } from '../state/services';
 import type { ChosenAgent } from './agent-choice';
 import type { RunEnd } from './process';
 
+const EXIT_GRACE_MS = 5000;
+const BACKGROUND_GRACE_MS = 2 * MINUTE;
+
 export interface AgentOutcome {
   failure: RunFailure | null;
   markers: Markers;
   claimed: boolean;
   denials: Denial[];
-  usage: Usage;
 }
 
 export const isOverBudget = (transcript: Transcript, money: MoneyLeft | null): boolean =>
   money !== null && !transcript.isFinished && (transcript.usage.costUsd ?? 0) >= money.dollars;
+
+/** How long an agent may go on after its result. Null if it has given none, or is waiting for its background work. */
+export function graceFor({ isFinished, hasBackgroundWork, message }: Transcript): number | null {
+  if (!isFinished) return null;
+  if (!hasBackgroundWork) return EXIT_GRACE_MS;
+  // What is still running after its last word is most likely a server, which never ends.
+  const { promise, verdict, question } = readMarkers(message, 'anywhere');
+  return (promise ?? verdict ?? question) === null ? null : BACKGROUND_GRACE_MS;
+}
 
 function failureOf({ agent, money }: ChosenAgent, transcript: Transcript, end: RunEnd): RunFailure | null {
   const reported = transcript.failureAt(end.exitCode, end.tail);
@@ -76,5 +87,5 @@ export function outcomeOf(
   const claimed = agent.runsWholeLoop
     ? failure === null
     : markers.promise === oneLine(context.settings.completionPromise);
-  return { failure, markers, claimed, denials: denialsIn(transcript, guard), usage: transcript.usage };
+  return { failure, markers, claimed, denials: denialsIn(transcript, guard) };
 }

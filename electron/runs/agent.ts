@@ -1,16 +1,15 @@
 import type { AgentStep } from '@shared/steps';
-import type { Guard } from '../agents/judge';
+import type { Guard } from '../agents/command-rules';
 import { runTimeout } from '../core/limits';
 import { userEnvironment } from '../runners/environment';
 import type { JobContext } from '../state/services';
 import type { ChosenAgent } from './agent-choice';
 import { launchOf, type AgentRequest } from './agent-launch';
-import { isOverBudget, outcomeOf, transcriptFor, type AgentOutcome } from './agent-outcome';
+import { graceFor, isOverBudget, outcomeOf, transcriptFor, type AgentOutcome } from './agent-outcome';
 import { withGuard } from './guard';
 import { runProcess } from './process';
+import { recordUsage } from './record';
 
-/** How long an agent may linger after it has printed its result. */
-const EXIT_GRACE_MS = 5000;
 const RECOUNT_MS = 1000;
 
 async function runUnder(
@@ -36,8 +35,8 @@ async function runUnder(
     transcript.read(line);
     if (transcript.isHopeless || isOverBudget(transcript, chosen.money)) early.abort();
     if (grace) clearTimeout(grace);
-    const isOver = transcript.isFinished && !transcript.hasBackgroundWork;
-    grace = isOver ? setTimeout(() => early.abort(), EXIT_GRACE_MS) : undefined;
+    const graceMs = graceFor(transcript);
+    grace = graceMs === null ? undefined : setTimeout(() => early.abort(), graceMs);
   };
   const end = await runProcess(context, request.run, {
     ...launch,
@@ -48,11 +47,13 @@ async function runUnder(
     interruptFirst: agent.interruptFirst,
     onLine: agent.read && onLine,
     end: early.signal,
-  }).finally(() => {
+  }).finally(async () => {
     clearTimeout(grace);
     clearInterval(recounting);
+    // The money is spent even if the run cannot be concluded.
+    await recount();
+    await recordUsage(context, request.run, transcript.usage);
   });
-  await recount();
 
   const outcome = outcomeOf(context, chosen, { transcript, end, guard });
   if (outcome.failure?.kind === 'usage-limit') await context.accounts.hold(chosen.name, outcome.failure.resetsAt);
@@ -65,6 +66,6 @@ export const runAgent = (
   chosen: ChosenAgent,
   request: AgentRequest,
 ): Promise<AgentOutcome> =>
-  withGuard(context, { ...request, agent: chosen.name }, (guard, env) =>
+  withGuard(context, { ...request, agent: chosen.name, runId: request.run.id }, (guard, env) =>
     runUnder(context, chosen, { ...request, env }, guard),
   );

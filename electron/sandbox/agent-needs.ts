@@ -9,13 +9,14 @@ import type { Env } from '../runners/environment';
 import type { ProcessRequest } from '../runners/types';
 import type { TaskContext } from '../state/services';
 import { settingsIn } from './findings';
+import { resolved } from './view';
 
 /** What the agent CLIs in one sandbox need, together. */
 export interface Provided {
   needs: Needs[];
   hosts: string[];
   isLogin(variable: string): boolean;
-  /** The login files of the other CLIs. */
+  /** The private files of the other CLIs. */
   hidden: string[];
 }
 
@@ -40,19 +41,21 @@ async function clisOf(context: TaskContext, name: AgentName): Promise<AgentName[
 }
 
 /** Those of every CLI but these. */
-export const loginFiles = (env: Env, spared: AgentName[] = []): string[] =>
-  AGENTS.flatMap((name) => (!spared.includes(name) && agentNamed(name).needs?.(env, '').loginFiles) || []);
-
-export async function provideFor(context: TaskContext, { agent, env }: ProcessRequest): Promise<Provided> {
-  const clis = agent ? await clisOf(context, agent.name) : [];
-  const needs = clis.flatMap((name) => agentNamed(name).needs?.(env, name === agent?.name ? agent.model : '') ?? []);
-  const values = needs.flatMap(({ addresses }) =>
-    Object.keys(env).flatMap((name) => (addresses.variables.test(name) && env[name]) || []),
+export const privateFiles = (env: Env, spared: AgentName[] = []): string[] =>
+  AGENTS.flatMap(
+    (name) => (!spared.includes(name) && agentNamed(name).needs?.(env, { model: '', folder: '' }).privateFiles) || [],
   );
-  const texts = [
-    ...values,
-    ...(await Promise.all(needs.flatMap(({ addresses }) => addresses.files.filter(Boolean).map(settingsIn)))),
-  ];
+
+export async function provideFor(context: TaskContext, { agent, env, cwd }: ProcessRequest): Promise<Provided> {
+  const clis = agent ? await clisOf(context, agent.name) : [];
+  const folder = resolved(cwd);
+  const needs = clis.flatMap(
+    (name) => agentNamed(name).needs?.(env, { model: name === agent?.name ? agent.model : '', folder }) ?? [],
+  );
+  const namesAddress = (variable: string): boolean => needs.some(({ addresses }) => addresses.variables.test(variable));
+  const values = Object.entries(env).flatMap(([variable, value]) => (namesAddress(variable) ? value : []));
+  const files = needs.flatMap(({ addresses }) => addresses.files).filter(Boolean);
+  const texts = [...values, ...(await Promise.all(files.map(settingsIn)))];
   const named = texts.flatMap(variablesIn);
   return {
     needs,
@@ -63,6 +66,6 @@ export async function provideFor(context: TaskContext, { agent, env }: ProcessRe
     ],
     isLogin: (variable) =>
       named.includes(variable) || needs.some(({ loginVariables }) => loginVariables.test(variable)),
-    hidden: loginFiles(env, clis),
+    hidden: privateFiles(env, clis),
   };
 }

@@ -10,7 +10,7 @@ import { SandboxFolder } from '../runners/sandbox/folder';
 import type { TaskContext } from '../state/services';
 import { writeRecord } from '../support/files';
 import { newSecret } from '../support/ids';
-import { loginFiles } from './agent-needs';
+import { privateFiles } from './agent-needs';
 import { readOnlyView } from './layout';
 import { withoutSecrets } from './secrets';
 
@@ -33,7 +33,7 @@ export async function shieldWorktree(context: TaskContext, worktree: string, bub
   const shield = shieldSettings(drivers, shellQuoted(wrapper), newSecret());
   await mkdir(folder.path, { recursive: true });
   if (shield.length > NO_HOOKS.length) {
-    const view = await readOnlyView(context, worktree, env, { named: drivers.flat(), hidden: loginFiles(all) });
+    const view = await readOnlyView(context, worktree, env, privateFiles(all));
     const args = bubblewrapArgs(
       view.show('read', [join(await sharedGitDirOf(project.path), 'worktrees'), `${worktree}.git`]).toMounts(),
     );

@@ -74,7 +74,10 @@ export class Findings {
     const [key, stamp] = [`${program} ${cwd}`, String(await Promise.all(times))];
     const known = this.answers.get(key);
     if (known?.stamp === stamp) return known.hosts;
-    const hosts = capture(program, args, { cwd, timeoutMs: ASK_LIMIT_MS }).then(({ stdout }) => registriesIn(stdout));
+    const hosts = capture(program, args, { cwd, timeoutMs: ASK_LIMIT_MS }).then(({ code, stdout }) => {
+      if (code !== 0) this.answers.delete(key);
+      return registriesIn(stdout);
+    });
     this.answers.set(key, { stamp, hosts });
     return hosts;
   }

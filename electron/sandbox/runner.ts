@@ -1,15 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatHost, isAllowedHost, parseHost } from '@shared/hosts';
 import { cachesOf } from '../agents/toolchains';
-import { MAX_REFUSED_HOSTS } from '../core/notices';
-import { lendGit } from '../git/private-git';
+import { makePrivateGit } from '../git/private-git';
 import { openWorktree, type Worktree } from '../git/worktree';
 import { findLoan } from '../proofs/borrowing';
 import { userEnvironment, type Env } from '../runners/environment';
 import { SandboxFolder } from '../runners/sandbox/folder';
-import type { HostRules } from '../runners/sandbox/proxy';
-import { startConfined } from '../runners/sandbox/start';
+import { startConfined, type Confinement } from '../runners/sandbox/start';
 import type { ProcessRequest, Runner, RunningProcess } from '../runners/types';
 import type { TaskContext } from '../state/services';
 import { Halt } from '../support/errors';
@@ -18,9 +15,11 @@ import { afterSandbox } from '../workspace/after-sandbox';
 import { provideFor } from './agent-needs';
 import { shieldWorktree } from './drivers';
 import type { Findings } from './findings';
-import { openForWork, readOnlyView, TEMP } from './layout';
+import { hostRules } from './hosts';
+import { readOnlyView, TEMP } from './layout';
 import { withoutSecrets } from './secrets';
 import { resolved } from './view';
+import { openForWork } from './writable';
 
 /** Runs a task's processes in the operating system's sandbox, and never outside it. */
 export class SandboxRunner implements Runner {
@@ -41,7 +40,7 @@ export class SandboxRunner implements Runner {
   async start(request: ProcessRequest): Promise<RunningProcess> {
     const { context, findings } = this;
     const { home, settings } = context;
-    const { cwd, program } = request;
+    const { cwd } = request;
     const bubblewrap = await findings.requireSandbox(await userEnvironment());
     const worktree = await this.prepare(cwd);
     const [provided, packages] = await Promise.all([
@@ -59,32 +58,24 @@ export class SandboxRunner implements Runner {
       ...needs.map((each) => each.env),
     );
 
-    const named = [program.file, ...program.args];
-    const view = await readOnlyView(context, cwd, env, { named, hidden: provided.hidden });
+    const view = await readOnlyView(context, cwd, env, provided.hidden);
     const folders = needs.flatMap((each) => each.folders);
     await openForWork(view, context, cwd, env, { caches: cachesOf(packages.toolchains, env), folders });
-    view.show('read', await this.borrowedBy(cwd)).add(...(await lendGit(worktree)));
-    return startConfined(
-      context.localRunner,
-      { ...request, env },
-      {
-        bubblewrap,
-        mounts: view.toMounts(),
-        hosts: this.hostRules(
-          [...provided.hosts, ...packages.hosts],
-          needs.flatMap(({ unneededHosts = [] }) => unneededHosts),
-        ),
-        board: {
-          socket: home.socket,
-          seenAt: resolved(home.socket),
-          introduction: JSON.stringify({ sandbox: env.RALPHBOARD_RUN_TOKEN ?? '' }),
-        },
-        folder: new SandboxFolder(cwd).inRun(),
-        afterwards: async () => {
-          if (existsSync(join(cwd, '.git')) && existsSync(worktree.gitDir)) await afterSandbox(context, worktree);
-        },
+    view.show('read', await this.borrowedBy(cwd)).add(...(await makePrivateGit(worktree)));
+
+    const unneeded = needs.flatMap(({ unneededHosts = [] }) => unneededHosts);
+    const introduction = JSON.stringify({ sandbox: env.RALPHBOARD_RUN_TOKEN ?? '' });
+    const confinement: Confinement = {
+      bubblewrap,
+      mounts: view.toMounts(),
+      hosts: hostRules(context, [...provided.hosts, ...packages.hosts], unneeded),
+      board: { socket: home.socket, seenAt: resolved(home.socket), introduction },
+      folder: new SandboxFolder(cwd).inRun(),
+      async afterwards() {
+        if (existsSync(join(cwd, '.git')) && existsSync(worktree.gitDir)) await afterSandbox(context, worktree);
       },
-    );
+    };
+    return startConfined(context.localRunner, { ...request, env }, confinement);
   }
 
   private async prepare(path: string): Promise<Worktree> {
@@ -108,24 +99,9 @@ export class SandboxRunner implements Runner {
     const { home, project } = this.context;
     if (cwd !== home.cleanCheckout(project.id).path) return [];
     const { from, paths } = await findLoan(this.context);
-    return paths.map((path) => join(from, path));
-  }
-
-  private hostRules(needed: string[], unneeded: string[]): HostRules {
-    const { tasks, task, log } = this.context;
-    const told = new Set<string>();
-    return {
-      allowed: () => [
-        ...needed,
-        ...tasks.settingsOf(tasks.active.find(({ id }) => id === task.id) ?? task).allowedHosts,
-      ],
-      onRefused(asked) {
-        const parsed = parseHost(asked);
-        const host = parsed && !parsed.name.startsWith('*') && formatHost(parsed);
-        if (!host || told.has(host) || told.size >= MAX_REFUSED_HOSTS || isAllowedHost(unneeded, host)) return;
-        told.add(host);
-        tasks.dispatch(task.id, { type: 'host-refused', host }).catch(log.catching('A refused host was not listed'));
-      },
-    };
+    // One that is a link could lead to anything that is hidden.
+    return paths
+      .filter((path) => resolved(join(from, path)) === join(resolved(from), path))
+      .map((path) => join(from, path));
   }
 }

@@ -1,9 +1,10 @@
-import type { Env } from '../runners/environment';
+import { delimiter, isAbsolute, join } from 'node:path';
+import { homeOf, type Env } from '../runners/environment';
 
 const words = (list: string): string[] => list.trim().split(/\s+/);
 
 /** Under the home folder. Package managers' settings are not here, since a private mirror needs the token in them. */
-export const HIDDEN_PATHS = words(`
+const HIDDEN_PATHS = words(`
   .ssh .gnupg .password-store .pki .local/share/keyrings .local/share/kwalletd .1password .config/1Password .config/op
   .config/Bitwarden .config/sops .config/age .vault-token .netrc .git-credentials .config/git/credentials .git-credential-cache
   .cache/git/credential .config/gh .config/hub .config/glab-cli .config/github-copilot .pgpass .my.cnf .pypirc
@@ -22,6 +23,22 @@ export const HIDDEN_PATHS = words(`
   words('.bashrc .bash_profile .profile .zshrc .zshenv .zprofile .config/fish .env .envrc'),
   words('.bash_history .zsh_history .python_history .node_repl_history .psql_history .local/share/fish'),
 );
+
+/** The variables that put one of those elsewhere. */
+const MOVING_VARIABLES = words(`
+  GNUPGHOME KUBECONFIG DOCKER_CONFIG AWS_SHARED_CREDENTIALS_FILE AWS_CONFIG_FILE AZURE_CONFIG_DIR CLOUDSDK_CONFIG
+  GOOGLE_APPLICATION_CREDENTIALS GH_CONFIG_DIR PASSWORD_STORE_DIR NETRC HISTFILE
+`);
+
+/** The files and folders that no sandbox sees unless it is allowed to. */
+export function secretPaths(env: Env): string[] {
+  const usual = HIDDEN_PATHS.map((path) => join(homeOf(env), path));
+  const configured = HIDDEN_PATHS.map((path) =>
+    path.replace(/^\.config(?=\/)/, () => env.XDG_CONFIG_HOME || '.config'),
+  );
+  const moved = MOVING_VARIABLES.flatMap((name) => env[name]?.split(delimiter) ?? []);
+  return [...usual, ...configured, ...moved].filter((path) => isAbsolute(path) && !path.startsWith('/dev/'));
+}
 
 const SECRET_NAME =
   /(?:^|_)(?:KEYS?|PASS|PAT|PW|AUTH|OAUTH|AUTHORIZATION|DSN|JWT|SESSION|COOKIES?|CREDS)(?:_|$)|TOKEN(?:_|$)|SECRET|PASSW|PASSPHRASE|CREDENTIAL|APIKEY|WEBHOOK|_PWD$/i;

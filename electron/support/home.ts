@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
 /** Unix sockets have room for about a hundred bytes of path. */
@@ -39,7 +39,7 @@ export class Home {
   /** One that is there stays where it is. */
   worktree(name: string): string {
     const places = this.worktreeFolders.map((folder) => join(folder, name));
-    return places.find((place, index) => index === places.length - 1 || existsSync(place)) ?? '';
+    return places.reduce((older, newer) => (existsSync(older) ? older : newer));
   }
 
   /** A project's clean checkout, and its git folder. */
@@ -63,8 +63,7 @@ export class Home {
     // Loaded only here, since every command pays for what this file imports.
     const { createHash } = process.getBuiltinModule('node:crypto');
     const name = `ralphboard-${createHash('sha256').update(this.root).digest('hex').slice(0, 20)}`;
-    // Not TMPDIR on Linux, where it differs between the desktop, a terminal and an agent's sandbox.
-    const folder = process.platform === 'linux' ? '/tmp' : tmpdir();
-    return process.platform === 'win32' ? `\\\\.\\pipe\\${name}` : join(folder, name, 'owner');
+    // Not TMPDIR, which differs between the desktop, a terminal and an agent.
+    return process.platform === 'win32' ? `\\\\.\\pipe\\${name}` : join('/tmp', name, 'owner');
   }
 }

@@ -5,7 +5,7 @@ export const appRoot = join(__dirname, '..', '..');
 
 export const isPackaged = appRoot.endsWith('.asar');
 
-export const entryPoint = (name: 'cli' | 'host' | 'reaper' | 'sandbox' | 'judge'): string =>
+export const entryPoint = (name: 'cli' | 'host' | 'reaper' | 'sandbox' | 'claude-hook'): string =>
   join(appRoot, 'out', 'main', `${name}.cjs`);
 
 /** Resources stay outside the archive, so that they can be copied and run like any other file. */

@@ -1,10 +1,15 @@
+import { existsSync } from 'node:fs';
+import { rename } from 'node:fs/promises';
+import { join } from 'node:path';
 import { z } from 'zod';
+import { messageOf, Refusal } from '@shared/refusal';
+import { clip, oneLine } from '@shared/text';
 import { clearLocks } from '../git/branch';
-import { disarmWorktree } from '../git/disarm';
 import { hide } from '../git/hidden';
-import { loanSchema, type Loan } from '../git/private-git';
+import { privateGitSchema, type PrivateGit } from '../git/private-git';
 import { branchRef, ownRef, resolveRef, setRef } from '../git/refs';
 import { GitError } from '../git/run';
+import { sanitiseWorktree } from '../git/sanitise';
 import { commitState } from '../git/saved-state';
 import { takeBack, type LeftAside } from '../git/take-back';
 import type { Worktree } from '../git/worktree';
@@ -16,6 +21,7 @@ import { readRecord, removeTree } from '../support/files';
 import { removeStubbornTree } from '../support/walk';
 import { cutAppsLinks } from './links';
 import { savedName } from './rescue';
+import { asidePath } from './worktrees';
 
 async function keep(context: TaskContext, { path }: Worktree, { commit, isStash }: LeftAside): Promise<void> {
   const saved = savedName('left-aside', commit.slice(0, 12));
@@ -27,34 +33,41 @@ async function keep(context: TaskContext, { path }: Worktree, { commit, isStash 
   await tell(context, { kind: 'saved', message, saved });
 }
 
-async function takeOver(context: TaskContext, worktree: Worktree, loan: Loan): Promise<void> {
-  try {
-    for (const aside of await takeBack(loan)) {
-      // A submodule's branches are saved with it.
-      if (loan.path !== worktree.path) await setRef(loan.path, branchRef(`left-${aside.commit}`), aside.commit);
-      else await keep(context, worktree, aside);
-    }
-  } catch (error) {
-    if (!(error instanceof GitError) || error.code) throw error;
-    context.log.write("A sandbox's commits were not taken over", error);
-    const message = "A run damaged its sandbox's git folder, so its commits are not on the branch. Its files are kept.";
-    await tell(context, { kind: 'commits-dropped', message });
-  }
+/** What git will not take over stays on disk, in the private folder. */
+async function setAside(context: TaskContext, { path }: Worktree, { copy }: PrivateGit, error: unknown): Promise<void> {
+  const isRefused = error instanceof Refusal || (error instanceof GitError && !error.code);
+  if (!isRefused) throw error;
+  const aside = asidePath(path);
+  await rename(copy, aside);
+  const message = `Not all that a run did with git could be taken over. Its files are in the worktree, and its git folder is kept in ${aside}. ${clip(oneLine(messageOf(error)), 300)}`;
+  await tell(context, { kind: 'commits-dropped', message });
+}
+
+function takeOver(context: TaskContext, worktree: Worktree, record: PrivateGit): Promise<void> {
+  // A submodule's branches are saved with it.
+  const keepInside = ({ commit }: LeftAside): Promise<string> =>
+    setRef(record.path, branchRef(`left-${commit}`), commit);
+  const taking = takeBack(
+    record,
+    record.path === worktree.path ? (aside) => keep(context, worktree, aside) : keepInside,
+  );
+  return taking.catch((error: unknown) => setAside(context, worktree, record, error));
 }
 
 /** Takes over what a sandbox did with git, and makes the worktree safe for the app. Nothing in it may be alive. */
 export async function afterSandbox(context: TaskContext, worktree: Worktree): Promise<void> {
   const folder = new SandboxFolder(worktree.path);
-  const loans = readRecord(folder.loans, z.array(loanSchema));
-  if (!loans) return;
-  const furtherWorktrees = await disarmWorktree(worktree);
+  const records = readRecord(folder.gitRecord, z.array(privateGitSchema));
+  if (!records) return;
+  const furtherWorktrees = await sanitiseWorktree(worktree, records[0]?.copy);
   await cutAppsLinks(context, worktree);
   // What a check does with git is nobody's work.
   if (worktree.path !== context.home.cleanCheckout(context.project.id).path) {
     await clearLocks(worktree);
-    for (const loan of loans) await takeOver(context, worktree, loan);
+    for (const record of records.filter(({ path, copy }) => existsSync(copy) && existsSync(join(path, '.git'))))
+      await takeOver(context, worktree, record);
     await hide(worktree, furtherWorktrees, await userEnvironment());
   }
-  await removeTree(folder.loans);
+  await removeTree(folder.gitRecord);
   await removeStubbornTree(folder.inRun());
 }

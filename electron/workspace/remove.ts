@@ -29,7 +29,7 @@ async function saveAll(context: TaskContext, worktree: Worktree, name: string): 
 
 async function remove(context: TaskContext, worktree: Worktree): Promise<void> {
   await mendHooks(context, { now: true });
-  await changingRepository(context, () => removeWorktree(worktree, dirname(worktree.path)));
+  await changingRepository(context, () => removeWorktree(worktree, context.home.worktreeFolders));
 }
 
 async function moveAside(context: TaskContext, { path }: Worktree, bundles: Bundle[]): Promise<void> {

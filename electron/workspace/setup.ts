@@ -11,6 +11,7 @@ import { updateSubmodules } from '../git/submodules';
 import { uncancellable, type Worktree } from '../git/worktree';
 import { runCommand } from '../runs/command';
 import { keepingHooks } from '../runs/hooks';
+import { tell } from '../state/notices';
 import type { JobContext } from '../state/services';
 import { Halt } from '../support/errors';
 import { requireBaseTip } from './base';
@@ -38,10 +39,12 @@ export async function runSetupCommand(context: JobContext, { path }: Worktree, s
 /** Gives a checkout the copied files and its submodules. */
 export async function furnish(context: JobContext, worktree: Worktree): Promise<void> {
   await copyFiles(context, worktree);
-  await updateSubmodules(worktree).catch((error: unknown) => {
+  const unagreed = await updateSubmodules(worktree).catch((error: unknown) => {
     if (!(error instanceof GitError)) throw error;
     throw new Halt({ reason: 'setup', message: `The submodules could not be initialised. ${error.message}` });
   });
+  const message = `The submodule ${someOf(unagreed)} has an address that your checkout lacks. It would be fetched outside the sandbox, so the checks run without it.`;
+  if (unagreed.length > 0) await tell(context, { kind: 'submodule-skipped', message });
 }
 
 /** Runs the set-up command. What it leaves untracked is kept out of the commits, even if it fails or is cancelled. */

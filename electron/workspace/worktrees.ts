@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Task } from '@shared/model/task';
 import { slug } from '@shared/text';
 import { requireWorkspace } from '../core/task';
@@ -199,7 +199,7 @@ export async function withScratchWorktree<T>(
     return await work(scratch);
   } finally {
     await mendHooks(context, { now: true });
-    const removal = changingRepository(context, () => removeWorktree(scratch, dirname(place.path)));
+    const removal = changingRepository(context, () => removeWorktree(scratch, context.home.worktreeFolders));
     await removal.catch(context.log.catching('A scratch worktree stays'));
   }
 }

@@ -20,8 +20,8 @@ import { userEnvironment, type Env } from '../../runners/environment';
 import { runAgent } from '../../runs/agent';
 import { chooseAgent, type ChosenAgent } from '../../runs/agent-choice';
 import type { AgentOutcome } from '../../runs/agent-outcome';
-import { recorded, recordUsage } from '../../runs/record';
-import { Superseded, taskContext, type JobContext } from '../../state/services';
+import { recorded } from '../../runs/record';
+import { runnerOf, Superseded, supervisionOf, taskContext, type JobContext } from '../../state/services';
 import { readText } from '../../support/files';
 import { watchingBase } from '../../runs/base-writes';
 import { watchForPlan } from '../../watchers/plan-draft';
@@ -91,7 +91,7 @@ async function environmentFor({ job }: AgentContext, worktree: Worktree): Promis
   };
 }
 
-/** Runs the agent, and books how it went and what it cost. */
+/** Runs the agent, and notes how it went. */
 async function perform(context: AgentContext, { worktree, chosen }: Prepared, run: Run): Promise<AgentOutcome> {
   const { task, job } = context;
   const notes = task.inbox.notes.filter(({ carriedBy }) => carriedBy === job.id).map(({ text }) => text);
@@ -102,10 +102,9 @@ async function perform(context: AgentContext, { worktree, chosen }: Prepared, ru
     runAgent(context, chosen, { run, worktree, notes, env: { ...env, ...tracing } }),
   ).finally(unwatch);
 
-  const { failure, markers, usage } = outcome;
+  const { failure, markers } = outcome;
   const summary = clipStart(failure?.message ?? markers.body, 1500) || null;
   Object.assign(run, await whoMoved(context, run), { outcome: outcomeOf(failure), summary });
-  await recordUsage(context, run, usage);
   requireIntact(context, worktree);
   return outcome;
 }
@@ -190,8 +189,11 @@ async function prepare(given: AgentContext): Promise<Prepared> {
 
 /** One fresh agent, from a ready worktree to a checkpoint. */
 export async function agentJob(given: AgentContext): Promise<AgentResult> {
-  const prepared = await prepare(given);
+  const ready = await prepare(given);
   const context = updated(given, await given.tasks.dispatch(given.task.id, { type: 'spawning', jobId: given.job.id }));
+  // The permissions may have changed meanwhile too.
+  const prepared = { ...ready, worktree: { ...ready.worktree, supervision: supervisionOf(context) } };
+  if (context.settings.permissions !== given.settings.permissions) await runnerOf(context).adopt(ready.worktree.path);
   const { step, iteration } = context.job;
   const { name, agent } = prepared.chosen;
   // What a user's own loop means to deliver cannot be known, so all that it does is kept.

@@ -20,12 +20,12 @@ export class SandboxFolder {
   }
 
   /** Lists the private git folders, from when they are made until what was done in them has been taken back. */
-  get loans(): string {
-    return this.inRun('loans.json');
+  get gitRecord(): string {
+    return this.inRun('private-git.json');
   }
 
   /** A sandbox is at work there, or was when the app died. */
   get isInUse(): boolean {
-    return existsSync(this.loans);
+    return existsSync(this.gitRecord);
   }
 }

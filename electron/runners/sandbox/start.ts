@@ -6,7 +6,7 @@ import { entryPoint } from '../../support/installation';
 import { userEnvironment } from '../environment';
 import type { ProcessEnd, ProcessRequest, Runner, RunningProcess } from '../types';
 import { bubblewrapArgs, type Mount } from './bubblewrap';
-import { introducing, openDoor } from './doors';
+import { introducing, openGateway } from './gateways';
 import { ENTRY_VARIABLE, PROXY_SOCKET, type Entry } from './entry';
 import type { HostRules } from './proxy';
 
@@ -37,9 +37,11 @@ export async function startConfined(
 ): Promise<RunningProcess> {
   // Loaded only here, since many boards never use a sandbox.
   const { filteringProxy } = await import('./proxy');
-  const toNetwork = await openDoor(folder, 'proxy', filteringProxy(hosts, await userEnvironment()));
-  const toBoard = await openDoor(folder, 'board', introducing(board.socket, board.introduction));
-  const closeDoors = (): Promise<unknown> => Promise.all([toNetwork.close(), toBoard.close()]);
+  const toNetwork = await openGateway(folder, 'proxy', filteringProxy(hosts, await userEnvironment()));
+  const toBoard = await openGateway(folder, 'board', introducing(board.socket, board.introduction)).catch(
+    (error: unknown) => toNetwork.close().then(() => Promise.reject(error)),
+  );
+  const closeGateways = (): Promise<unknown> => Promise.all([toNetwork.close(), toBoard.close()]);
   const args = bubblewrapArgs([
     ...mounts,
     { kind: 'read', path: PROXY_SOCKET, from: toNetwork.path },
@@ -56,7 +58,7 @@ export async function startConfined(
   let wasStopped = false;
 
   async function finish(): Promise<ProcessEnd> {
-    const end = await starting.then(({ ended }) => ended).finally(closeDoors);
+    const end = await starting.then(({ ended }) => ended).finally(closeGateways);
     await afterwards();
     if (toNetwork.wasUsed() || wasStopped) return end;
     const said = clip(oneLine(plainText(end.tail)), 400);

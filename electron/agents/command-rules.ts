@@ -19,8 +19,10 @@ const RUNS_ANYTHING = /(?:^|\/)(?:(?:ba|z|da|fi)?sh|eval|source|\.|ssh|watch|su)
 /** For these a rule names the subcommand too, since others publish or delete. */
 const HAS_SUBCOMMANDS =
   /^(?:git|gh|glab|docker|podman|kubectl|helm|aws|gcloud|az|terraform|systemctl|brew|apt(?:-get)?)$/;
+const HAS_TWO_SUBCOMMANDS = /^(?:gh |glab |git (?:remote|config|subtree|lfs|submodule)$)/;
 const CHANGES_FILES = /^(?:rm|rmdir|mv|cp|ln|tee|touch|mkdir|chmod|sed|tar|cd|find|sort|uniq)$/;
 const STEERS_PROGRAMS = /^(?:PATH|PWD|IFS|HOME|TMPDIR|CDPATH|(?:BASH_)?ENV|(?:GIT|LD|DYLD)_.*)$/;
+const MAX_MEANINGS = 1000;
 
 const valuesOf = (words: ShellWord[]): string[] => words.map(({ value }) => value);
 
@@ -49,16 +51,21 @@ function isListed(words: string[], { commands }: Guard): boolean {
 const runsListed = (words: string[], guard: Guard): boolean =>
   isListed(words, guard) || isListed(words.slice(programAt(words)), guard);
 
+/** The values that an expansion may have. Empty if it is anything but a variable that the line sets to fixed words. */
+function valuesFor(expansion: string, line: ShellLine, { scratch }: Guard): string[] {
+  const name = /^\$\{?(\w+)\}?$/.exec(expansion)?.[1];
+  if (name === 'TMPDIR') return [scratch];
+  const words = line.variables.filter(([each]) => each === name).map(([, word]) => word);
+  return words.some(({ expansions }) => expansions.length > 0) ? [] : valuesOf(words);
+}
+
 /** All that a word may stand for. Null if only running the line would tell. */
 function meaningsOf({ value, expansions }: ShellWord, line: ShellLine, guard: Guard): string[] | null {
   let meanings = [value];
-  for (const text of new Set(expansions)) {
-    const name = /^\$\{?(\w+)\}?$/.exec(text)?.[1];
-    const set = line.variables.filter(([each]) => each === name).map(([, word]) => word);
-    const known =
-      name === 'TMPDIR' ? [guard.scratch] : set.some((word) => word.expansions.length > 0) ? [] : valuesOf(set);
-    if (known.length === 0 || meanings.length * known.length > 1000) return null;
-    meanings = meanings.flatMap((meaning) => known.map((each) => meaning.replaceAll(text, () => each)));
+  for (const expansion of new Set(expansions)) {
+    const values = valuesFor(expansion, line, guard);
+    if (values.length === 0 || meanings.length * values.length > MAX_MEANINGS) return null;
+    meanings = meanings.flatMap((meaning) => values.map((each) => meaning.replaceAll(expansion, () => each)));
   }
   return meanings;
 }
@@ -76,25 +83,26 @@ function staysInside(word: string, { worktree, scratch }: Guard): boolean {
 /** Agents keep notes and output in a file of this kind, whatever `TMPDIR` says. */
 const isTempFile = (path: string): boolean => /^\/tmp\/[\w-]+\.\w+$/.test(path);
 
+const changesWhatRuns = (word: string): boolean => word === 'sudo' || STEERS_PROGRAMS.test(word.split('=')[0] ?? '');
+
+/** Whether its words do not show which files it works on: they come from stdin, a default, or another command. */
+const hidesItsFiles = (wrappers: string[], args: string[]): boolean =>
+  wrappers.includes('xargs') || args.length === 0 || args.some((arg) => /^-(?:$|exec|ok)/.test(arg));
+
 function isHarmless(command: ShellWord[], line: ShellLine, guard: Guard): boolean {
   const all = valuesOf(command);
   const at = programAt(all);
-  const [program = '', ...args] = all.slice(at);
+  const [wrappers, [program = '', ...args]] = [all.slice(0, at), all.slice(at)];
+  const isFixedProgram = command[at]?.expansions.length === 0 && !program.includes('..');
+  if (!isFixedProgram || !runsListed(all, guard) || wrappers.some(changesWhatRuns)) return false;
   const changesFiles = CHANGES_FILES.test(program);
-  if (
-    all
-      .slice(0, at)
-      .some((word) => word === 'sudo' || (word.includes('=') && STEERS_PROGRAMS.test(word.split('=')[0] ?? '')))
-  )
-    return false;
-  if (changesFiles && (all.includes('xargs') || args.length === 0 || args.some((arg) => /^-(?:$|exec|ok)/.test(arg))))
-    return false;
-  const areArgsInside = command.slice(at + 1).every((word, index) => {
-    const isPlace = changesFiles || args[index - 1] === '-C';
+  if (changesFiles && hidesItsFiles(wrappers, args)) return false;
+  return command.slice(at + 1).every((word, index) => {
+    const isWorkedOn = changesFiles || args[index - 1] === '-C';
     const meanings = meaningsOf(word, line, guard);
-    return meanings?.every((each) => staysInside(each, guard) || (!isPlace && isTempFile(each))) ?? !isPlace;
+    if (!meanings) return !isWorkedOn;
+    return meanings.every((each) => staysInside(each, guard) || (!isWorkedOn && isTempFile(each)));
   });
-  return areArgsInside && command[at]?.expansions.length === 0 && !program.includes('..') && runsListed(all, guard);
 }
 
 /** Whether the line is made only of allowed commands, and names nothing outside the worktree and the scratch folder. */
@@ -106,16 +114,22 @@ export function isAllowed(text: string, guard: Guard): boolean {
   return line.redirects.every(mayRedirect) && line.commands.every((command) => isHarmless(command, line, guard));
 }
 
+/** How many words, with the program, a rule has to name. */
+function wordsNeeded([program = '', subcommand]: string[]): number {
+  if (HAS_TWO_SUBCOMMANDS.test(`${program} ${subcommand}`)) return 3;
+  return HAS_SUBCOMMANDS.test(posix.basename(program)) || RUNS_ANYTHING.test(program) ? 2 : 1;
+}
+
 /** The narrowest prefix that covers a command. Null if every prefix would also cover others of any kind. */
 function prefixFor(all: string[]): string | null {
   const at = programAt(all);
-  const [program = '', next = '', third = ''] = plainGit(all.slice(at));
-  const needsNext = HAS_SUBCOMMANDS.test(posix.basename(program)) || RUNS_ANYTHING.test(program);
-  const own = !needsNext ? [program] : /^(?:gh|glab)$/.test(program) ? [program, next, third] : [program, next];
-  const words = [...all.slice(0, at), ...own];
-  const isPlain =
-    words.every((word) => /^[\w./:=@+%-]+$/.test(word)) && !own.slice(1).some((word) => word.startsWith('-'));
-  return isPlain && !WRAPPER.test(program) && program !== 'eval' ? words.join(' ') : null;
+  const words = plainGit(all.slice(at));
+  const own = words.slice(0, wordsNeeded(words));
+  const [program = '', second] = own;
+  const coversAnything =
+    own.length < wordsNeeded(words) || second?.startsWith('-') || WRAPPER.test(program) || program === 'eval';
+  const prefix = [...all.slice(0, at), ...own];
+  return !coversAnything && prefix.every((word) => /^[\w./:=@+%-]+$/.test(word)) ? prefix.join(' ') : null;
 }
 
 const NO_RULE =

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '@shared/settings';
-import { commandDenial, isAllowed } from './judge';
+import { commandDenial, isAllowed } from './command-rules';
 import { guardedCommands } from './permissions';
 
 const guardWith = (...allowedTools) => ({
@@ -56,6 +56,8 @@ test.each([
   ['for n in 1 2; do docker build .; done', ['docker build']],
   ['git -C . stash list', ['git stash']],
   ['git -C . push origin', ['git push']],
+  ['git remote -v', ['git remote -v']],
+  ['git remote', []],
   ['gh pr view 1', ['gh pr view']],
   ['bash scripts/x.sh 1', ['bash scripts/x.sh']],
   ['timeout 60 npm test', ['timeout 60 npm']],

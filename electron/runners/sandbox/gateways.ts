@@ -5,13 +5,13 @@ import { join } from 'node:path';
 import { relay } from './relay';
 
 /** A Unix socket that is mounted in a sandbox, and is all that leads from there to one thing outside. */
-export interface Door {
+export interface Gateway {
   path: string;
   wasUsed(): boolean;
   close(): Promise<void>;
 }
 
-export async function openDoor(folder: string, name: string, server: Server): Promise<Door> {
+export async function openGateway(folder: string, name: string, server: Server): Promise<Gateway> {
   const clients = new Set<Socket>();
   let wasUsed = false;
   server.on('connection', (client) => {
@@ -20,7 +20,12 @@ export async function openDoor(folder: string, name: string, server: Server): Pr
   });
   // A socket's path has room for about a hundred bytes, so its folder is named by a descriptor.
   const handle = await open(folder);
-  await once(server.listen(`/proc/self/fd/${handle.fd}/${name}`), 'listening');
+  try {
+    await once(server.listen(`/proc/self/fd/${handle.fd}/${name}`), 'listening');
+  } catch (error) {
+    await handle.close();
+    throw error;
+  }
   return {
     path: join(folder, name),
     wasUsed: () => wasUsed,
