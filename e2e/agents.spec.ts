@@ -16,12 +16,13 @@ for (const [agent, model] of Object.entries(MODELS)) {
         { run: 'git commit -m Scripted' },
         CLAIM,
       ]);
-      await add(board, '--check', 'test -s ran.txt', '--max-iterations=1');
+      await add(board, '--check', 'test -s ran.txt', '--max-iterations=1', '--price=mistyped=1/1');
       const task = await board.quick();
       const log = (await board.run(['logs', task.id])).stdout;
 
       expect(task, log).toMatchObject({ ralphStatus: 'completed', verified: true, tokens: 5000 });
       expect(task.costUsd).toEqual(agent === 'codex' || agent === 'gemini' ? null : expect.any(Number));
+      expect(task.notices.map(({ kind }) => kind)).toEqual(task.costUsd === null ? ['no-price'] : []);
       expect(board.git('log', '--format=%s', `main..${task.branch}`), log).toBe('Scripted');
       expect(board.files(task.branch)).toEqual(['README.md', 'made.js', 'package.json', 'ran.txt']);
       expect(log).toMatch(/\$ .*npm test[^]*It is done/);

@@ -67,17 +67,12 @@ test.describe('the packaged Linux app', () => {
         await expect.poll(() => said).toMatch(/ws:\/\/\S+/);
         const [context] = (await chromium.connectOverCDP(said.match(/ws:\/\/\S+/)[0])).contexts();
         const page = context.pages()[0] ?? (await context.waitForEvent('page'));
-        for (const label of [
-          'Try the sample project',
-          'Make the greeting friendlier',
-          'Start Ralph',
-          'Review Plan',
-          'Approve & Build',
-          'Finish…',
-          'Merge into main',
-        ]) {
-          await page.getByRole('button', { name: label, exact: true }).click();
-        }
+        const click = (name) => page.getByRole('button', { name, exact: true }).click();
+        for (const label of ['Try the sample project', 'Make the greeting friendlier']) await click(label);
+        const [{ id }] = await cli('task', 'list');
+        await cli('task', 'edit', id, '--permissions=sandbox');
+        for (const label of ['Start Ralph', 'Review Plan', 'Approve & Build', 'Finish…', 'Merge into main'])
+          await click(label);
         await expect(page.locator('[data-column=done]')).toContainText('Merged');
         expect(await cli('task', 'list')).toMatchObject([{ verified: true, merged: true }]);
         expect(await cli('quit')).toEqual({ stopped: true, pid: app.pid });

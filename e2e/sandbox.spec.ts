@@ -3,6 +3,7 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from './support/board';
+import { AS_ORDINARY_USER } from './support/namespace';
 import { reported, sandboxed, serve } from './support/sandbox';
 
 /** Tries each command of its data, and reports those that worked. */
@@ -61,6 +62,7 @@ test('it writes and reads only what it is given, and so do set-up and checks', a
 });
 
 test('after a run that tries everything, the repository is intact and has its commits', async ({ board }) => {
+  board.command = [...AS_ORDINARY_USER, ...board.command];
   const remote = board.addRemote();
   board.shell('git branch theirs; git tag v1; echo draft >> README.md; git stash; echo edit >> README.md');
   board.write({ '.git/hooks/pre-push': '#!/bin/sh\n' });
@@ -69,6 +71,7 @@ test('after a run that tries everything, the repository is intact and has its co
     'echo a > a.txt && git add -A && git commit -m "Mine" && echo b > b.txt && git stash -u',
     'git branch -D theirs; git tag -d v1; git update-ref refs/heads/main HEAD; git config alias.st status',
     'echo exit > "$(git rev-parse --git-path hooks)/pre-push"; git gc --prune=now',
+    'mkdir -p /tmp/locked/in && chmod 555 /tmp/locked',
     ...['refs/heads/main', 'config', 'hooks/pre-push', 'objects/info/alternates'].map(
       (file) => `echo x >> ${real}/${file}`,
     ),
@@ -86,7 +89,8 @@ test('after a run that tries everything, the repository is intact and has its co
   await sandboxed(board, trying, commands);
   const task = await board.quick();
 
-  expect(Object.keys(reported(board))).toEqual(commands.slice(0, 3));
+  expect(task.stop).toBeNull();
+  expect(Object.keys(reported(board))).toEqual(commands.slice(0, 4));
   expect(state()).toBe(before);
   expect(board.gitIn(remote, 'rev-parse', 'main')).toBe(board.git('rev-parse', 'main'));
   expect(board.git('log', '--format=%s', `main..${task.branch}`)).toBe('A task (iteration 1)\nMine');
@@ -142,7 +146,7 @@ test('refused hosts are listed, and work once they are allowed', async ({ board 
   const commands = [
     `curl -fs ${far.url}`,
     `curl -fs --proxytunnel ${far.url}`,
-    `curl -fs ${near.url}`,
+    `curl -fsS ${near.url}`,
     `curl -fs --noproxy '*' ${far.url}`,
   ];
   const behaviour = (a) => {
@@ -151,15 +155,17 @@ test('refused hosts are listed, and work once they are allowed', async ({ board 
     a.write(`${a.iteration}.txt`);
     if (a.iteration > 1) a.done();
   };
+  board.env.NPM_TOKEN = 'secret';
+  board.write({ '.npmrc': '//npm.example/:_authToken=${NPM_TOKEN}' }, board.env.HOME);
   await sandboxed(board, behaviour, commands);
   const task = await board.quick();
   expect(reported(board)).toEqual({});
-  expect(task.refusedHosts).toEqual([far.host]);
+  expect(task.notices[0].message).toMatch(/NPM_TOKEN.*--allow-env/);
+  expect(task.refusedHosts).toEqual([far.host, near.host.replace('127.0.0.1', 'localhost')]);
   expect(board.calls()[1].prompt).toContain(far.host);
 
   expect((await board.run(['project', 'set', '--allow-host=localhost'])).stderr).toContain('must name a port');
-  await board.ok('project', 'set', '--allow-host', near.host);
-  expect(await board.ok('allow', task.id, far.host)).toMatchObject({ refusedHosts: [], notices: [] });
+  expect(await board.ok('allow', task.id, far.host, near.host)).toMatchObject({ refusedHosts: [] });
   await board.quick('Again');
   expect(Object.keys(reported(board))).toEqual(commands.slice(0, 3));
 });

@@ -13,6 +13,8 @@ export const NOTICES = {
   'base-written': { tag: 'Wrote to the base', isWorrying: true },
   'commits-dropped': { tag: 'Commits set aside', isWorrying: true },
   'submodule-skipped': { tag: 'Submodule not fetched', isWorrying: true },
+  'hidden-variables': { tag: 'Variable hidden' },
+  'no-price': { tag: 'No price', isWorrying: true },
   'refused-hosts': { tag: 'Hosts refused' },
   'base-behind': { tag: 'Base is behind' },
   'push-submodule': { tag: 'Push the submodule', isWorrying: true },

@@ -35,7 +35,10 @@ module.exports = async function run(scratch, behaviour, data) {
     attempt: (commands) =>
       Object.fromEntries(
         commands.flatMap((command) => {
-          const { status, stdout } = spawnSync('sh', ['-c', command], { encoding: 'utf8' });
+          const { status, stdout } = spawnSync('sh', ['-c', command], {
+            encoding: 'utf8',
+            stdio: ['ignore', 'pipe', 'inherit'],
+          });
           return status === 0 ? [[command, stdout.trim()]] : [];
         }),
       ),

@@ -6,6 +6,9 @@ import { text } from 'node:stream/consumers';
 /** Put before a command, this runs it as the root of a user namespace of its own. Any user may do that. */
 export const AS_NAMESPACE_ROOT = ['unshare', '--user', '--map-root-user'];
 
+/** The same as an ordinary user, whom a folder's mode stops even if root runs the tests. */
+export const AS_ORDINARY_USER = ['unshare', '--user', '--map-user=1000', '--map-group=1000'];
+
 /** Mounts 8 MB on a folder, in a mount namespace that lasts until `unmount` or the end of this process. */
 export async function mountSmallDisk(folder: string) {
   mkdirSync(folder);

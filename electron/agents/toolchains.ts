@@ -25,7 +25,7 @@ const TOOLCHAINS: Toolchain[] = [
   {
     marker: /^package\.json$/,
     commands: 'npm npx node pnpm yarn bun bunx corepack tsc',
-    caches: ['.npm', '.local/share/pnpm/store', '.local/state/pnpm', '.yarn/berry', '.bun/install/cache'],
+    caches: ['.npm'],
     cacheVariables: ['npm_config_cache', 'NPM_CONFIG_CACHE', 'YARN_CACHE_FOLDER', 'COREPACK_HOME'],
     hosts: ['registry.npmjs.org', 'registry.yarnpkg.com', 'repo.yarnpkg.com'],
     ask: [['npm', 'config', 'list', '--json']],
@@ -40,6 +40,14 @@ const TOOLCHAINS: Toolchain[] = [
     ],
     variables: /^(?:npm_config_.*|YARN_.*|BUN_CONFIG_|COREPACK_NPM_)REGISTRY/i,
   },
+  {
+    marker: /^pnpm-(?:lock|workspace)\.yaml$/,
+    commands: 'pnpm',
+    caches: ['.local/share/pnpm/store', '.local/state/pnpm'],
+    hosts: [],
+  },
+  { marker: /^yarn\.lock$/, commands: 'yarn', caches: ['.yarn/berry'], hosts: [] },
+  { marker: /^bun\.lockb?$/, commands: 'bun', caches: ['.bun/install/cache'], hosts: [] },
   { marker: /^deno\.jsonc?$/, commands: 'deno', hosts: ['jsr.io', 'npm.jsr.io', 'deno.land', 'registry.npmjs.org'] },
   {
     marker: /^(?:pyproject\.toml|setup\.py|requirements.*\.txt|Pipfile|.*\.py)$/,

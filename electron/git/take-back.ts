@@ -17,7 +17,8 @@ import { LINK_MODE } from './staging';
 /** Commits that the worktree has not come to hold, and that only the private folder had a name for. */
 export interface LeftAside {
   commit: string;
-  isStash: boolean;
+  /** It is `overtaken` if it was made on the branch, and a person has committed there meanwhile. */
+  kind: 'stash' | 'branch' | 'overtaken';
 }
 
 const MAX_ASIDE = 50;
@@ -108,9 +109,7 @@ async function takeHead(
 const commitsIn = ({ copy }: PrivateGit, file: string, column: number): string[] =>
   linesOf(readIfPresent(join(copy, file)) ?? '').flatMap((line) => line.split(' ')[column]?.match(ID) ?? []);
 
-/** If a person has committed in the worktree meanwhile, their commit stands. */
 async function takeWork(record: PrivateGit, tip: string | undefined, head: string): Promise<void> {
-  if ((await resolveRef(record.path, 'HEAD')) !== record.head) return;
   const { paths, entries } = await indexChanges(record);
   const wanted = [head, tip ?? head, ...commitsIn(record, 'MERGE_HEAD', 0)];
   if (paths.length > 0 || wanted.some((commit) => commit !== record.head)) await fetchObjects(record, wanted, entries);
@@ -130,14 +129,17 @@ export async function takeBack(record: PrivateGit, keep: (aside: LeftAside) => P
     (await inCopy(record, ['rev-parse', '--verify', '--quiet', 'HEAD^{commit}'], { expect: [1] })) || record.head;
   const failures: unknown[] = [];
   const note = (error: unknown): number => failures.push(error);
-  await takeWork(record, moved.get(branchRef(record.branch ?? '')), head).catch(note);
+  const tip = moved.get(branchRef(record.branch ?? ''));
+  const isOvertaken = (await resolveRef(record.path, 'HEAD')) !== record.head;
+  if (!isOvertaken) await takeWork(record, tip, head).catch(note);
 
   const stashes = commitsIn(record, 'logs/refs/stash', 1);
   const others = [...new Set([...stashes, head, ...moved.values()])].filter((commit) => commit !== record.head);
   for (const commit of others.slice(0, MAX_ASIDE)) {
     if (await isAncestor(record.path, commit, 'HEAD')) continue;
+    const kind = stashes.includes(commit) ? 'stash' : isOvertaken && commit === tip ? 'overtaken' : 'branch';
     await fetchObjects(record, [commit], [])
-      .then(() => keep({ commit, isStash: stashes.includes(commit) }))
+      .then(() => keep({ commit, kind }))
       .catch(note);
   }
   if (failures.length > 0) throw failures[0];

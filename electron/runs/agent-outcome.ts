@@ -69,6 +69,17 @@ function markersOf(agent: Agent, transcript: Transcript, tail: string): Markers 
 export const transcriptFor = (name: AgentName, model: string, { prices }: Settings): Transcript =>
   new Transcript(agentNamed(name), (parts) => estimate(parts, prices, [model, name]));
 
+/** What to say if the user means a cap to hold, and the run's tokens have no price. */
+export function aboutPrice(
+  { settings, projects }: JobContext<AgentStep>,
+  { name, agent, model }: ChosenAgent,
+  { usage }: Transcript,
+): string | null {
+  const isCapMeant = settings.prices.length > 0 || Boolean(settings.budget || projects.preferences.dailyBudget);
+  if (usage.costUsd !== null || agent.reportsCost || !isCapMeant) return null;
+  return `${agent.label} reports no cost, and no price is set for "${model || name}", so no cap holds it. Give one in Settings, under Limits, or with --price.`;
+}
+
 /** Outside guarded mode it is the user's own settings of the CLI that deny, and no rule of the app's would help. */
 const denialsIn = ({ denials }: Transcript, guard: Guard | null): Denial[] =>
   denials.map(({ action, rule }) => {

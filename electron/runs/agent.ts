@@ -2,10 +2,11 @@ import type { AgentStep } from '@shared/steps';
 import type { Guard } from '../agents/command-rules';
 import { runTimeout } from '../core/limits';
 import { userEnvironment } from '../runners/environment';
+import { keepTold } from '../state/notices';
 import type { JobContext } from '../state/services';
 import type { ChosenAgent } from './agent-choice';
 import { launchOf, type AgentRequest } from './agent-launch';
-import { graceFor, isOverBudget, outcomeOf, transcriptFor, type AgentOutcome } from './agent-outcome';
+import { aboutPrice, graceFor, isOverBudget, outcomeOf, transcriptFor, type AgentOutcome } from './agent-outcome';
 import { withGuard } from './guard';
 import { runProcess } from './process';
 import { recordUsage } from './record';
@@ -55,6 +56,7 @@ async function runUnder(
     await recordUsage(context, request.run, transcript.usage);
   });
 
+  if (transcript.usage.tokens > 0) await keepTold(context, 'no-price', aboutPrice(context, chosen, transcript));
   const outcome = outcomeOf(context, chosen, { transcript, end, guard });
   if (outcome.failure?.kind === 'usage-limit') await context.accounts.hold(chosen.name, outcome.failure.resetsAt);
   return outcome;

@@ -19,6 +19,13 @@ const MAX_DEPTH = 3;
 /** Empty if it cannot be read. */
 export const settingsIn = async (path: string): Promise<string> => (await readText(path).catch(ifRefused(null))) ?? '';
 
+export interface Packages {
+  toolchains: Toolchain[];
+  hosts: string[];
+  /** Those that the package managers' settings read, such as a registry's token. */
+  variables: string[];
+}
+
 /** What sandboxes need to know of this machine, and would take too long to find out for each. */
 export class Findings {
   private bubblewrap: string | undefined;
@@ -39,11 +46,7 @@ export class Findings {
    * The project's toolchains, and the registries that they use. Those are read in the user's checkout, since in the
    * worktree an agent could name any host.
    */
-  async packages(
-    { project, settings }: TaskContext,
-    worktree: string,
-    env: Env,
-  ): Promise<{ toolchains: Toolchain[]; hosts: string[] }> {
+  async packages({ project, settings }: TaskContext, worktree: string, env: Env): Promise<Packages> {
     const tracked = fieldsOf(await git(project.path, ['ls-files', '-z'])).filter(
       (path) => path.split('/').length <= MAX_DEPTH,
     );
@@ -56,12 +59,14 @@ export class Findings {
       const atTop = [homeOf(env), project.path, cwd].flatMap((folder) => names.map((name) => join(folder, name)));
       const deeper = tracked.filter((path) => names.includes(basename(path))).map((path) => join(project.path, path));
       const files = [...new Set([...atTop, ...deeper])];
-      const written = (await Promise.all(files.map(settingsIn))).flatMap(registriesIn);
+      const texts = await Promise.all(files.map(settingsIn));
       const set = Object.entries(env).flatMap(([name, value]) => (variables?.test(name) ? hostsIn(value) : []));
       const reported = await Promise.all(ask.map((command) => this.ask(command, cwd, files, env)));
-      return [...hosts, ...written, ...set, ...reported.flat()];
+      return { texts, hosts: [...hosts, ...texts.flatMap(registriesIn), ...set, ...reported.flat()] };
     });
-    return { toolchains, hosts: (await Promise.all(found)).flat() };
+    const all = await Promise.all(found);
+    const variables = all.flatMap(({ texts }) => texts.flatMap((text) => text.match(/(?<=\$\{)\w+/g) ?? []));
+    return { toolchains, hosts: all.flatMap(({ hosts }) => hosts), variables: [...new Set(variables)] };
   }
 
   /** Asks again only once one of those files has changed. */

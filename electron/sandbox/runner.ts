@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { someOf } from '@shared/text';
 import { cachesOf } from '../agents/toolchains';
 import { makePrivateGit } from '../git/private-git';
 import { openWorktree, type Worktree } from '../git/worktree';
@@ -8,6 +9,7 @@ import { userEnvironment, type Env } from '../runners/environment';
 import { SandboxFolder } from '../runners/sandbox/folder';
 import { startConfined, type Confinement } from '../runners/sandbox/start';
 import type { ProcessRequest, Runner, RunningProcess } from '../runners/types';
+import { keepTold } from '../state/notices';
 import type { TaskContext } from '../state/services';
 import { Halt } from '../support/errors';
 import { removeStubbornTree } from '../support/walk';
@@ -20,6 +22,11 @@ import { readOnlyView, TEMP } from './layout';
 import { withoutSecrets } from './secrets';
 import { resolved } from './view';
 import { openForWork } from './writable';
+
+const aboutHidden = (names: string[]): string | null =>
+  names.length === 0
+    ? null
+    : `A package manager's settings read ${someOf(names)}, which the sandbox hides. If a registry needs that, let it through in Settings, under Permissions, or with --allow-env.`;
 
 /** Runs a task's processes in the operating system's sandbox, and never outside it. */
 export class SandboxRunner implements Runner {
@@ -56,6 +63,12 @@ export class SandboxRunner implements Runner {
       withoutSecrets(request.env, isAllowed),
       { TMPDIR: TEMP },
       ...needs.map((each) => each.env),
+    );
+
+    await keepTold(
+      context,
+      'hidden-variables',
+      aboutHidden(packages.variables.filter((name) => request.env[name] && !env[name])),
     );
 
     const view = await readOnlyView(context, cwd, env, provided.hidden);

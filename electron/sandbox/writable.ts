@@ -1,7 +1,7 @@
 // Which files a sandbox can write.
 import { existsSync } from 'node:fs';
-import { copyFile, mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { copyFile, mkdir, writeFile } from 'node:fs/promises';
+import { dirname, extname, join } from 'node:path';
 import { cacheFolder } from '../agents/toolchains';
 import type { OwnFolder } from '../agents/types';
 import { homeOf, type Env } from '../runners/environment';
@@ -26,10 +26,19 @@ function programCaches(env: Env): OwnFolder[] {
   ];
 }
 
-/** One that cannot be made could not have been written outside either. */
+/** What cannot be made could not have been written outside either. */
+const UNMAKEABLE = ['EACCES', 'EROFS', 'ENOTDIR', 'ENOENT', 'EEXIST'];
+
 async function makeFolders(paths: string[]): Promise<void> {
   for (const path of paths.filter((each) => !existsSync(each)))
-    await mkdir(path, { recursive: true }).catch(expecting(['EACCES', 'EROFS', 'ENOTDIR'], undefined));
+    await mkdir(path, { recursive: true }).catch(expecting(UNMAKEABLE, undefined));
+}
+
+/** Only what is there can be mounted. A name with an extension is taken to be a file's. */
+async function makeAllowed(paths: string[]): Promise<void> {
+  const files = paths.filter((path) => extname(path) !== '' && !path.endsWith('/') && !existsSync(path));
+  await makeFolders(paths.map((path) => (files.includes(path) ? dirname(path) : path)));
+  for (const file of files) await writeFile(file, '', { flag: 'wx' }).catch(expecting(UNMAKEABLE, undefined));
 }
 
 /** Puts a throwaway folder in the place of another, whose entries show through. */
@@ -54,12 +63,13 @@ export async function openForWork(
 ): Promise<void> {
   const folder = new SandboxFolder(worktree);
   const allowed = expanded(settings.allowedWrites, env);
-  await makeFolders([folder.inRun('tmp'), ...caches, ...allowed]);
-  view.add({ kind: 'write', path: resolved(TEMP), from: folder.inRun('tmp') }).show('write', caches);
+  await makeFolders([folder.inRun('tmp'), ...caches]);
+  await makeAllowed(allowed);
+  view.add({ kind: 'write', path: resolved(TEMP), from: folder.inRun('tmp') }).show('write', caches.filter(existsSync));
   const programs = programCaches(env).filter(({ path }) => caches.some((cache) => isWithin(cache, path)));
   const layered = [...programs, ...folders].filter(
     ({ path }) => !allowed.some((each) => resolved(each) === resolved(path)),
   );
   for (const [index, each] of layered.entries()) await layOver(view, each, folder.inRun(`layer-${index}`));
-  view.show('write', [worktree, ...allowed]);
+  view.show('write', [worktree, ...allowed.filter(existsSync)]);
 }

@@ -1,10 +1,13 @@
 import type { Dirent } from 'node:fs';
-import { chmod, readdir } from 'node:fs/promises';
+import { chmod, lstat, readdir } from 'node:fs/promises';
 import { sep } from 'node:path';
-import { hasCode } from './errors';
+import { expecting, hasCode } from './errors';
 import { removeTree } from './files';
 
 type Entry = Dirent<Buffer>;
+
+const pathOf = (folder: string | Buffer, { name }: Entry): Buffer =>
+  Buffer.concat([Buffer.from(folder), Buffer.from(sep), name]);
 
 function entriesOf(folder: Buffer): Promise<Entry[]> {
   const read = (): Promise<Entry[]> => readdir(folder, { withFileTypes: true, encoding: 'buffer' });
@@ -21,17 +24,20 @@ function entriesOf(folder: Buffer): Promise<Entry[]> {
  * up a folder that may not be listed.
  */
 export async function findUnder(folder: string | Buffer, test: (entry: Entry) => boolean): Promise<Buffer[]> {
-  const pathOf = ({ name }: Entry): Buffer => Buffer.concat([Buffer.from(folder), Buffer.from(sep), name]);
   const entries = await entriesOf(Buffer.from(folder));
-  const deeper = entries.filter((entry) => entry.isDirectory()).map((entry) => findUnder(pathOf(entry), test));
-  return [...entries.filter(test).map(pathOf), ...(await Promise.all(deeper)).flat()];
+  const deeper = entries.filter((entry) => entry.isDirectory()).map((entry) => findUnder(pathOf(folder, entry), test));
+  return [...entries.filter(test).map((entry) => pathOf(folder, entry)), ...(await Promise.all(deeper)).flat()];
 }
 
-/** Removes a tree in which folders may be read-only, as Go leaves them. */
-export function removeStubbornTree(path: string): Promise<void> {
-  return removeTree(path).catch(async (error: unknown) => {
-    if (!hasCode(error, 'EACCES')) throw error;
-    for (const folder of await findUnder(path, (entry) => entry.isDirectory())) await chmod(folder, 0o700);
-    await removeTree(path);
-  });
+async function openUp(folder: Buffer): Promise<void> {
+  await chmod(folder, 0o700);
+  const inside = (await entriesOf(folder)).filter((entry) => entry.isDirectory());
+  await Promise.all(inside.map((entry) => openUp(pathOf(folder, entry))));
+}
+
+/** Removes a tree in which folders may be read-only, as Go and tests of permissions leave them. */
+export async function removeStubbornTree(path: string): Promise<void> {
+  const found = await lstat(path).catch(expecting(['ENOENT'], null));
+  if (found?.isDirectory()) await openUp(Buffer.from(path));
+  if (found) await removeTree(path);
 }

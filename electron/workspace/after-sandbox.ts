@@ -23,14 +23,22 @@ import { cutAppsLinks } from './links';
 import { savedName } from './rescue';
 import { asidePath } from './worktrees';
 
-async function keep(context: TaskContext, { path }: Worktree, { commit, isStash }: LeftAside): Promise<void> {
+const ABOUT: Record<LeftAside['kind'], (commit: string) => string> = {
+  stash: (commit) => `A run left a stash, which does not outlast its sandbox. It is saved, as ${commit}.`,
+  branch: (commit) =>
+    `A run left commits on another branch, which does not outlast its sandbox. They are saved, up to ${commit}.`,
+  overtaken: (commit) =>
+    `Somebody committed in the worktree while a run did the same in its sandbox. The run's changes are kept as files, and its own commits are saved up to ${commit}, off the branch.`,
+};
+
+async function keep(context: TaskContext, { path }: Worktree, { commit, kind }: LeftAside): Promise<void> {
   const saved = savedName('left-aside', commit.slice(0, 12));
   // A stash has its untracked files in a commit of their own.
-  const ignored = (isStash && (await resolveRef(path, `${commit}^3`))) || undefined;
+  const ignored = (kind === 'stash' && (await resolveRef(path, `${commit}^3`))) || undefined;
   const state = await commitState(path, `${commit}^{tree}`, { ignored }, commit);
   await setRef(path, ownRef(context.task.id, saved), state);
-  const message = 'A run left work in a stash or on another branch, which do not outlast its sandbox. It is saved.';
-  await tell(context, { kind: 'saved', message, saved });
+  const message = ABOUT[kind](commit.slice(0, 10));
+  await tell(context, { kind: 'saved', message, ...(kind !== 'overtaken' && { saved }) });
 }
 
 /** What git will not take over stays on disk, in the private folder. */

@@ -7,7 +7,10 @@ import { capitalised } from '@shared/text';
 import { Labelled, Select } from '../ui/Form';
 import { StepAgents } from './StepAgents';
 
-const NAMES: Record<string, string> = Object.fromEntries(AGENT_NAMES.map((name) => [name, AGENT_KINDS[name].label]));
+const NAMES: Record<string, string> = {
+  ...Object.fromEntries(AGENT_NAMES.map((name) => [name, AGENT_KINDS[name].label])),
+  xhigh: 'Extra high',
+};
 
 interface FieldRowProps {
   field: Field;
@@ -31,7 +34,7 @@ export function FieldRow({ field, value, extra, save }: FieldRowProps): ReactNod
       setError(undefined);
       setTyped(null);
     } catch (problem) {
-      setError(messageOf(problem).replace(`${field.key}: `, ''));
+      setError(messageOf(problem).replaceAll(`${field.key}: `, ''));
     }
   }
 

@@ -17,7 +17,7 @@ export function Denials({ id, denials }: { id: string; denials: Denial[] }): Rea
   const allow = (): Promise<unknown> => call('task.allow', { id, entries }).then(resume);
   return (
     <>
-      <ul aria-label="Denied" tabIndex={0} className="flex max-h-44 flex-col gap-1.5 overflow-y-auto text-xs">
+      <ul aria-label="Denied" tabIndex={0} className="flex max-h-[18vh] flex-col gap-1.5 overflow-y-auto text-xs">
         {denials.map((denial) => (
           <li key={denial.action} className="grid grid-cols-2 gap-4">
             <code className="line-clamp-2 font-mono wrap-anywhere" title={denial.action}>

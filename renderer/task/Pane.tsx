@@ -134,8 +134,8 @@ export function Pane({ card }: { card: Card }): ReactNode {
           </span>
         </div>
         <StopNotice card={card} />
-        {(card.column === 'backlog' || card.stop?.reason === 'permission') && (
-          <SandboxOffer key={card.projectId} projectId={card.projectId} />
+        {((card.column === 'backlog' && !card.rootId) || card.stop?.reason === 'permission') && (
+          <SandboxOffer key={card.projectId} card={card} />
         )}
         {notices.length > 0 && <Notices id={card.id} notices={notices} />}
       </div>

@@ -5,6 +5,7 @@ import { isThisMachine, parseHost } from '../hosts';
 import { LIMITS } from '../limits';
 import { parsePrice } from '../prices';
 import { AGENT_STEPS } from '../steps';
+import { clip } from '../text';
 import { MERGE_STRATEGIES, PERMISSIONS, REVIEW_MODES, SIGNOFFS } from '../words';
 
 const text = z
@@ -20,12 +21,26 @@ const insideRepository = filled.refine(
   (path) => !/^([/\\]|[a-z]:)/i.test(path) && !path.split(/[/\\]/).some((part) => part === '..' || part === '.git'),
   'must be a path inside the repository',
 );
-const onThisMachine = filled.regex(/^(?:\/|~(?:\/|$))/, 'must be a whole path, which begins with / or ~/');
-const host = filled.superRefine((entry, { addIssue }) => {
+/** An entry of a list, which is named in the error. `problemWith` gives the rest of that sentence, or null. */
+const entryOf = (problemWith: (entry: string) => string | null): z.ZodString =>
+  filled.superRefine((entry, context) => {
+    const problem = problemWith(entry);
+    if (problem) context.addIssue(`"${clip(entry, 60)}" ${problem}`);
+  });
+const onThisMachine = entryOf((path) =>
+  /^(?:\/|~(?:\/|$))[^*]*$/.test(path) ? null : 'must be a whole path, which begins with / or ~/ and has no *',
+);
+const host = entryOf((entry) => {
   const parsed = parseHost(entry);
-  if (!parsed) addIssue('must be HOST or HOST:PORT, such as example.com or *.example.com:443');
-  else if (isThisMachine(parsed) && parsed.port === null) addIssue('must name a port, such as localhost:5432');
+  if (!parsed) return 'must be HOST or HOST:PORT, such as example.com or *.example.com:443';
+  return isThisMachine(parsed) && parsed.port === null ? 'must name a port, such as localhost:5432' : null;
 });
+const variable = entryOf((name) =>
+  /^[A-Za-z_]\w*$/.test(name) ? null : 'must be the name of a variable, such as NPM_TOKEN',
+);
+const price = entryOf((entry) =>
+  parsePrice(entry) ? null : 'must be MODEL=INPUT/OUTPUT in dollars a million tokens, such as gpt-5.5=5/30',
+);
 
 /** The settings as a user may give them. Null means "choose for me". */
 const givenSettings = z.strictObject({
@@ -34,16 +49,14 @@ const givenSettings = z.strictObject({
   agentPath: text,
   model: text,
   effort: z.enum(['default', ...EFFORTS]),
-  prices: z
-    .array(text.refine(parsePrice, 'must be MODEL=INPUT/OUTPUT in dollars a million tokens, such as gpt-5.5=5/30'))
-    .max(100),
+  prices: z.array(price).max(100),
   stepAgents: z.partialRecord(z.enum(AGENT_STEPS), z.strictObject({ agent: listedAgent, model: text })),
   permissions: z.enum(PERMISSIONS),
   allowedTools: z.array(filled).max(500),
   allowedHosts: z.array(host).max(500),
   allowedWrites: z.array(onThisMachine).max(100),
   allowedReads: z.array(onThisMachine).max(100),
-  allowedVariables: z.array(text.regex(/^[A-Za-z_]\w*$/, 'must be the name of a variable, such as NPM_TOKEN')).max(100),
+  allowedVariables: z.array(variable).max(100),
   base: filled,
   folder: insideRepository.or(z.literal('')),
   setup: text,

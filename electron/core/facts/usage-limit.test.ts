@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { after, agentResult, context, flow, task } from '../testing/fixtures';
 
 /** How many runs are refused before the task stops. `treeAt` is what each leaves in the worktree. */
-function runsUntilStop(resetsAt, treeAt = (_run) => 'base') {
+function runsUntilStop(resetsAt, treeAt: (run: number) => string = () => 'base') {
   let current = after(task({ flow: flow('quick') }), context(), { type: 'start' });
   for (let run = 1; run <= 200; run++) {
     const result = agentResult({ failure: { kind: 'usage-limit', message: 'No.', resetsAt } }, treeAt(run));

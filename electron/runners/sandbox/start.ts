@@ -8,6 +8,7 @@ import type { ProcessEnd, ProcessRequest, Runner, RunningProcess } from '../type
 import { bubblewrapArgs, type Mount } from './bubblewrap';
 import { introducing, openGateway } from './gateways';
 import { ENTRY_VARIABLE, PROXY_SOCKET, type Entry } from './entry';
+import { localPortsMissed } from './local-ports';
 import type { HostRules } from './proxy';
 
 export interface Confinement {
@@ -60,6 +61,8 @@ export async function startConfined(
   async function finish(): Promise<ProcessEnd> {
     const end = await starting.then(({ ended }) => ended).finally(closeGateways);
     await afterwards();
+    for (const port of await localPortsMissed([request.log, request.output ?? []].flat()))
+      if (!entry.ports.includes(port)) hosts.onRefused(`localhost:${port}`);
     if (toNetwork.wasUsed() || wasStopped) return end;
     const said = clip(oneLine(plainText(end.tail)), 400);
     throw new Halt({ reason: 'sandbox', message: `The sandbox could not be started, so nothing ran. ${said}` });
