@@ -16,7 +16,7 @@ const ELECTRON_FOLDERS =
   );
 /** These stand on all of those, and not on each other. */
 const FRONT_ENDS = ['cli', 'desktop'];
-const RENDERER_FOLDERS = 'state ui card log changes plan-review task board inbox import settings app'.split(' ');
+const RENDERER_FOLDERS = 'state ui card log changes plan-review items task board inbox import settings app'.split(' ');
 
 const electron = { regex: '^electron$', message: 'Only electron/main.ts and electron/desktop/ import Electron.' };
 const node = { regex: '^node:', message: 'This layer runs without Node.' };

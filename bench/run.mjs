@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
+import { documents } from './documents.mjs';
 import { launch } from './launch.mjs';
 import { load } from './load.mjs';
 import { bigLog, commandLine, flood } from './output.mjs';
@@ -11,7 +12,7 @@ import { loop, sandbox, start } from './turnaround.mjs';
 /** @import { Report, Target } from './rig.mjs' */
 
 const ALL = new Map(
-  Object.entries({ launch, start, loop, sandbox, flood, load, log: bigLog, cli: commandLine, proofs }),
+  Object.entries({ launch, start, loop, sandbox, flood, load, log: bigLog, cli: commandLine, documents, proofs }),
 );
 const { values, positionals } = parseArgs({ options: { json: { type: 'string' } }, allowPositionals: true });
 const names = [...ALL.keys()];

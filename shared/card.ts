@@ -1,16 +1,16 @@
-import { isComplete } from './item';
+import { isSettled, progressOf } from './item';
 import type { Hold } from './model/job';
 import type { Problem, PullRequest } from './model/task';
 import type { NoticeKind } from './notices';
 import type { Step } from './steps';
 import { STOPS } from './stops';
 import { isActive, otherWarnings, type StopView, type TaskView, type Verification } from './task-view';
-import type { Estimate, Priority, Worker } from './words';
+import type { Estimate, Priority, Signoff, Worker } from './words';
 
 type Shown = 'id' | 'projectId' | 'title' | 'workflow' | 'order' | 'changedAt' | 'column' | 'ralphStatus' | 'activity';
 
 /** Cards are stored ready to send. Raise this when `toCard` changes, and they are all made again at the next start. */
-export const CARD_VERSION = 4;
+export const CARD_VERSION = 5;
 
 /** What the board shows of a task. Absent means none, which keeps a board of ten thousand cards small. */
 export interface Card extends Pick<TaskView, Shown> {
@@ -43,6 +43,11 @@ export interface Card extends Pick<TaskView, Shown> {
   hasPlan?: true;
   planDrafted?: true;
   canContinue?: true;
+  canApprove?: true;
+  canCheckNow?: true;
+  /** It is finished, but its file has gained items since. */
+  hasNewItems?: true;
+  signoff?: Signoff;
   merged?: true;
   pausing?: true;
   deleted?: true;
@@ -67,7 +72,7 @@ export function toCard(task: TaskView): Card {
     step: task.jobs[0]?.step,
     worker: (column !== 'backlog' && !task.rootId && task.position?.worker) || undefined,
     iteration: task.iteration || undefined,
-    items: items.length > 0 ? [items.filter(isComplete).length, items.length] : undefined,
+    items: items.length > 0 ? progressOf(items) : undefined,
     costUsd: task.usage.costUsd ?? undefined,
     isEstimate: task.usage.isEstimate,
     raisedBudget: task.raisedLimits.budget,
@@ -81,6 +86,10 @@ export function toCard(task: TaskView): Card {
     hasPlan: flag(task.planVersion),
     planDrafted: flag(task.hasDraftedPlan),
     canContinue: flag(task.canContinue),
+    canApprove: flag(task.canApprove),
+    canCheckNow: flag(task.canCheckNow),
+    hasNewItems: flag(waitsInReview && !task.ownItems.every(isSettled)),
+    signoff: task.signoff ?? undefined,
     merged: flag(task.isMerged),
     pausing: flag(task.isPausing),
     deleted: flag(task.isDeleted),

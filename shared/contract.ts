@@ -101,7 +101,8 @@ export const requests = {
   'task.resume': task.extend({ answer: note.optional(), allow: yes, signoff: z.enum(SIGNOFFS).optional() }),
   /** Hosts that the sandbox has refused the task, and rules for what guarded mode has denied it. */
   'task.allow': task.extend({ entries: z.array(z.string().max(LIMITS.commandChars)).min(1).max(100) }),
-  'task.note': task.extend({ text: note }),
+  'task.note': task.extend({ text: note, itemId: name.optional() }),
+  'task.checkNow': task,
   'task.rewind': task.extend({ iteration: z.int().min(1).or(z.literal('undo')), confirmed: yes }),
   'task.prompt': task.extend({ step: z.enum(AGENT_STEPS) }),
   'task.position': task,
@@ -131,12 +132,23 @@ export const requests = {
 
   'item.redo': task.extend({ itemId: name, feedback: note }),
   'item.accept': task.extend({ itemId: name }),
+  'item.setStatus': task.extend({ itemId: name, status: z.enum(['skipped', 'complete', 'pending']) }),
+  /** An empty command removes it. */
+  'item.setVerify': task.extend({ itemId: name, command: z.string().trim().max(LIMITS.commandChars) }),
+  'item.setApproach': task.extend({ itemId: name, text: note }),
   'item.setParallel': task.extend({ itemId: name, parallel: z.boolean() }),
   'item.document': task.extend({ itemId: name }),
 
-  'import.inspect': z.strictObject({ path: name }),
+  'import.inspect': z.strictObject({ path: name, project: name.optional(), tag: name.optional() }),
   'import.find': project,
-  'import.file': project.extend({ path: name, settings: settingsPatch, trust: yes }),
+  'import.file': project.extend({
+    path: name,
+    settings: settingsPatch,
+    trust: yes,
+    tag: name.optional(),
+    skipsOptional: yes,
+  }),
+  'import.asSpec': project.extend({ path: name }),
   'import.issues': project.extend({ label: name.optional(), workflow: z.enum(WORKFLOWS).optional() }),
 
   'pipeline.start': z.strictObject({
@@ -207,6 +219,7 @@ interface Results {
   'import.inspect': View.ImportPreview;
   'import.find': string[];
   'import.file': TaskJson;
+  'import.asSpec': TaskJson;
   'import.issues': { added: TaskJson[]; skipped: number };
   'pipeline.start': TaskJson[];
   'log.read': View.LogPage;

@@ -26,4 +26,14 @@ export const newItem = (fields: Pick<Item, 'id' | 'title'> & Partial<Item>): Ite
 });
 
 export const isComplete = (item: Pick<Item, 'status'>): boolean => item.status === 'complete';
+export const isSkipped = (item: Pick<Item, 'status'>): boolean => item.status === 'skipped';
+/** Nothing more is to be built for it. */
+export const isSettled = (item: Pick<Item, 'status'>): boolean => isComplete(item) || isSkipped(item);
+
+/** How many are done, and of how many. Those that are skipped count for neither. */
+export const progressOf = (items: Pick<Item, 'status'>[]): [done: number, total: number] => [
+  items.filter(isComplete).length,
+  items.filter((item) => !isSkipped(item)).length,
+];
+
 export const isDocument = (item: Item): boolean => item.kind === 'investigation' || item.kind === 'design';

@@ -6,7 +6,10 @@ export const LIMITS = {
   commandChars: 20_000,
   /** A plan, PRD or task list. */
   documentBytes: 1_000_000,
+  /** Of Markdown, not counting blank ones. */
+  documentLines: 30_000,
   jsonDepth: 64,
+  jsonValues: 100_000,
   items: 2000,
   requestBytes: 8_000_000,
   /** A longer line of agent output is logged, but not interpreted. */

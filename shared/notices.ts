@@ -16,6 +16,8 @@ export const NOTICES = {
   'hidden-variables': { tag: 'Variable hidden' },
   'no-price': { tag: 'No price', isWorrying: true },
   'refused-hosts': { tag: 'Hosts refused' },
+  'source-changed': { tag: 'File changed' },
+  'source-unread': { tag: 'File not followed', isWorrying: true },
   'base-behind': { tag: 'Base is behind' },
   'push-submodule': { tag: 'Push the submodule', isWorrying: true },
 } as const;

@@ -6,7 +6,20 @@ export type Question =
   | { kind: 'unverified' }
   | { kind: 'unmerged' }
   | { kind: 'drops-work' }
-  | { kind: 'trust'; script: string | null; commands: string[]; fingerprints: string[] };
+  | { kind: 'trust'; taskId: string; scripts: ScriptChange[]; verify: ItemCommand[]; fingerprints: string[] };
+
+/** A script of `.ralph` as it was last trusted, and as it is now. Null where there is none. */
+export interface ScriptChange {
+  name: string;
+  before: string | null;
+  after: string | null;
+}
+
+export interface ItemCommand {
+  itemId: string;
+  title: string;
+  command: string;
+}
 
 export interface Failure {
   message: string;

@@ -1,4 +1,4 @@
-import { isComplete } from './item';
+import { isComplete, isSkipped } from './item';
 import { PROOFS } from './proofs';
 import { otherWarnings, UNVERIFIED, type Evidence, type TaskView } from './task-view';
 import { bullets, clip, clipMarkdown, code, count, escaped, fenced, oneLine, someOf } from './text';
@@ -43,7 +43,9 @@ function reportParts(task: TaskView, sectionChars: number): string[] {
     Handover: evidence?.handover,
     "The reviewer's remarks": evidence?.doubts.some(({ kind }) => kind === 'review') ? null : bullets(remarks),
     Spec: spec,
-    Plan: bullets(items.map((item) => `[${isComplete(item) ? 'x' : ' '}] ${item.title}`)),
+    Plan: bullets(
+      items.map((item) => `[${isComplete(item) ? 'x' : ' '}] ${item.title}${isSkipped(item) ? ' (skipped)' : ''}`),
+    ),
     Proofs: evidence && [describeProofs(evidence), ...failed].join('\n\n'),
   };
   const written = Object.entries(sections).flatMap(([heading, text]) =>

@@ -11,7 +11,7 @@ import type { Position } from './position';
 import type { ProofKind, ProofStatus } from './proofs';
 import { STOPS, type StopReason } from './stops';
 import { count } from './text';
-import type { Activity, Column, RalphStatus, WorkflowName } from './words';
+import type { Activity, Column, RalphStatus, Signoff, WorkflowName } from './words';
 
 /** A stop as people and programs see it. */
 export interface StopView {
@@ -20,6 +20,8 @@ export interface StopView {
   denials?: Denial[];
   /** What stopped the task, a limit or another task, is no longer in its way. */
   isLifted?: true;
+  /** The item that it could not get past. */
+  itemId?: string;
 }
 
 export interface ProofView {
@@ -90,6 +92,12 @@ export interface TaskView extends Omit<Brief, 'settings'>, Pick<Task, 'id' | 'pr
   /** It was cancelled, and Resume would go on with its plan or its work. */
   canContinue: boolean;
   canRequestChanges: boolean;
+  /** Its latest plan waits for approval, or was to be replaced by a run that has stopped. */
+  canApprove: boolean;
+  /** A loop.sh is building, and can be ended for the checks. */
+  canCheckNow: boolean;
+  /** The signoff of a PRD that it waits at. */
+  signoff: Signoff | null;
   /** What an undo would take back. */
   undoes: 'rewind' | 'undo' | null;
 

@@ -22,6 +22,10 @@ export function someOf(names: string[], max = 8): string {
   return names.slice(0, max).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
 
+/** A line for each label that has any names. */
+export const listed = (found: Record<string, string[]>): string[] =>
+  Object.entries(found).flatMap(([what, names]) => (names.length > 0 ? [`${what}: ${someOf(names)}`] : []));
+
 /** Lower-case letters, digits and hyphens: safe in a branch or file name. */
 export function slug(text: string, max = 40): string {
   const plain = text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();

@@ -52,6 +52,8 @@ export interface PlanView {
   approvedVersion: number | null;
   /** The plan as the builder has ticked and annotated it. */
   working: string | null;
+  /** For a split card whose plan waits: the cards that an approval builds, and those that it drops. */
+  cards: { built: string[]; dropped: string[] } | null;
 }
 
 export interface Inspection {
@@ -61,13 +63,19 @@ export interface Inspection {
   total: number;
   done: number;
   items: Item[];
+  /** The tags of a Task Master file that hold items. The first is the one that was read. */
+  tags: string[];
+  warnings: string[];
 }
 
 export interface ImportPreview extends Inspection {
   path: string;
   /** Settings that the file, or the state file beside it, asks for. */
   settings: Partial<Settings>;
-  warnings: string[];
+  /** Why it cannot be imported, if it cannot. */
+  problem: string | null;
+  /** The card that runs this file already. */
+  duplicate: { id: string; title: string } | null;
 }
 
 export interface ChangedFile {

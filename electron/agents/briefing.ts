@@ -1,5 +1,4 @@
 // The parts of a prompt that say how things stand: the loop, the checks, the proofs and what is permitted.
-import { isComplete } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { Settings } from '@shared/model/settings';
 import type { Task } from '@shared/model/task';
@@ -7,7 +6,7 @@ import { bullets, clip, code, count, oneLine } from '@shared/text';
 import { acceptanceOf } from '../core/acceptance';
 import { standingDenials } from '../core/denials';
 import { refusedHosts } from '../core/notices';
-import { itemsOf } from '../core/task';
+import { openItemsOf } from '../core/plan-parts';
 
 const MAX_LISTED = 30;
 
@@ -40,7 +39,7 @@ export function aboutProofs(task: Task, settings: Settings): string {
 
 /** `iterationsLeft` are those after this one. */
 export function aboutLoop(task: Task, item: Item | undefined, iterationsLeft: number): string {
-  const open = itemsOf(task).filter((each) => !isComplete(each));
+  const open = openItemsOf(task);
   const [next] = open;
   const lastWord = !item && task.delivery.lastWord;
   return [

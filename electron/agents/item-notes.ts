@@ -25,6 +25,11 @@ export function notesFolder(task: Task, item: Item): string | null {
   return source && workflowOf(task).keepsNotes ? `${NOTES_ROOT}/${safeName(source.name)}/${safeName(item.id)}` : null;
 }
 
+export function approachFile(task: Task, item: Item): string | null {
+  const folder = notesFolder(task, item);
+  return folder && `${folder}/approach.md`;
+}
+
 /** Where a document goes: a design has lasting value, and an investigation stays with its item. */
 export const deliverablePath = (task: Task, item: Item): string =>
   item.kind === 'design'

@@ -35,8 +35,8 @@ async function readFolder(root: string, folder = '', depth = 0): Promise<LoopFil
 }
 
 export interface OwnLoop {
-  script: string;
-  /** Covers loop.sh and every script beside it, since it may run any of them. */
+  /** By name: loop.sh and every script beside it, since it may run any of them. */
+  scripts: Record<string, string>;
   fingerprint: string;
   files: LoopFile[];
 }
@@ -46,7 +46,7 @@ export async function readOwnLoop(project: Project): Promise<OwnLoop | null> {
   const files = await readFolder(dirname(loopScript(project)));
   const scripts = files.filter(({ name, content }) => SCRIPT.test(name) || content.subarray(0, 2).toString() === '#!');
   return {
-    script: files.find(({ name }) => name === 'loop.sh')?.content.toString() ?? '',
+    scripts: Object.fromEntries(scripts.map(({ name, content }) => [name, content.toString()])),
     fingerprint: fingerprint(JSON.stringify(scripts.map(({ name, content }) => [name, content.toString('base64')]))),
     files,
   };
@@ -70,7 +70,10 @@ export async function installLoop(project: Project, worktree: string): Promise<v
     throw new Halt({ reason: 'setup', message });
   }
   if (!project.trusted.includes(loop.fingerprint))
-    throw new Halt({ reason: 'trust', message: '.ralph/loop.sh has changed since you trusted it. Resume to read it.' });
+    throw new Halt({
+      reason: 'trust',
+      message: 'A script in .ralph has changed since you trusted it. Resume to read it.',
+    });
 
   const folder = join(worktree, CONTROL_FOLDER);
   const plan = await readBytes(join(folder, PLAN_FILE));

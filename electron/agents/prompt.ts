@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isDocument } from '@shared/item';
+import { isDocument, isSkipped } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { Project, Settings } from '@shared/model/settings';
 import type { Task } from '@shared/model/task';
 import { STEPS, type AgentStep, type AgentStepSpec } from '@shared/steps';
-import { bullets, clip } from '@shared/text';
+import { bullets, clip, code } from '@shared/text';
 import { COMMIT_MESSAGE_FILE, MERGE_MESSAGE_FILE, PLAN_FILE, RESULT_FILE } from '@shared/words';
 import { mayRunAnything } from '../core/settings';
-import { itemOf, ownItems, sourceOf } from '../core/task';
+import { isSplit, itemOf, ownItems, sourceOf } from '../core/task';
 import { namesIn, readText } from '../support/files';
 import { resource } from '../support/installation';
 import { aboutChecks, aboutLoop, aboutPermissions, aboutProofs, aboutRefusals } from './briefing';
@@ -111,12 +111,19 @@ function aboutMessages(item: Item | undefined): string {
   ].join(' ');
 }
 
+const CARDS_FOLLOW_PLAN =
+  'Each item of the plan is built as one card, in the order of the plan, and a card that has no item is not built. An item that builds one of the cards above begins with its id in brackets, as in `- [ ] [a] Add the form`.';
+
 function partSections(task: Task): Section[] {
-  const parts = ownItems(task).filter(({ estimate }) => estimate);
-  return parts.map(({ id, title, body, approach, dependsOn }) => {
+  const parts = isSplit(task) ? ownItems(task).filter((part) => !isSkipped(part)) : [];
+  const cards = parts.map(({ id, title, body, approach, dependsOn }) => {
     const order = dependsOn.length > 0 && `Comes after: ${dependsOn.join(', ')}`;
-    return [`Card ${id}: ${title}`, [body, order, approach && `Findings:\n\n${approach}`].filter(Boolean).join('\n\n')];
+    return [
+      `Card ${id}: ${title}`,
+      [body, order, approach && `Findings:\n\n${approach}`].filter(Boolean).join('\n\n'),
+    ] satisfies Section;
   });
+  return [...cards, ['The cards and the plan', parts.length > 0 && CARDS_FOLLOW_PLAN]];
 }
 
 function planSections({ plan }: Task, { output }: AgentStepSpec): Section[] {
@@ -176,7 +183,12 @@ async function itemSections({ task, project }: PromptContext, item: Item, reques
   return [
     ['Project instructions', source && (await firstOf(request.folder, INSTRUCTION_FILES))],
     [`The larger goal: ${task.brief.title}`, !source && task.brief.spec],
-    [`Your item, ${item.id}: ${item.title}`, item.body || item.title],
+    [`Your item, ${item.id}: ${item.title}`, item.planned?.text ?? (item.body || item.title)],
+    ['Background to it. Where the two differ, your item holds', item.planned && item.body],
+    [
+      'Its Verify command, in place of any above',
+      item.verifyWas !== undefined && (item.verify ? code(item.verify) : 'It has none.'),
+    ],
     ['Where it comes from', !notesAt && source && `${source.path}. Any requirements and design are beside it.`],
     ['It builds on', subject !== 'part' && bullets(item.dependsOn.map(dependency))],
     ['The deliverable', isDocument(item) && deliverable],
@@ -189,7 +201,8 @@ async function itemSections({ task, project }: PromptContext, item: Item, reques
 /** The whole text that an agent gets on stdin. */
 export async function composePrompt(context: PromptContext, request: PromptRequest): Promise<string> {
   const { task, project, settings } = context;
-  const { item, notes } = request;
+  const { item } = request;
+  const notes = [...new Set([...(task.inbox.standing ?? []), ...(item?.notes ?? []), ...request.notes])];
   const spec = STEPS[request.step];
   const sections: Section[] = [
     ...(await (item ? itemSections(context, item, request) : taskSections(context, spec, request.folder))),

@@ -6,7 +6,7 @@ import type { Engine } from '../engine/engine';
 import { requireTrust } from '../projects/trust';
 import { silenceOtherLoops } from '../workspace/control-files';
 import { existingWorktree } from '../workspace/worktrees';
-import { describe, findContext } from './lookup';
+import { describe, findContext, findFresh } from './lookup';
 
 export function requireOnBoard(task: Task): void {
   if (task.deletedAt !== null) refuse('The task is in the trash. Restore it first.');
@@ -31,7 +31,7 @@ export async function command(
   event: Command,
   { beginsWork, looksFirst }: CommandOptions = {},
 ): Promise<TaskJson> {
-  const context = await findContext(engine, prefix);
+  const context = await (beginsWork || looksFirst ? findFresh : findContext)(engine, prefix);
   const { id } = context.task;
   if (event.type !== 'restore') requireOnBoard(context.task);
   if (beginsWork) await requireTrust(context);

@@ -1,10 +1,13 @@
+import { basename } from 'node:path';
 import { LIMITS } from '@shared/limits';
 import type { Task } from '@shared/model/task';
 import { toTaskJson } from '@shared/task-json';
-import { clip } from '@shared/text';
+import { clip, count } from '@shared/text';
 import { newFlow, newTask, requireWritten } from '../core/new-task';
+import { refuse } from '../core/task';
 import { openIssues } from '../forge/github';
 import { findImportable, readImport, toImportedTask } from '../projects/import';
+import { previewOf } from '../projects/import-preview';
 import { checkedSettings } from '../projects/settings';
 import { trust, verifyFingerprints } from '../projects/trust';
 import { newId } from '../support/ids';
@@ -13,19 +16,30 @@ import { findProject } from './lookup';
 import type { Handlers } from './types';
 
 export const importHandlers: Handlers<'import'> = {
-  async 'import.inspect'({ path }) {
-    const { text, description, iterationsSpent, ...preview } = await readImport(path);
-    return preview;
+  async 'import.inspect'({ path, project, tag }, session) {
+    return previewOf(session, project ? findProject(session, project) : undefined, await readImport(path, tag));
   },
 
   'import.find': ({ project }, session) => findImportable(findProject(session, project)),
 
-  async 'import.file'({ project: name, path, settings, trust: trusts }, session) {
+  async 'import.file'({ project: name, path, trust: trusts, tag, ...choices }, session) {
     const project = findProject(session, name);
-    const file = await readImport(path);
-    const task = await toImportedTask(project, file, await checkedSettings(project.path, project.settings, settings));
+    const file = await readImport(path, tag);
+    const settings = await checkedSettings(project.path, project.settings, choices.settings);
+    const task = await toImportedTask(project, file, { ...choices, settings });
     if (trusts) await trust(session, project, verifyFingerprints(file.items));
     return addTask(session, task, []);
+  },
+
+  async 'import.asSpec'({ project: name, path }, session) {
+    const { title, text } = await readImport(path);
+    if (text.length > LIMITS.specChars) refuse(`A spec can have ${count(LIMITS.specChars, 'character')} at most.`);
+    const brief = { title: clip(title || basename(path), LIMITS.titleChars), spec: text };
+    return addTask(
+      session,
+      newTask({ id: newId(), projectId: findProject(session, name).id, createdAt: Date.now(), brief }),
+      [],
+    );
   },
 
   'import.issues'({ project: name, label, workflow = 'pipeline' }, session) {

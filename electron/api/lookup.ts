@@ -7,6 +7,7 @@ import { refuse } from '../core/task';
 import type { Engine } from '../engine/engine';
 import { taskContext, type TaskContext } from '../state/services';
 import { readIfPresent } from '../support/files';
+import { lookAtSource } from '../watchers/source';
 
 /** The repository around a folder, and the main one if that is a linked worktree. Found without starting git. */
 function repositoriesAround(path: string): string[] {
@@ -44,6 +45,10 @@ export const findTask = async (engine: Engine, prefix: string): Promise<Task> =>
 
 export const findContext = async (engine: Engine, prefix: string): Promise<TaskContext> =>
   taskContext(engine, await findTask(engine, prefix));
+
+/** The same, once the task has been told of any change to its imported file. */
+export const findFresh = async (engine: Engine, prefix: string): Promise<TaskContext> =>
+  taskContext(engine, await lookAtSource(engine, await findTask(engine, prefix)));
 
 export async function describe({ runs, tasks }: Engine, id: string): Promise<TaskJson> {
   const { view } = await tasks.find(id);

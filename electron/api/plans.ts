@@ -1,6 +1,8 @@
 import { PLAN_FILE } from '@shared/words';
+import { cardsOnApproval } from '../core/plan-parts';
+import { isSplit } from '../core/task';
+import { toPlanFile } from '../formats/plan';
 import { verifyLines } from '../formats/verify-lines';
-import { toPlanFile } from '../workspace/control-files';
 import { command } from './command';
 import { findTask } from './lookup';
 import type { Handlers } from './types';
@@ -13,6 +15,7 @@ export const planHandlers: Handlers<'plan'> = {
       versions: versions.map((version) => ({ ...version, verify: verifyLines(version.markdown) })),
       approvedVersion: task.plan.approval?.version ?? null,
       working: task.plan.working?.markdown ?? null,
+      cards: isSplit(task) && !task.plan.approval && task.plan.latest ? cardsOnApproval(task) : null,
     };
   },
   'plan.approve': ({ id, version }, session) =>

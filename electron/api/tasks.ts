@@ -1,5 +1,5 @@
 import { allowsPush, openRules } from '@shared/denials';
-import { isComplete } from '@shared/item';
+import { isSettled } from '@shared/item';
 import { ifRefused, Refusal } from '@shared/refusal';
 import { isIteration, STEPS } from '@shared/steps';
 import type { TaskJson } from '@shared/task-json';
@@ -13,7 +13,7 @@ import { newFlow, newTask, requireWritten } from '../core/new-task';
 import { nextUndo } from '../core/rewind';
 import { agentFor, without } from '../core/settings';
 import { columnOf, hasJobs } from '../core/status';
-import { isFinished, isMerged, ownItems, refuse } from '../core/task';
+import { isFinished, isMerged, ownItems, refuse, sourceOf } from '../core/task';
 import { checkedSettings } from '../projects/settings';
 import { requireTrust } from '../projects/trust';
 import { taskContext, type TaskContext } from '../state/services';
@@ -26,7 +26,7 @@ import { ensureWorktree, existingWorktree } from '../workspace/worktrees';
 import { allowRefused } from './allow';
 import { command, onceSettled, requireOnBoard } from './command';
 import { addTask, resolveDependencies } from './dependencies';
-import { describe, findContext, findProject, findTask, fullId } from './lookup';
+import { describe, findContext, findFresh, findProject, findTask, fullId } from './lookup';
 import type { Handlers, Session } from './types';
 
 /** A part of a split card only shows its root's state, so it cannot be changed by itself. */
@@ -87,6 +87,7 @@ export const taskHandlers: Handlers<'task'> = {
   async 'task.show'({ id: prefix }, session) {
     const id = await fullId(session, prefix);
     const task = await session.tasks.get(id);
+    if (sourceOf(task)) await session.watchers.lookAtSource(task.id);
     if (isFinished(task)) await session.watchers.look(task.id, { online: true });
     await session.supervisor.upkeepDone(task.id);
     return describe(session, id);
@@ -97,6 +98,7 @@ export const taskHandlers: Handlers<'task'> = {
     const runs = await session.runs.ofTasks([view.rootId ?? view.id]);
     // Not waited for: whatever it finds is announced, and then this is asked again.
     if (view.ralphStatus === 'completed' && !view.rootId) void session.watchers.lookAtHead(view.id);
+    if (view.sourcePath) void session.watchers.lookAtSource(view.id);
     return { task: view, runs: runs.filter((run) => itemId === null || run.itemId === itemId) };
   },
 
@@ -133,11 +135,12 @@ export const taskHandlers: Handlers<'task'> = {
 
   'task.start': ({ id }, session) => command(session, id, { type: 'start' }, { beginsWork: true }),
   'task.pause': ({ id }, session) => command(session, id, { type: 'pause' }),
-  'task.note': ({ id, text }, session) => command(session, id, { type: 'note', text }),
+  'task.note': ({ id, ...note }, session) => command(session, id, { type: 'note', ...note }),
+  'task.checkNow': ({ id }, session) => command(session, id, { type: 'check-now' }),
   'task.cancel': ({ id }, session) => command(session, id, { type: 'cancel' }),
 
   async 'task.resume'({ id, allow, ...options }, session) {
-    const context = await findContext(session, id);
+    const context = await findFresh(session, id);
     const { task, settings } = context;
     for (const other of task.brief.after) {
       await session.watchers.look(other, { online: true });
@@ -182,8 +185,8 @@ export const taskHandlers: Handlers<'task'> = {
     const context = await findContext(session, id);
     const { task, project } = context;
     const isAboutWhole = ['card', 'plan'].includes(STEPS[step].subject);
-    const item = isAboutWhole ? undefined : ownItems(task).find((each) => !isComplete(each));
-    const notes = task.inbox.notes.map(({ text }) => text);
+    const item = isAboutWhole ? undefined : ownItems(task).find((each) => !isSettled(each));
+    const notes = task.inbox.notes.filter(({ itemId }) => !item || !itemId).map(({ text }) => text);
     const folder = existingWorktree(context)?.path ?? project.path;
     const left = iterationsLeft(task, session.tasks.contextFor(task)) - 1;
     return composePrompt(context, { step, item, notes, folder, iterationsLeft: left });

@@ -1,6 +1,6 @@
 import { allowsPush, openRules } from '@shared/denials';
 import { formatElapsed } from '@shared/duration';
-import { isComplete } from '@shared/item';
+import { isComplete, progressOf } from '@shared/item';
 import type { Project } from '@shared/model/settings';
 import type { TaskJson } from '@shared/task-json';
 import { otherWarnings, taskBudget } from '@shared/task-view';
@@ -61,7 +61,7 @@ export function describeTask(task: TaskJson): string {
     After: task.after.join(', '),
     Branch: task.branch && `${task.branch} (from ${task.base})`,
     Worktree: task.worktree,
-    Items: items.length > 0 && `${items.filter(isComplete).length} of ${items.length} done`,
+    Items: items.length > 0 && `${progressOf(items).join(' of ')} done`,
     Iterations: limits.iterations.used > 0 && `${limits.iterations.used} of ${limits.iterations.cap}`,
     Checks: evidence?.checks.map(({ command, passed }) => `${command}: ${passed ? 'passed' : 'failed'}`).join('; '),
     Proofs: evidence?.proofs.map(({ kind, status }) => `${kind}: ${status}`).join('; '),

@@ -5,6 +5,7 @@ import { version } from '../../package.json';
 import { addAppCommands, openWindow } from './commands/app';
 import { addImportCommands } from './commands/importing';
 import { addFinishingCommands } from './commands/finishing';
+import { addItemCommands } from './commands/items';
 import { addLogCommand } from './commands/logs';
 import { addPipelineCommands } from './commands/pipeline';
 import { addProjectCommands } from './commands/projects';
@@ -29,6 +30,7 @@ const groups = [
   addFinishingCommands,
   addSavedCommands,
   addImportCommands,
+  addItemCommands,
   addPipelineCommands,
   addAppCommands,
 ];

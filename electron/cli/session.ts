@@ -105,10 +105,19 @@ export class Cli {
 
   private async askForTrust(
     id: string,
-    { script, commands, fingerprints }: Extract<Question, { kind: 'trust' }>,
+    { scripts, verify, fingerprints }: Extract<Question, { kind: 'trust' }>,
     message: string,
   ): Promise<void> {
-    if (!this.options.yes) tell([script ?? [], commands].flat().join('\n'));
+    const { createPatch } = await import('diff');
+    const shown = [
+      ...scripts.map(({ name, before, after }) =>
+        before === null
+          ? `.ralph/${name}:\n${after}`
+          : createPatch(`.ralph/${name}`, before, after ?? '', 'trusted', 'now'),
+      ),
+      ...verify.map(({ itemId, title, command }) => `${itemId} ${title}\n  $ ${command}`),
+    ];
+    if (!this.options.yes) tell(shown.join('\n'));
     await this.confirm(message, '--yes, or run `ralphboard project set --trust`,');
     const { projectId } = await this.call('task.show', { id });
     await this.call('project.trust', { project: projectId, fingerprints });

@@ -19,9 +19,14 @@ const HOLDS_ONLY_THEN = /\[RED\]/;
 /** Those of the plan as it was approved, and those that an imported list's items have passed one by one. */
 export function acceptanceOf(task: Task, settings: Settings): Acceptance {
   const { latest, approval } = task.plan;
-  const planned = latest && approval?.version ? verifyLines(latest.markdown).map(({ command }) => command) : [];
-  const ofItems = ownItems(task).flatMap(({ verify, mergedAt, title }) =>
-    verify && mergedAt && !HOLDS_ONLY_THEN.test(title) ? [[verify, mergedAt] as const] : [],
+  const commandsIn = (markdown: string): string[] => verifyLines(markdown).map(({ command }) => command);
+  const waived = ownItems(task).flatMap((item) =>
+    item.isSettledByPerson && item.planned ? commandsIn(item.planned.text) : [],
+  );
+  const planned =
+    latest && approval?.version ? commandsIn(latest.markdown).filter((each) => !waived.includes(each)) : [];
+  const ofItems = ownItems(task).flatMap(({ verify, mergedAt, title, isSettledByPerson }) =>
+    verify && mergedAt && !isSettledByPerson && !HOLDS_ONLY_THEN.test(title) ? [[verify, mergedAt] as const] : [],
   );
   const isAgreed = approval?.by === 'person' || mayRunAnything(task, 'build', settings);
   return {

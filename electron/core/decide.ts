@@ -2,18 +2,21 @@ import type { Task } from '@shared/model/task';
 import { advance } from './advance';
 import { projectChanged } from './choices';
 import { edit, retargeted } from './commands/edit';
+import { accept, redo, setApproach, setParallel, setStatus, setVerify } from './commands/items';
 import { move, reorder } from './commands/moves';
 import { runPipeline } from './commands/pipeline';
 import { approve, editPlan, replan, reviewNow } from './commands/plans';
-import { accept, note, redo, requestChanges, setParallel, verify } from './commands/rework';
-import { cancel, pause, restore, resume, start, trash } from './commands/running';
+import { note, requestChanges, verify } from './commands/rework';
+import { cancel, checkNow, pause, restore, resume, start, trash } from './commands/running';
 import { withBlockRestated } from './dependencies';
 import type { Command, Fact, TaskEvent } from './events';
 import { interrupted, onJobFact, spent, worktreeMade } from './facts/jobs';
 import { onObservation } from './facts/observations';
+import { approachesRead, sourceRead } from './facts/source-read';
 import { dropJobs } from './jobs';
 import { withNotice, withoutNotices, withRefusedHost } from './notices';
 import { beginMerge, beginOperation, beginUpdate, merged } from './operations';
+import { withPlanTicked } from './plan-parts';
 import { activityOf, columnOf, hasJobs, statusOf } from './status';
 import { update, withWorkspace } from './task';
 import { stopWith } from './transitions';
@@ -34,6 +37,8 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
       return editPlan(task, event.version, event.plan);
     case 'review-now':
       return reviewNow(task);
+    case 'check-now':
+      return checkNow(task, context);
     case 'resume':
       return go(resume(task, event, context));
     case 'pause':
@@ -45,7 +50,7 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
     case 'restore':
       return restore(task);
     case 'note':
-      return goIfMoved(note(task, event.text, context));
+      return goIfMoved(note(task, event, context));
     case 'request-changes':
       return go(requestChanges(task, event.text, context));
     case 'verify':
@@ -61,6 +66,12 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
       return go(redo(task, event.itemId, event.feedback, context));
     case 'accept':
       return go(accept(task, event.itemId, context));
+    case 'set-status':
+      return go(setStatus(task, event.itemId, event.status, context));
+    case 'set-verify':
+      return go(setVerify(task, event.itemId, event.command, context));
+    case 'set-approach':
+      return setApproach(task, event.itemId, event.text);
     case 'set-parallel':
       return setParallel(task, event.itemId, event.parallel);
     case 'pipeline':
@@ -74,6 +85,10 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
     case 'rewind':
       return beginOperation(task, { step: 'rewind', target: event.target, iteration: event.iteration }, context);
 
+    case 'source-read':
+      return hasJobs(task) ? go(sourceRead(task, event)) : sourceRead(task, event);
+    case 'approaches-read':
+      return approachesRead(task, event.approaches);
     case 'held':
       return hasJobs(task) ? update(task, { queue: { hold: event.hold } }) : task;
     case 'spent':
@@ -124,7 +139,7 @@ function withHoldSettled(task: Task, previous: Task): Task {
 export function decide(before: Task, event: TaskEvent, context: Context): Task {
   const changed = onEvent(before, event, context);
   if (changed === before) return before;
-  const task = withHoldSettled(changed, before);
+  const task = withHoldSettled(withPlanTicked(changed), before);
   const looksDifferent = activityOf(task) !== activityOf(before) || statusOf(task) !== statusOf(before);
   return looksDifferent ? { ...task, changedAt: context.now } : task;
 }

@@ -1,5 +1,6 @@
 import type { MoveAnswer } from '@shared/contract';
-import type { PipelineRun } from '@shared/model/flow';
+import type { PipelineRun, Source } from '@shared/model/flow';
+import type { Item } from '@shared/model/item';
 import type { Hold } from '@shared/model/job';
 import type { Notice } from '@shared/model/notice';
 import type { NoticeKind } from '@shared/notices';
@@ -35,25 +36,30 @@ export interface MergeRequest {
 
 /** What a person asks for. It may be refused. */
 export type Command =
-  | { type: 'start' | 'cancel' | 'pause' | 'review-now' | 'verify' | 'delete' | 'restore' }
+  | { type: 'start' | 'cancel' | 'pause' | 'review-now' | 'check-now' | 'verify' | 'delete' | 'restore' }
   | ({ type: 'edit' } & Edit)
   | { type: 'approve'; version?: number }
   | { type: 'replan'; feedback?: string }
   | { type: 'edit-plan'; version: number; plan: Omit<PlanFile, 'path'> }
   | { type: 'resume'; answer?: string; signoff?: Signoff }
-  | { type: 'note' | 'request-changes'; text: string }
+  | { type: 'note'; text: string; itemId?: string | undefined }
+  | { type: 'request-changes'; text: string }
   | ({ type: 'move' } & Move)
   | ({ type: 'merge' } & MergeRequest)
   | { type: 'pull-request' | 'update' }
   | { type: 'rewind'; target: string; iteration: number | null }
   | { type: 'redo'; itemId: string; feedback: string }
   | { type: 'accept'; itemId: string }
+  | { type: 'set-status'; itemId: string; status: 'skipped' | 'complete' | 'pending' }
+  | { type: 'set-verify'; itemId: string; command: string | null }
+  | { type: 'set-approach'; itemId: string; text: string }
   | { type: 'set-parallel'; itemId: string; parallel: boolean }
   | { type: 'pipeline'; run: PipelineRun; isSolo: boolean };
 
 /** What happened to one job. It is dropped if the task no longer lists the job. */
 export type JobFact = { jobId: number } & (
   | { type: 'launched' | 'spawning' | 'plan-drafted' }
+  | { type: 'plan-seen'; plan: PlanFile }
   | { type: 'agent-moved'; column: Column }
   | { type: 'agent-reported' | 'agent-asked'; text: string }
   | { type: 'job-ended'; result: Results[Step] }
@@ -69,8 +75,19 @@ export type Observation = { lastJobId: number } & (
   | { type: 'pull-request-seen'; state: PullRequest['state']; tip: string | null }
 );
 
+/** An imported file as it is now, with the items and the description that it had and has. */
+export interface SourceRead {
+  source: Source;
+  before: Item[];
+  after: Item[];
+  spec: { before: string; after: string };
+}
+
 /** What else happened to the task. */
 export type Fact =
+  | ({ type: 'source-read' } & SourceRead)
+  /** A person has edited these, by the ids of their items. */
+  | { type: 'approaches-read'; approaches: Map<string, string> }
   | { type: 'held'; hold: Hold }
   | { type: 'spent'; itemId: string | null; usage: Usage }
   | { type: 'worktree-made'; branch: string; base: string; worktree: string }

@@ -1,12 +1,14 @@
+import { isComplete, isSettled, isSkipped } from '@shared/item';
+import type { Item } from '@shared/model/item';
 import type { ChecksProof, FurtherProof } from '@shared/model/proof';
 import type { Task } from '@shared/model/task';
 import { FURTHER_KINDS, type FurtherKind } from '@shared/proofs';
 import type { Doubt, Evidence, ProofView } from '@shared/task-view';
-import { bullets, clip, someOf } from '@shared/text';
+import { bullets, clip, code, listed, someOf } from '@shared/text';
 import { findingsIn } from '../formats/findings';
 import { denialsOf } from './denials';
 import { named } from './outcomes';
-import { ownItems } from './task';
+import { isFinished, ownItems } from './task';
 import { checksProofOf, furtherProofOf } from './verification';
 
 const HANDOVER_CHARS = 20_000;
@@ -62,6 +64,24 @@ export function handoverOf(task: Task): string | null {
   return [clip(bullets(ofItems), HANDOVER_CHARS), task.delivery.lastWord].filter(Boolean).join('\n\n') || null;
 }
 
+/** Where the work is not what its list asks for, or was not proven as that says. */
+function aboutItems(task: Task): string[] {
+  const items = ownItems(task);
+  const nameOf = ({ id, title }: Item): string => `${id} (${clip(title, 40)})`;
+  const shown = (command: string | null | undefined): string => (command ? code(clip(command, 200)) : 'none');
+  const settled = items.filter((item) => item.isSettledByPerson && !(item.optional && isSkipped(item)));
+  return listed({
+    'Skipped by a person': settled.filter(isSkipped).map(nameOf),
+    'Marked as done by a person, without proof': settled.filter(isComplete).map(nameOf),
+    'A person changed the Verify command of': items
+      .filter(({ verifyWas }) => verifyWas !== undefined)
+      .map(({ id, verify, verifyWas }) => `${id}, from ${shown(verifyWas)} to ${shown(verify)}`),
+    'Not built, since the file changed afterwards': isFinished(task)
+      ? items.filter((item) => !isSettled(item)).map(nameOf)
+      : [],
+  });
+}
+
 export function evidenceOf(task: Task): Evidence | null {
   const proof = checksProofOf(task);
   if (!proof) return null;
@@ -69,7 +89,7 @@ export function evidenceOf(task: Task): Evidence | null {
   return {
     commit: proof.commit,
     checks: proof.outcomes,
-    warnings: [...doubts.map(({ summary }) => summary), ...proof.warnings],
+    warnings: [...doubts.map(({ summary }) => summary), ...proof.warnings, ...aboutItems(task)],
     proofs: [checksView(proof), ...FURTHER_KINDS.map((kind) => furtherView(task, kind))],
     doubts,
     findings: findingsIn(furtherProofOf(task, 'review')?.output ?? ''),

@@ -59,7 +59,14 @@ export function beginUpdate(task: Task, context: Context): Task {
 /** The base holds the work, so its worktree and branch can go. */
 export function merged(task: Task, range: CommitRange, context: Context): Task {
   const wasVerified = hasPassedChecks(task, context) && checksProofOf(task)?.commit === range.to;
-  const settled = withoutNotices(task, 'taken-back', 'merged-with-draft', 'base-behind', 'not-copied');
+  const settled = withoutNotices(
+    task,
+    'taken-back',
+    'merged-with-draft',
+    'base-behind',
+    'not-copied',
+    'source-changed',
+  );
   const rested = restingIn(withWorkspace(settled, { conflicts: [] }), { name: 'merged', range, wasVerified });
   return withOperation(rested, { step: 'clean-up' });
 }

@@ -1,4 +1,4 @@
-import { isComplete } from '@shared/item';
+import { isSettled, isSkipped } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import { isActive, type TaskView } from '@shared/task-view';
 import { newTask } from './new-task';
@@ -19,12 +19,12 @@ export function partsOf(root: TaskView, context: Context, cardId: (itemId: strin
 
   return parts.map((part, index) => {
     const leaves = leavesUnder(part);
-    const isBuilt = leaves.every(isComplete) && root.column === 'building';
+    const isBuilt = leaves.every(isSettled) && root.column === 'building';
     const isInHand = root.jobs.some(({ itemId }) => leaves.some(({ id }) => id === itemId));
     const otherwise = isActive(root) && !isBuilt ? 'queued' : 'idle';
     const brief = {
-      title: part.title,
-      spec: part.body,
+      title: isSkipped(part) ? `${part.title} (skipped)` : part.title,
+      spec: [part.planned?.text, part.body].filter(Boolean).join('\n\n'),
       estimate: part.estimate,
       priority: root.priority,
       after: part.dependsOn.filter((id) => parts.some((other) => other.id === id)).map(cardId),

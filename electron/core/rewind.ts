@@ -1,8 +1,9 @@
+import { isSkipped } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { Approval, Proposal } from '@shared/model/plan';
 import type { LeftState, Task } from '@shared/model/task';
 import type { RewindResult } from './results';
-import { itemOf, mapItems, ownItems, update, withItems, withWorkspace } from './task';
+import { itemOf, mapItems, ownItems, sourceOf, update, withItems, withWorkspace } from './task';
 import { halt, withWorkingPlan } from './transitions';
 import type { ResultRule } from './types';
 
@@ -15,6 +16,7 @@ const reopened = (item: Item): Item => ({
   commits: [],
   mergedAt: null,
   feedback: null,
+  isSettledByPerson: undefined,
 });
 
 /** Versions only count up, so an earlier plan comes back as a new one. Null is for work that had no plan. */
@@ -31,7 +33,9 @@ function rewound(before: Task, iteration: number, { undone, builtFrom }: RewindR
   // Who approved an earlier plan is not on record.
   const isSamePlan = builtFrom?.markdown === latest?.markdown;
   const planned = withPlanBack(before, builtFrom, approval && (isSamePlan ? approval : { version: null }));
-  const task = mapItems(planned, (item) => (item.step !== null || undone.includes(item.id) ? reopened(item) : item));
+  const task = mapItems(planned, (item) =>
+    (item.step !== null && !isSkipped(item)) || undone.includes(item.id) ? reopened(item) : item,
+  );
   const building = update(task, {
     phase: { name: 'build' },
     stop: null,
@@ -49,7 +53,14 @@ function restored(task: Task, { phase, stop, plan, items, feedback, lastWord, pr
     costUsd: itemOf(task, item.id)?.costUsd ?? item.costUsd,
   });
   // A card that was whole then may have been split since, and its parts are cards of their own.
-  const withOldItems = items.length > 0 ? withItems(task, items.map(asItWas)) : task;
+  const old = new Map(items.map((item) => [item.id, asItWas(item)]));
+  // What an imported file has come to ask for since still holds.
+  const asFileHasIt = (item: Item): Item => {
+    const was = old.get(item.id);
+    return was?.body === item.body ? was : item;
+  };
+  const wanted = sourceOf(task) ? ownItems(task).map(asFileHasIt) : [...old.values()];
+  const withOldItems = items.length > 0 ? withItems(task, wanted) : task;
   const { latest, approval, tickedTitles } = plan;
   const planned = withPlanBack(withOldItems, approval?.version === null ? null : latest, approval);
   return update(planned, { phase, stop, proofs, plan: { tickedTitles }, inbox: { feedback }, delivery: { lastWord } });

@@ -59,3 +59,10 @@ const STATUS_WORDS: Record<RalphStatus, string> = {
 };
 
 export const statusInWords = (task: Task): string => STATUS_WORDS[statusOf(task)];
+
+/** Its latest plan waits for approval, or was to be replaced or reviewed by a run that has stopped. */
+export function canApprove(task: Task): boolean {
+  const isBeforeBuilding = task.phase.name === 'plan' || task.phase.name === 'gate';
+  const hasStopped = task.stop !== null && !hasJobs(task) && isBeforeBuilding && task.plan.latest !== null;
+  return hasStopped || statusOf(task) === 'awaitingapproval';
+}

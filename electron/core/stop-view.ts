@@ -1,8 +1,13 @@
+import { isSettled } from '@shared/item';
+import type { Item } from '@shared/model/item';
 import type { LimitCause } from '@shared/model/phase';
 import type { Task } from '@shared/model/task';
+import type { StopReason } from '@shared/stops';
 import { isLimitCause, type StopView } from '@shared/task-view';
 import { count, dollars } from '@shared/text';
 import { limitOf, limitsInTheWay, raisedCap, type SpentLimit } from './limits';
+import { settingsOf } from './settings';
+import { ownItems } from './task';
 import type { Context, Limit } from './types';
 
 function whileSpent({ reason, itemId, limit }: SpentLimit): string {
@@ -31,6 +36,14 @@ function onceLifted({ reason }: LimitCause, limit: Limit | null): string {
   }
 }
 
+function stuckItem(task: Task, reason: StopReason, context: Context): Item | undefined {
+  const items = ownItems(task);
+  if (reason === 'blocked') return items.find(({ status }) => status === 'blocked');
+  const { maxTaskIterations } = settingsOf(task, context);
+  const isOutOfAttempts = (item: Item): boolean => !isSettled(item) && item.attempts >= maxTaskIterations;
+  return reason === 'max-iterations' ? items.find(isOutOfAttempts) : undefined;
+}
+
 /** A stop in words. For a limit, they say what Retry would do at this moment. */
 export function stopViewOf(task: Task, context: Context): StopView | null {
   if (!task.stop) return null;
@@ -38,7 +51,14 @@ export function stopViewOf(task: Task, context: Context): StopView | null {
   const { reason } = cause;
   if (!isLimitCause(cause)) {
     const { message, denials, dependency } = cause;
-    return { reason, message, ...(denials && { denials }), ...(dependency === 'clear' && { isLifted: true }) };
+    const itemId = stuckItem(task, reason, context)?.id;
+    return {
+      reason,
+      message,
+      ...(itemId && { itemId }),
+      ...(denials && { denials }),
+      ...(dependency === 'clear' && { isLifted: true }),
+    };
   }
   const spent = limitsInTheWay(task, context);
   if (spent[0]) return { reason: spent[0].reason, message: spent.map(whileSpent).join('\n') };

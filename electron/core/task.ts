@@ -46,6 +46,8 @@ export const ownItems = ({ flow }: Task): Item[] => ('items' in flow ? flow.item
 
 export const ownsItems = (task: Task): boolean => ownItems(task).length > 0;
 
+export const isSplit = (task: Task): boolean => task.flow.name === 'pipeline' && ownsItems(task);
+
 /** A card that has no items of its own shows those of its plan. */
 export const itemsOf = (task: Task): ItemSummary[] =>
   ownsItems(task) ? ownItems(task) : (task.plan.working?.items ?? []);
@@ -55,6 +57,12 @@ export const itemOf = (task: Task, id: string | null): Item | undefined =>
 
 export const requireItem = (task: Task, id: string | null): Item =>
   itemOf(task, id) ?? refuse(`The task has no item "${id}".`);
+
+export function requireOwnItem(task: Task, id: string): Item {
+  if (isMerged(task)) refuse('The task is merged. Add a new one for further changes.');
+  if (!ownsItems(task)) refuse('Only the items of a PRD, a task list or a split card can be changed.');
+  return requireItem(task, id);
+}
 
 export const withItems = (task: Task, items: Item[]): Task =>
   'items' in task.flow ? { ...task, flow: { ...task.flow, items } } : task;

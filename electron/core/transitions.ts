@@ -4,6 +4,7 @@ import type { Approval, PlanFile, PlanVersion } from '@shared/model/plan';
 import type { Task } from '@shared/model/task';
 import type { StopReason } from '@shared/stops';
 import { dropJobs } from './jobs';
+import { followingPlan } from './plan-parts';
 import { columnOf } from './status';
 import { claimIn, isFinished, mapItems, ownsItems, update } from './task';
 import { isAccepted } from './verification';
@@ -46,8 +47,22 @@ export function withNewPlan(task: Task, file: PlanFile, author: PlanVersion['aut
 const restoringPlan = (task: Task): Task =>
   update(task, { plan: { working: task.plan.working && { ...task.plan.working, overwrite: true } } });
 
+/** What is approved next is the plan as the builders have left it, so that becomes a version which a person can read. */
+export function withoutApproval(task: Task): Task {
+  const { latest, working } = task.plan;
+  if (!latest || !working || working.markdown === latest.markdown) return update(task, { plan: { approval: null } });
+  const left = {
+    version: latest.version + 1,
+    markdown: working.markdown,
+    author: 'agent',
+    feedback: null,
+    isProgress: true,
+  } as const;
+  return update(task, { plan: { approval: null, latest: left } });
+}
+
 export const toPlanning = (task: Task): Task =>
-  update(restoringPlan(task), { phase: { name: 'plan' }, plan: { approval: null }, inbox: { feedback: null } });
+  update(restoringPlan(withoutApproval(task)), { phase: { name: 'plan' }, inbox: { feedback: null } });
 
 /** Begins a round of building, with all its iterations before it. Without an approval, that leads back to the gate. */
 export const toBuilding = (task: Task): Task =>
@@ -58,7 +73,11 @@ export const withConsent = (task: Task): Task =>
   update(task, { plan: { approval: task.plan.approval ?? { version: null } } });
 
 export const approved = (task: Task, by: NonNullable<Approval['by']>): Task =>
-  toBuilding(update(restoringPlan(task), { plan: { approval: { version: task.plan.latest?.version ?? null, by } } }));
+  toBuilding(
+    update(restoringPlan(followingPlan(task)), {
+      plan: { feedback: null, approval: { version: task.plan.latest?.version ?? null, by } },
+    }),
+  );
 
 /** Ends all work, and leaves the task in a phase in which nothing runs. */
 export const restingIn = (task: Task, phase: Phase): Task =>

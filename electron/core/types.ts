@@ -1,4 +1,5 @@
 import type { AgentName } from '@shared/agents';
+import type { Item } from '@shared/model/item';
 import type { JobOf } from '@shared/model/job';
 import type { PhaseName } from '@shared/model/phase';
 import type { SettingKey, Settings } from '@shared/model/settings';
@@ -68,6 +69,8 @@ export interface Workflow {
   keepsNotes?: boolean;
   /** The step with which an item is redone, if not the one that it would begin with. */
   redoStep?: WorkflowStep;
+  /** The step that makes or mends an item's work, if not `build`. */
+  makerOf?(item: Item): WorkflowStep;
   /** The phases that it runs differently from the standard ones. */
   phases?: Partial<Record<PhaseName, PhaseRule>>;
   iterationLimit?(task: Task, settings: Settings): Pick<Limit, 'allowance' | 'setting'>;

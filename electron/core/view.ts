@@ -1,13 +1,14 @@
 import type { Task } from '@shared/model/task';
 import type { Position } from '@shared/position';
-import type { LimitView, StopView, TaskView } from '@shared/task-view';
+import { isLimitCause, type LimitView, type StopView, type TaskView } from '@shared/task-view';
+import { runningLoopOf } from './commands/running';
 import { evidenceOf } from './evidence';
 import { isAgentJob } from './jobs';
 import { budgetLimit, iterationLimit, limitOf } from './limits';
 import { noticesOf } from './notices';
 import { nextUndo } from './rewind';
 import { agentFor, ownSettingsOf, settingsOf } from './settings';
-import { activityOf, columnOf, statusOf } from './status';
+import { activityOf, canApprove, columnOf, statusOf } from './status';
 import { stopViewOf } from './stop-view';
 import { isMerged, itemsOf, ownItems, sourceOf } from './task';
 import { hasWorkToChange } from './transitions';
@@ -72,6 +73,9 @@ export function viewOf(task: Task, context: Context): TaskView {
     isLooping: loop.mode === 'on' && ralphStatus === 'building',
     isPausing: loop.isPausing,
     canContinue: phase.name === 'idle' && phase.resumeAt !== null,
+    canApprove: canApprove(task),
+    canCheckNow: runningLoopOf(task, context) !== undefined,
+    signoff: (task.stop && !isLimitCause(task.stop.cause) && task.stop.cause.signoff) || null,
     canRequestChanges: hasWorkToChange(task) && !isMerged(task),
     undoes: undo && !isMerged(task) ? (undo.wasUndo ? 'undo' : 'rewind') : null,
 

@@ -1,21 +1,13 @@
 import { isComplete } from '@shared/item';
 import type { ChecksProof } from '@shared/model/proof';
 import type { Task } from '@shared/model/task';
-import { someOf } from '@shared/text';
+import { listed } from '@shared/text';
+import { isSameItem } from '../formats/pairing';
 import { readPlan } from '../formats/plan';
 import { losesAssertion, silencedIn, withoutMoved } from '../formats/test-lines';
 import { changesToConfig, inWords, type Change } from './change';
 import { noticeOf } from './notices';
 import { itemsOf, ownsItems } from './task';
-
-const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-
-/** Builders annotate and reword items, so an item is still there if most of its words are. */
-function isSameItem(original: string, current: string): boolean {
-  const have = new Set(wordsOf(current));
-  const wanted = wordsOf(original);
-  return wanted.filter((word) => have.has(word)).length >= wanted.length * 0.8;
-}
 
 function droppedItems(task: Task): string[] {
   const { latest, approval, tickedTitles } = task.plan;
@@ -25,9 +17,6 @@ function droppedItems(task: Task): string[] {
     .items.filter((item) => !isComplete(item) && !remaining.some((title) => isSameItem(item.title, title)))
     .map(({ title }) => `"${title}"`);
 }
-
-const listed = (found: Record<string, string[]>): string[] =>
-  Object.entries(found).flatMap(([what, names]) => (names.length > 0 ? [`${what}: ${someOf(names)}`] : []));
 
 /** What the diff and the plan show by themselves. */
 export function suspicionsOf(task: Task, change: Change): Required<Pick<ChecksProof, 'warnings' | 'doubts'>> {

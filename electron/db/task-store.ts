@@ -12,6 +12,8 @@ export interface TaskChange {
   task: Task | null;
   /** Its plan is a version that has not been stored yet. */
   hasNewPlan?: boolean;
+  /** It is a part that its card no longer has. */
+  isGone?: boolean;
 }
 
 /** A row as it is read: a task, or the place of a part of one. */
@@ -54,6 +56,10 @@ export class TaskStore {
     return this.db.transaction().execute(async (db) => {
       for (const change of changes) {
         const { id, ...row } = toRow(change);
+        if (change.isGone) {
+          await db.deleteFrom('tasks').where('id', '=', id).execute();
+          continue;
+        }
         await db
           .insertInto('tasks')
           .values({ id, ...row })

@@ -1,5 +1,8 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { Refusal } from '@shared/refusal';
 import { readDocument, writeProgress } from './document';
+import { readPlan } from './plan';
 
 const counts = (text, name) => {
   const { done, total } = readDocument(text, name);
@@ -8,7 +11,7 @@ const counts = (text, name) => {
 const completing = (text, name, ...ids) =>
   writeProgress(
     text,
-    name,
+    { path: name, format: readDocument(text, name).format },
     readDocument(text, name).items.map((item) => (ids.includes(item.id) ? { ...item, status: 'complete' } : item)),
   );
 
@@ -32,11 +35,33 @@ describe('plans', () => {
     ['colour codes', '\x1b[32m- [x] A\x1b[0m\n- [ ] B', '1/2'],
     ['tables under phases', '## Phase 1\n| Task | Status |\n|-|-|\n| A | done |\n| B | open |\n', '1/2'],
     ['a legend, and a blocked box', '## Legend\n- [ ] Open\n- [x] Done\n## Tasks\n- [!] A', '0/1'],
+    ['a checklist under a label', '## Phase 1: A\n## Phase 2: B\n## Tests\n**Manual checklist:**\n- [ ] no', '0/2'],
+    ['ideas that are out of scope', '## Work\n- [x] A\n## Future ideas (out of scope)\n- [ ] no', '1/1'],
+    ['the same, and no other box', '## Step 1: A ✅\n## Nice to have\n### Step 9: no\n- [ ] no', '1/1'],
+    [
+      'work that only sounds like that',
+      '## Future-proof the parser\n- [ ] A\n## Reject out of scope tokens\n- [ ] B',
+      '0/2',
+    ],
+    [
+      'finished items as rows',
+      '## Completed\n| # | What |\n|-|-|\n| 1 | A |\n| 2 | B |\n## Next\n- [x] B\n- [ ] C',
+      '2/3',
+    ],
+    [
+      'tasks as bullets under phases',
+      '## Phase 1\n- **Task 1:** A ✅\n- **Task 2:** B\n## Phase 2\n- **Task 3:** C\n  - Status: done',
+      '2/3',
+    ],
     ['prose', '# Plan\n\nEverything is done.', '0/0'],
     ['a table without outer bars', '# P\n\nTask | Status\n--- | ---\nA | done\nB | open\n', '1/2'],
     ['prose after a table', '# P\n\n| Task | Status |\n|-|-|\n| A | done |\n\nThat is all.\n', '1/1'],
     ['a table in a code block', '# P\n\n```\n| Task | Status |\n|-|-|\n| A | done |\n```\n', '0/0'],
   ])('%s', (_, text, expected) => expect(counts(text, 'PLAN.md')).toBe(expected));
+
+  test('an optional box does not hold a plan open', () => {
+    expect(readPlan('- [x] A\n- [ ]* no').items).toMatchObject([{ title: 'A' }]);
+  });
 
   test("a table's cells are read as Markdown, in which a bar can be escaped", () => {
     const table = '# P\n\n| **Task** | Status |\n|:-|-:|\n| Pipe `a \\| b` to [*.ts](x) | **Done** |\n';
@@ -74,7 +99,93 @@ describe('task lists', () => {
   });
 });
 
+describe('task lists as people write them', () => {
+  const read = (text) => readDocument(text, 'tasks.md');
+  const ids = (text) => read(text).items.map(({ id, optional }) => `${id}${optional ? '*' : ''}`);
+
+  test.each([
+    ['- [ ] 1. Export\n  - Write one row an order\n\n- [ ] 1.1 Quote commas', ['1', '1.1']],
+    ['- [ ] 1. Export\n  - Write one row an order\n  - [ ] 1.1 Quote commas', ['1', '1.1']],
+    ['- [ ] 1. Export\n  - _Requirements: 4.2_\n  - [ ] 1.1 Quote commas', ['1.1']],
+    ['- [ ] 1. Export\n  - [ ]* 1.1 Test it', ['1', '1.1*']],
+    ['- [ ]* 1. Polish\n  - [ ] 1.1 Colours\n- [ ] 2. Ship', ['1.1*', '2']],
+  ])('a task is work if it has instructions, or no subtask that must be built: %j', (text, expected) =>
+    expect(ids(text)).toEqual(expected),
+  );
+
+  test('a group is ticked with its last task', () => {
+    const text = '- [ ] 1. Export\n  - [ ] 1.1 Rows\n  - [ ] 1.2 Header\n';
+    expect(completing(text, 'tasks.md', '1.1')).toBe(text.replace('[ ] 1.1', '[x] 1.1'));
+    expect(completing(text, 'tasks.md', '1.1', '1.2')).toBe(text.replaceAll('[ ]', '[x]'));
+  });
+
+  test('headings are tasks, with their commands, and are marked in their own way', () => {
+    const text =
+      '# Tasks\r\n## Task 1: Rows [x]\r\n## Task 2: Header\r\n### How\r\n**Verify**: `ls a`\r\n## Task 3: [VERIFY] All\r\n**Status**: Open\r\n';
+    expect(read(text)).toMatchObject({
+      kind: 'tasks',
+      total: 3,
+      done: 1,
+      items: [{ title: 'Rows' }, { verify: 'ls a' }, { kind: 'verify' }],
+    });
+    expect(completing(text, 'tasks.md', '2', '3')).toBe(
+      text.replace('Header', 'Header [x]').replace('Open', 'Complete'),
+    );
+  });
+
+  test("a heredoc's headings and boxes are part of its item", () => {
+    const text =
+      "## One\n- [ ] 1.1 Announce\n  - **Do**: `cat <<'END'\n## News\n- [ ] Read it\nEND\n`\n  - **Verify**: `ls a`\n## Two\n- [ ] 2.1 Rest";
+    const { items, warnings } = read(text);
+    expect([items.map(({ verify }) => verify), warnings]).toEqual([['ls a', null], []]);
+    expect(items[0].body).toContain('## News');
+  });
+
+  test('a Verify line that would never be run is said', () => {
+    expect(read('- [ ] 1.1 A\n\n## Afterwards\n\n- **Verify**: `ls`').warnings).toEqual([
+      expect.stringContaining('line 5'),
+    ]);
+  });
+});
+
+describe("Task Master's files", () => {
+  const subtasks = [{ id: 1, title: 'Escape quotes', details: 'Double them', status: 'pending' }];
+  const tasks = [
+    { id: 1, title: 'Rows', status: 'done' },
+    {
+      id: 2,
+      title: 'Export',
+      details: 'As CSV',
+      testStrategy: 'Open it',
+      status: 'pending',
+      dependencies: ['1.2'],
+      subtasks,
+    },
+  ];
+  const text = JSON.stringify({ spike: { tasks: [{ id: 1, title: 'Try' }] }, master: { tasks } }, null, 2);
+
+  test('all that a task says reaches its item, and progress is written in its words', () => {
+    const { items, warnings } = readDocument(text, 'tasks.json');
+    expect(items[1]).toMatchObject({
+      dependsOn: ['1'],
+      body: expect.stringMatching(/As CSV[^]*Escape quotes[^]*Double them[^]*Open it/),
+    });
+    expect(warnings).toEqual([expect.stringContaining('spike')]);
+    expect(completing(text, 'tasks.json', '2')).toBe(text.replaceAll('pending', 'done'));
+  });
+
+  test('another tag can be chosen', () => {
+    expect(readDocument(text, 'tasks.json', 'spike').items).toMatchObject([{ title: 'Try' }]);
+    expect(() => readDocument(text, 'tasks.json', 'gone')).toThrow('tag "gone"');
+  });
+});
+
 describe('PRDs', () => {
+  test('a dependency on an item that is left out is said', () => {
+    const text = '{"tasks":[{"id":"a","title":"A","status":"draft"},{"id":"b","title":"B","dependsOn":["a"]}]}';
+    expect(readDocument(text, 'prd.json').warnings).toEqual([expect.stringContaining('b depends on a (draft)')]);
+  });
+
   test.each([
     ['{"userStories":[{"id":"a","title":"A","passes":true},{"id":"b","title":"B","passes":false}]}', '1/2'],
     ['// note\n{"User_Stories":[{"ID":1,"Title":"A","Passes":"true",},],}', '1/1'],
@@ -111,4 +222,63 @@ describe('PRDs', () => {
 
 test('a file that is absurdly nested is refused', () => {
   expect(() => readDocument(`${'- '.repeat(5000)}x`, 'f.md')).toThrow('nested more than');
+});
+
+test('a file with too much in it is refused, and blank lines are no burden', () => {
+  expect(() => readDocument('- [ ] An item\n'.repeat(20_000), 'PLAN.md')).toThrow('more than 2,000 items');
+  expect(() => readDocument('a\n'.repeat(30_001), 'PLAN.md')).toThrow('more than 30,000 lines');
+  expect(counts(`- [ ] 1.1 A${'\n'.repeat(200_000)}B\n- [x] 1.2 C`, 'tasks.md')).toBe('1/2');
+});
+
+test('any Markdown is read or refused, and what is ticked in a list reads as done', () => {
+  const start = fc.constantFrom(
+    '',
+    '  ',
+    '- ',
+    '- [ ] ',
+    '  - [ ]* ',
+    '- [x] ',
+    '• [ ] ',
+    '1. ',
+    '> ',
+    '## ',
+    '### ',
+    '```',
+    '|',
+  );
+  const rest = fc.constantFrom(
+    '',
+    'A',
+    '1. A',
+    '1.1 B',
+    '2.1 [P] C',
+    'Task 1: D',
+    'Task 2: E ✅',
+    'Completed',
+    'Status: open',
+    '**Verify**: `ls`',
+    '<<END',
+    'END',
+    '-|-|',
+    '---',
+    '<!--',
+  );
+  const lines = fc.array(fc.tuple(start, rest, fc.constantFrom('\n', '\n\n', '\r\n')), { maxLength: 12 });
+  let lists = 0;
+  const property = fc.property(lines, (parts) => {
+    const text = parts.flat().join('');
+    let read;
+    try {
+      read = readDocument(text, 'tasks.md');
+    } catch (error) {
+      expect(error).toBeInstanceOf(Refusal);
+      return;
+    }
+    if (!read.isRunnable) return;
+    lists++;
+    const written = completing(text, 'tasks.md', ...read.items.map(({ id }) => id));
+    expect(counts(written, 'tasks.md')).toBe(`${read.total}/${read.total}`);
+  });
+  fc.assert(property, { numRuns: 3000, seed: 20261229 });
+  expect(lists).toBeGreaterThan(500);
 });

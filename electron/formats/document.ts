@@ -1,18 +1,23 @@
 import { graphProblem } from '@shared/graph';
 import { isComplete } from '@shared/item';
-import { LIMITS } from '@shared/limits';
+import type { Source } from '@shared/model/flow';
 import type { Item } from '@shared/model/item';
 import type { Settings } from '@shared/model/settings';
-import { Refusal } from '@shared/refusal';
+import { ifRefused, Refusal } from '@shared/refusal';
 import type { Inspection } from '@shared/views';
-import { outline } from './outline';
-import { planOf } from './plan';
-import { readPrd, writePrd } from './prd';
-import { plainTaskList, taskListOf, writeTaskList } from './task-list';
+import { outline, type Outline } from './outline';
+import { pairByTitle, pairByTitleOrId } from './pairing';
+import { planOf, type Plan } from './plan';
+import { workBoxes } from './plan-words';
+import { readPrd } from './prd';
+import { writePrd } from './prd-progress';
+import { headingList, numberedList, plainList, writeTaskList, type TaskList } from './task-list';
 
 export interface Document extends Inspection {
   description: string;
   settings: Partial<Settings>;
+  /** Its items can be run one by one. Those of some plans cannot. */
+  isRunnable: boolean;
 }
 
 type Read = Omit<Document, 'total' | 'done'>;
@@ -20,40 +25,79 @@ type Read = Omit<Document, 'total' | 'done'>;
 const isJson = (text: string, fileName: string): boolean =>
   /\.json[c5]?$/i.test(fileName) || (!/\.(?:md|markdown)$/i.test(fileName) && /^\s*(?:\{|\[\s*\{|\/[/*])/.test(text));
 
-function readJson(text: string): Read {
-  const { format, name, description, signoff, items } = readPrd(text);
-  return { kind: 'prd', format, title: name, description, items, settings: signoff ? { signoff } : {} };
+function readJson(text: string, tag: string | undefined): Read {
+  const { name, signoff, ...prd } = readPrd(text, tag);
+  return { ...prd, kind: 'prd', title: name, settings: signoff ? { signoff } : {}, isRunnable: true };
+}
+
+/** The list that a document is, if it says so by its ids or by its name. */
+function listIn(document: Outline, plan: Plan, isNamed: { plan: boolean; tasks: boolean }): TaskList | null {
+  const numbered = numberedList(document);
+  // A plan may number a few of its boxes; a task list numbers most of them.
+  const isMostOfIt = numbered && numbered.items.length * 2 >= (workBoxes(document).length || plan.items.length);
+  if (isMostOfIt && (!isNamed.plan || numbered.format !== 'kiro')) return numbered;
+  const headed = isNamed.plan ? null : headingList(document);
+  const hasCommands = headed?.items.some(({ verify }) => verify);
+  return hasCommands || (isNamed.tasks && plan.format === 'headings') ? headed : null;
 }
 
 function readMarkdown(text: string, fileName: string): Read {
   const document = outline(text);
-  const common = {
-    title: document.headings.find(({ depth }) => depth === 1)?.text ?? null,
-    description: '',
-    settings: {},
-  };
+  const title = document.headings.find(({ depth }) => depth === 1)?.text ?? null;
+  const common = { title, description: '', settings: {}, tags: [] };
   const plan = planOf(document);
-  const list = taskListOf(document);
-  const isPlan = !/tasks/i.test(fileName) && /(?:\b|_)plan\b/i.test(`${fileName} ${common.title}`);
-  // A plan may number a few of its boxes; a task list numbers most of them.
-  if (list && list.items.length * 2 >= plan.items.length && (!isPlan || list.format !== 'kiro')) {
-    return { ...common, kind: 'tasks', ...list };
-  }
-  const runnable = list?.items ?? plainTaskList(document);
-  const canRun = plan.format === 'checkboxes' && runnable.length === plan.items.length && !graphProblem(runnable);
-  return { ...common, ...plan, kind: canRun && !isPlan ? 'tasks' : 'plan', ...(canRun && { items: runnable }) };
+  const isPlan = !/tasks/i.test(fileName) && /(?:\b|_)plan\b/i.test(`${fileName} ${title}`);
+  const list = listIn(document, plan, { plan: isPlan, tasks: /tasks/i.test(`${fileName} ${title}`) });
+  if (list) return { ...common, ...list, kind: 'tasks', isRunnable: true };
+
+  const boxes = plan.format === 'checkboxes' ? (numberedList(document) ?? plainList(document)) : null;
+  const counted = boxes?.items.filter((item) => isComplete(item) || !item.optional);
+  if (!boxes || counted?.length !== plan.items.length || graphProblem(boxes.items))
+    return { ...common, ...plan, kind: 'plan', warnings: [], isRunnable: false };
+  return { ...common, ...boxes, format: plan.format, kind: isPlan ? 'plan' : 'tasks', isRunnable: true };
 }
 
 /** Reads a plan, PRD or task list. Refuses one that could not be run as it stands. */
-export function readDocument(text: string, fileName: string): Document {
+export function readDocument(text: string, path: string, tag?: string): Document {
+  const fileName = path.slice(path.lastIndexOf('/') + 1);
   if (text.trim() === '') throw new Refusal('The file is empty.');
-  const read = isJson(text, fileName) ? readJson(text) : readMarkdown(text, fileName);
-  if (read.items.length > LIMITS.items) throw new Refusal(`The file has more than ${LIMITS.items} items.`);
+  const read = isJson(text, fileName) ? readJson(text, tag) : readMarkdown(text, fileName);
   const problem = graphProblem(read.items);
   if (problem) throw new Refusal(problem);
   return { ...read, total: read.items.length, done: read.items.filter(isComplete).length };
 }
 
-/** The imported file with the progress of `items` written into it, in its own dialect. */
-export const writeProgress = (text: string, fileName: string, items: Item[]): string =>
-  isJson(text, fileName) ? writePrd(text, items) : writeTaskList(text, items);
+/** A version of an imported file with the progress of `items` written into it, in its own dialect. */
+export const writeProgress = (
+  text: string,
+  { path, format, tag }: Pick<Source, 'path' | 'format' | 'tag'>,
+  items: Item[],
+): string => (isJson(text, path) ? writePrd(text, tag, items) : writeTaskList(text, format, items));
+
+/** Whether a file still holds the list that it did, however edited, and not the next piece of work under the same name. */
+export function isSameList(before: Document, after: Document): boolean {
+  const fewest = Math.min(before.total, after.total);
+  if (fewest === 0) return false;
+  const isReworded = before.total <= 2 && before.title === after.title;
+  return (isReworded ? pairByTitleOrId : pairByTitle)(before.items, after.items).size * 2 >= fewest;
+}
+
+/** The same as `writeProgress` for a version that somebody else has written. Null if it is not that list any more. */
+export function withProgress(text: string, source: Source, items: Item[]): string | null {
+  try {
+    const [known, found] = [source.text, text].map((each) => readDocument(each, source.path, source.tag));
+    if (!known || !found || !isSameList(known, found)) return null;
+    // What a person has ticked there stays ticked, unless the card has built it and then opened it again.
+    const listed = pairByTitle(items, found.items);
+    const isAhead = (item: Item): boolean =>
+      !isComplete(item) && item.summary === null && isComplete(listed.get(item) ?? item);
+    const format = found.kind === 'prd' ? source.format : found.format;
+    return writeProgress(
+      text,
+      { ...source, format },
+      items.filter((item) => !isAhead(item)),
+    );
+  } catch (error) {
+    return ifRefused(null)(error);
+  }
+}

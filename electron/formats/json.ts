@@ -2,18 +2,21 @@ import { parseTree, printParseErrorCode, type Node, type ParseError } from 'json
 import { LIMITS } from '@shared/limits';
 import { Refusal } from '@shared/refusal';
 
-function requireShallow(text: string): void {
-  let depth = 0;
-  for (const [token] of text.matchAll(/"(?:[^"\\\n]|\\.)*"?|[[\]{}]/g)) {
+function requireWithinLimits(text: string): void {
+  let [depth, values] = [0, 0];
+  for (const [token] of text.matchAll(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[[\]{},]/g)) {
     if (token === '[' || token === '{') depth++;
     else if (token === ']' || token === '}') depth--;
+    else if (token === ',') values++;
     if (depth > LIMITS.jsonDepth) throw new Refusal(`The JSON is nested more than ${LIMITS.jsonDepth} levels deep.`);
+    if (values > LIMITS.jsonValues)
+      throw new Refusal(`The JSON has more than ${LIMITS.jsonValues.toLocaleString('en')} values.`);
   }
 }
 
 /** Parses JSON with comments and trailing commas into a tree that remembers where each value stands. */
 export function parseJson(text: string): Node {
-  requireShallow(text);
+  requireWithinLimits(text);
   const errors: ParseError[] = [];
   // A file pasted from a chat may still have its code fence. Blanks in its place keep every offset.
   const bare = text.replace(/^\s*```\w*|```\s*$/g, (fence) => fence.replace(/\S/g, ' '));

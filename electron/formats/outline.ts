@@ -1,147 +1,138 @@
-import type { ListItem, Nodes } from 'mdast';
-import { toString } from 'mdast-util-to-string';
-import remarkParse from 'remark-parse';
-import { unified } from 'unified';
-import { plainText } from '@shared/escapes';
-import { Refusal } from '@shared/refusal';
+// markdown-it, since it takes time in proportion to a file's size. The window's parser, remark, does not on long lists.
+import MarkdownIt, { type Token } from 'markdown-it';
 import { oneLine } from '@shared/text';
+import { linesOf, withoutHeredocs } from './markdown-lines';
 
-export interface Heading {
-  text: string;
-  depth: number;
-  /** Its own Markdown, up to the next heading of any depth, without code blocks and HTML. */
-  body: string;
-  parents: Heading[];
+/** The lines from `line` up to `end`, counted from 0. */
+export interface Span {
+  line: number;
+  end: number;
 }
 
-export interface Entry {
+/** Its span reaches to the next heading of any depth. */
+export interface Heading extends Span {
+  text: string;
+  depth: number;
+  parents: Heading[];
+  /** The lists' outer entries, and the tables, that stand right under it. */
+  entries: Entry[];
+  tables: Table[];
+}
+
+export interface Entry extends Span {
   /** Its first line as plain text, without the checkbox. */
   text: string;
   checked: boolean | null;
+  /** Its box has a star, as in `[ ]*`. */
+  starred: boolean;
   struck: boolean;
   ordered: boolean;
   /** The entry that it is nested in. */
   parent: Entry | null;
   /** The headings above it, outermost first. */
   headings: Heading[];
-  /** Its first and last line in the source, from 0. */
+}
+
+/** The first row is the header. Its cells are Markdown. */
+export interface Table {
   line: number;
-  lastLine: number;
+  rows: string[][];
 }
 
 /** The headings and list entries of a Markdown document. Code blocks and comments hold neither. */
 export interface Outline {
   lines: string[];
+  /** The same, but blank where a reader sees no running text: in code, comments, headings and tables. */
+  prose: string[];
   headings: Heading[];
   entries: Entry[];
 }
 
-const MAX_NESTING = 32;
-const CHECKBOX = /^\[\s*([xX✓✔~/!?>-]?)\s*\](?!\()\s*/;
-const parser = unified().use(remarkParse);
+const CHECKBOX = /^\[\s*([xX✓✔~/!?>-]?)\s*\](?!\()(\\?\*(?=\s))?\s*/;
+/** Only the start of a line matters to the structure, and of a title to the reader. */
+const [LINE_CHARS, TITLE_CHARS] = [2000, 500];
 
-/** Mends what word processors, terminals and hurried typing do to lists, without moving any line. */
-const mend = (line: string): string =>
-  plainText(line)
-    .replace(/[\u00a0\u2007\u202f\u3000]/g, ' ')
-    .replace(/[\u200b\ufeff]/g, '')
-    .replace(/^(\s*)[•◦▪‣·●○–—]\s*/, '$1- ')
-    .replace(/^(\s*[-*+])(?=\[[ xX]\])/, '$1 ')
-    .replace(/^(\s*)(?=\[[ xX]\] )/, '$1- ')
-    .replace(
-      /^(\s*(?:[-*+]|\d+[.)]) +)?([☐☑☒]) */,
-      (_, bullet, box) => `${bullet ?? '- '}[${box === '☐' ? ' ' : 'x'}] `,
-    );
+const blocks = new MarkdownIt({ html: true }).disable(['inline', 'reference']);
+const inlines = new MarkdownIt({ html: true }).disable('strikethrough');
 
-function withoutFrontMatter(lines: string[]): string[] {
-  const end = lines[0]?.trim() === '---' ? lines.findIndex((line, index) => index > 0 && line.trim() === '---') : -1;
-  const isFrontMatter = end > 0 && /^[\w-]+:/.test(lines[1] ?? '');
-  return isFrontMatter ? lines.map((line, index) => (index <= end ? '' : line)) : lines;
+export const inlineTokens = (markdown: string): Token[] => inlines.parseInline(markdown, {})[0]?.children ?? [];
+
+/** A title without its Markdown. */
+export function plainTitle(markdown: string): string {
+  const start = markdown.slice(0, TITLE_CHARS);
+  const pieces = /[*_`[\\&<]/.test(start) ? inlineTokens(start).map(({ content }) => content) : [start];
+  return oneLine(pieces.join(''));
 }
 
-/** The parser takes quadratic time, or overflows the stack, on absurd nesting. */
-function requireShallow(lines: string[]): void {
-  const tooDeep = new RegExp(`^(?:\\s*(?:>|(?:[-*+]|\\d+[.)])\\s)){${MAX_NESTING}}|^\\s{${MAX_NESTING * 8},}[-*+\\d]`);
-  const index = lines.findIndex((line) => tooDeep.test(line.slice(0, 1000)) && !/^[-*\s]*$/.test(line));
-  if (index >= 0) throw new Refusal(`Line ${index + 1} is nested more than ${MAX_NESTING} levels deep.`);
-}
-
-function toEntry(node: ListItem, place: Pick<Entry, 'ordered' | 'parent' | 'headings'>): Entry {
-  const first = toString(node.children[0]).split('\n')[0] ?? '';
-  const box = node.children[0]?.type === 'paragraph' ? CHECKBOX.exec(first) : null;
-  const text = oneLine(first.slice(box?.[0].length ?? 0));
+function entryText(source: string, mayBeBox: boolean): Pick<Entry, 'text' | 'checked' | 'starred' | 'struck'> {
+  const [first = ''] = source.split('\n', 1);
+  const bare = mayBeBox ? CHECKBOX.exec(first) : null;
+  const plain = plainTitle(first.slice(bare?.[0].length));
+  // The box may be inside emphasis, or escaped.
+  const box = bare ?? (mayBeBox ? CHECKBOX.exec(plain) : null);
+  const text = bare ? plain : plain.slice(box?.[0].length);
   return {
-    ...place,
     text: text.replaceAll('~~', ''),
     checked: box ? /[xX✓✔]/.test(box[1] ?? '') : null,
+    starred: box?.[2] !== undefined,
     struck: text.startsWith('~~'),
-    line: (node.position?.start.line ?? 1) - 1,
-    lastLine: (node.position?.end.line ?? 1) - 1,
   };
 }
 
-function linesOf(markdown: string): string[] {
-  const lines = withoutFrontMatter(markdown.split(/\r\n|\r|\n/).map(mend));
-  requireShallow(lines);
-  return lines;
+/** Without the blank lines at its end. */
+export function trimmed({ line, end }: Span, lines: string[]): Span {
+  let last = end;
+  while (last > line + 1 && !lines[last - 1]) last--;
+  return { line, end: last };
 }
 
-/** Inline parsing of very long lines is slow, and only their start matters here. */
-const startOf = (line: string): string => line.slice(0, 2000);
+export const textIn = ({ line, end }: Span, lines: string[]): string => lines.slice(line, end).join('\n').trim();
 
 export function outline(markdown: string): Outline {
   const lines = linesOf(markdown);
-  const result: Outline = { lines, headings: [], entries: [] };
+  const starts = withoutHeredocs(lines).map((line) => line.slice(0, LINE_CHARS));
+  const tokens = blocks.parse(starts.join('\n'), {});
+  const result: Outline = { lines, prose: lines.map(() => ''), headings: [], entries: [] };
   let above: Heading[] = [];
+  let parent: Entry | null = null;
+  let quotes = 0;
 
-  function visit(node: Nodes, parent: Entry | null): void {
-    if (node.type !== 'list') return;
-    for (const item of node.children) {
-      const entry = toEntry(item, { ordered: node.ordered === true, parent, headings: above });
-      result.entries.push(entry);
-      for (const child of item.children) visit(child, entry);
-    }
+  function openHeading({ tag }: Token, line: number, source: string): void {
+    const [depth, previous] = [Number(tag.slice(1)), above.at(-1)];
+    if (previous) previous.end = line;
+    const parents = above.filter((other) => other.depth < depth);
+    const heading = { text: plainTitle(source), depth, parents, line, end: lines.length, entries: [], tables: [] };
+    result.headings.push(heading);
+    above = [...parents, heading];
   }
 
-  const lineStarts = lines.map(startOf);
-  for (const node of parser.parse(lineStarts.join('\n')).children) {
-    if (node.type === 'heading') {
-      const parents = above.filter(({ depth }) => depth < node.depth);
-      const heading = { text: oneLine(toString(node)), depth: node.depth, body: '', parents };
-      result.headings.push(heading);
-      above = [...parents, heading];
-      continue;
-    }
-    const current = above.at(-1);
-    if (current && node.position && node.type !== 'code' && node.type !== 'html') {
-      const block = lineStarts.slice(node.position.start.line - 1, node.position.end.line).join('\n');
-      current.body += `${block}\n\n`;
-    }
-    visit(node, null);
+  function openEntry({ markup }: Token, span: Span, [first, inline]: Token[]): Entry {
+    const text = entryText(inline?.type === 'inline' ? inline.content : '', first?.type === 'paragraph_open');
+    const entry = { ...text, ...trimmed(span, lines), ordered: /[.)]/.test(markup), parent, headings: above };
+    result.entries.push(entry);
+    if (!parent) above.at(-1)?.entries.push(entry);
+    return entry;
+  }
+
+  for (const [index, token] of tokens.entries()) {
+    const { type, level, nesting } = token;
+    const [line, end] = token.map ?? [0, 0];
+    const tables = above.at(-1)?.tables;
+    if (type === 'paragraph_open') for (let at = line; at < end; at++) result.prose[at] = starts[at] ?? '';
+    if (token.tag === 'blockquote') quotes += nesting;
+    if (quotes > 0) continue;
+    if (type === 'heading_open' && level === 0) openHeading(token, line, tokens[index + 1]?.content ?? '');
+    if (type === 'list_item_open') parent = openEntry(token, { line, end }, tokens.slice(index + 1, index + 3));
+    if (type === 'list_item_close') parent = parent?.parent ?? null;
+    if (type === 'table_open') tables?.push({ line, rows: [] });
+    if (type === 'tr_open') tables?.at(-1)?.rows.push([]);
+    if (type === 'th_open' || type === 'td_open')
+      tables
+        ?.at(-1)
+        ?.rows.at(-1)
+        ?.push(tokens[index + 1]?.content ?? '');
   }
   return result;
-}
-
-/** A code span, with its line from 1 and the rest of that line. */
-interface CodeSpan {
-  text: string;
-  line: number;
-  before: string;
-  after: string;
-}
-
-/** The code spans that a reader sees, as far as each keeps to one line. */
-export function codeSpans(markdown: string): CodeSpan[] {
-  const lines = linesOf(markdown);
-  function spansIn(node: Nodes): CodeSpan[] {
-    if (node.type !== 'inlineCode') return 'children' in node ? node.children.flatMap(spansIn) : [];
-    const { start, end } = node.position ?? {};
-    if (!start || start.line !== end?.line) return [];
-    const source = lines[start.line - 1] ?? '';
-    const [before, after] = [source.slice(0, start.column - 1), source.slice(end.column - 1)];
-    return [{ text: node.value, line: start.line, before, after }];
-  }
-  return spansIn(parser.parse(lines.map(startOf).join('\n')));
 }
 
 export function hasAncestor(entry: Entry, test: (ancestor: Entry) => boolean): boolean {

@@ -62,3 +62,18 @@ export function readShell(line: string): ShellLine | null {
     variables: nodes.flatMap(variablesSetBy),
   };
 }
+
+const BEFORE_FOLDER = /^(?:cd|pushd|-C|--prefix|--cwd|--dir|--directory)$/;
+
+/** The words that name a folder to work in, as after `cd` or `git -C`, with their places in the line. */
+export function workingFolders(line: string): { path: string; from: number; to: number }[] {
+  if (line.length > MAX_CHARS) return [];
+  return nodesIn(parse(line))
+    .flatMap((node) => {
+      const words = node.type === 'Command' ? [node.name, ...node.args].filter((word) => word?.type === 'Word') : [];
+      return words.filter((_, at) => BEFORE_FOLDER.test(words[at - 1]?.value ?? ''));
+    })
+    .filter(({ text, pos, end }) => line.slice(pos, end) === text)
+    .map(({ value, pos, end }) => ({ path: value, from: pos, to: end }))
+    .sort((a, b) => a.from - b.from);
+}

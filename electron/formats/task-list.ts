@@ -1,131 +1,115 @@
-import { isComplete, newItem } from '@shared/item';
+import { isComplete, isSettled, newItem } from '@shared/item';
 import type { Item } from '@shared/model/item';
-import { clip } from '@shared/text';
-import { hasAncestor, outline, topBoxes, type Entry, type Outline } from './outline';
+import { clip, someOf } from '@shared/text';
+import { linesWithEnds } from './markdown-lines';
+import { markSection, withBox } from './marks';
+import { outline, textIn, type Outline } from './outline';
+import { pairByTitle } from './pairing';
+import { requireFewItems } from './plan';
+import { boxTasks, headingTasks, numberedTasks, type Listed } from './task-entries';
+import { VERIFY_FIELD, verifyCommand } from './verify-field';
 
 export interface TaskList {
-  format: 'smart-ralph' | 'spec-kit' | 'kiro';
+  format: 'smart-ralph' | 'spec-kit' | 'kiro' | 'headings' | 'checkboxes';
   items: Item[];
+  warnings: string[];
 }
 
-/** `1.2`, `3.`, `T001` or `VE1`. A bare number, as in "100 tests pass", is not an id. */
-const ID = /^\*?\s*(\d+(?:\.\d+)+[a-z]?|\d+(?=\.\s)|[A-Z]{1,3}-?\d+[a-z]?(?:\.\d+)*)[.:]?\s+/;
 const TAG = /^\[(P|VERIFY|FIX [^\]]+|US\d+)\]\s*/i;
-const VERIFY_FIELD = /^\s*(?:[-*+]\s+)?[*_]*verify[*_]*\s*:[*_]*\s*/im;
 
-/** Requirements and acceptance criteria have ids too. */
-const REQUIREMENT = /^(?:AC|FR|NFR|SC)-?\d/;
-const BARE_COMMAND =
-  /^(?:\.\/\S+|(?:npm|npx|pnpm|yarn|bun|node|python3?|pytest|uv|cargo|go|make(?! sure)|bash|sh|grep|ls|cat|git|curl|jq|test -\w)(?= |$)).*/;
+const isVerifyLine = (text: string): boolean => text !== '' && VERIFY_FIELD.test(text);
 
-const idOf = (entry: Entry): string | undefined =>
-  entry.checked === null || REQUIREMENT.test(entry.text) ? undefined : ID.exec(entry.text)?.[1];
-
-/** A Verify field is a command only when it is code from its start, or names a known tool. The rest is prose. */
-function verifyCommand(block: string): string | null {
-  const field = VERIFY_FIELD.exec(block);
-  const value = field ? block.slice(field.index + field[0].length) : '';
-  const fence = /^```\w*\n([\s\S]*?)\n\s*```/.exec(value);
-  if (fence) return fence[1]?.replace(/^[ \t]+/gm, '').trim() || null;
-  const span = /^(?:[-*+]\s+)?(`+)(.+?)\1(?!`)(.*)/.exec(value);
-  const isWholeValue = /^\s*(?:$|[.(#]|(?:should )?(?:pass|succeed|exits? (?:with )?(?:code )?0))/i.test(
-    span?.[3] ?? '',
-  );
-  return (isWholeValue && span?.[2]?.trim()) || (BARE_COMMAND.exec(value)?.[0].trim() ?? null);
+/** The line of the item's `Verify` field, or -1. */
+function verifyLineOf({ line, end }: Listed, { prose }: Outline): number {
+  const found = prose.slice(line, end).findIndex(isVerifyLine);
+  return found < 0 ? found : line + found;
 }
 
-/** The boxes that carry an id. Where they nest, as in Kiro, the inner ones are the tasks. */
-function taskEntries({ entries }: Outline): Entry[] {
-  const isPart = (entry: Entry): boolean =>
-    hasAncestor(entry, (up) => idOf(entry)?.startsWith(`${idOf(up)}.`) === true);
-  const numbered = entries.filter(
-    (entry) => idOf(entry) !== undefined && (isPart(entry) || !hasAncestor(entry, ({ checked }) => checked !== null)),
-  );
-  const ids = numbered.map(idOf);
-  const isGroup = (entry: Entry, index: number): boolean =>
-    numbered[index + 1]?.parent === entry || (/^\d+$/.test(ids[index] ?? '') && ids[index + 1] === `${ids[index]}.1`);
-  return numbered.filter((entry, index) => !isGroup(entry, index));
-}
-
-/** An item's text runs on to the next task or heading, since real files leave parts of it unindented. */
-function blockOf(entry: Entry, next: Entry | undefined, lines: string[]): string[] {
-  const end = next?.line ?? lines.length;
-  const after = lines.slice(entry.lastLine + 1, end).findIndex((line) => /^(?:#|---)/.test(line));
-  return lines.slice(entry.line, after < 0 ? end : entry.lastLine + 1 + after);
-}
-
-function toItem(entry: Entry, block: string): Item {
-  let title = entry.text.replace(ID, '');
+function toItem(listed: Listed, document: Outline): Item {
+  let { title } = listed;
   const tags: string[] = [];
   for (let tag = TAG.exec(title); tag; tag = TAG.exec(title)) {
     tags.push(tag[1] ?? '');
     title = title.slice(tag[0].length);
   }
   const has = (name: string): boolean => tags.some((tag) => tag.toUpperCase() === name);
+  const field = verifyLineOf(listed, document);
   return newItem({
-    id: idOf(entry) ?? '',
+    id: listed.id,
     title: clip(title, 300),
-    body: block,
-    status: entry.checked ? 'complete' : 'pending',
+    body: textIn(listed, document.lines),
+    status: listed.isDone ? 'complete' : 'pending',
     kind: has('VERIFY') ? 'verify' : 'code',
     parallel: has('P') && !has('VERIFY'),
-    verify: verifyCommand(block),
+    verify: field < 0 ? null : verifyCommand(document.lines.slice(field, listed.end)),
     fixOf: tags.find((tag) => /^FIX /i.test(tag))?.slice(4) ?? null,
+    ...(listed.isOptional && { optional: true }),
   });
 }
 
-/** Null if the document's boxes carry no ids. */
-export function taskListOf(document: Outline): TaskList | null {
-  const entries = taskEntries(document);
-  const items = entries.map((entry, index) =>
-    toItem(
-      entry,
-      blockOf(entry, entries[index + 1], document.lines)
-        .join('\n')
-        .trim(),
-    ),
-  );
+function aboutUnusedFields(tasks: Listed[], document: Outline): string[] {
+  const used = new Set(tasks.map((listed) => verifyLineOf(listed, document)));
+  const unused = document.prose.flatMap((text, line) => (isVerifyLine(text) && !used.has(line) ? `${line + 1}` : []));
+  if (unused.length === 0) return [];
+  const where = `${unused.length > 1 ? 'lines' : 'line'} ${someOf(unused)}`;
+  return [`A Verify field that belongs to no item, or is an item's second, is never run: ${where}.`];
+}
+
+function formatOf(items: Item[]): TaskList['format'] {
+  if (items.every(({ id }) => /^T\d/.test(id))) return 'spec-kit';
+  const hasFields = ({ body, parallel }: Item): boolean =>
+    parallel || /\*\*(?:Do|Verify|Done when)\b|\[VERIFY\]/i.test(body);
+  return items.some(hasFields) ? 'smart-ralph' : 'kiro';
+}
+
+function listOf(tasks: Listed[], document: Outline, format?: TaskList['format']): TaskList | null {
+  requireFewItems(tasks.length);
+  const items = tasks.map((listed) => toItem(listed, document));
   if (items.length === 0) return null;
-  if (items.every(({ id }) => /^T\d/.test(id))) return { format: 'spec-kit', items };
-  const hasFields = items.some(
-    ({ body, parallel }) => parallel || /\*\*(?:Do|Verify|Done when)\b|\[VERIFY\]/i.test(body),
-  );
-  return { format: hasFields ? 'smart-ralph' : 'kiro', items };
+  return { format: format ?? formatOf(items), items, warnings: aboutUnusedFields(tasks, document) };
 }
 
-/** For a file whose boxes have no ids: each outer box is an item, numbered by position. */
-export function plainTaskList(document: Outline): Item[] {
-  return topBoxes(document).map((entry, index) => ({
-    ...toItem(entry, document.lines.slice(entry.line, entry.lastLine + 1).join('\n')),
-    id: String(index + 1),
-  }));
+/** Each is null if the document has no such items. */
+export const numberedList = (document: Outline): TaskList | null => listOf(numberedTasks(document), document);
+export const headingList = (document: Outline): TaskList | null => listOf(headingTasks(document), document, 'headings');
+export const plainList = (document: Outline): TaskList | null => listOf(boxTasks(document), document, 'checkboxes');
+
+function tasksIn(document: Outline, format: string): Listed[] {
+  if (format === 'headings') return headingTasks(document);
+  const numbered = numberedTasks(document);
+  return numbered.length > 0 ? numbered : boxTasks(document);
 }
 
-/** The list as it was imported, with its boxes ticked to match `items`, and new fix items after what they repair. */
-export function writeTaskList(source: string, items: Item[]): string {
+/** The list with its boxes ticked to match `items`, and new fix items after what they repair. */
+export function writeTaskList(source: string, format: string, items: Item[]): string {
   const document = outline(source);
-  const numbered = taskEntries(document);
-  const entries = numbered.length > 0 ? numbered : topBoxes(document);
-  const entryOf = new Map(entries.map((entry, index) => [numbered.length > 0 ? idOf(entry) : `${index + 1}`, entry]));
+  const tasks = tasksIn(document, format).map((listed) => ({ ...toItem(listed, document), listed }));
+  const pairs = pairByTitle(items, tasks);
   const lineEnd = /\r\n|\r|\n/.exec(source)?.[0] ?? '\n';
-  const lines = source.split(/(?<=\n|\r(?!\n))/);
-  const tick = (line: string, item: Item): string =>
-    line.replace(/\[[^\]]?\]|[☐☑☒]/, (box) => {
-      if (box.length === 1) return isComplete(item) ? '☑' : '☐';
-      return isComplete(item) ? '[x]' : '[ ]';
-    });
+  const lines = linesWithEnds(source);
+  const mark = (line: number, isDone: boolean): void => void (lines[line] = withBox(lines[line] ?? '', isDone));
 
-  let previous: Entry | undefined;
+  const changedGroups = new Set<number>();
+  let previous: Listed | undefined;
   for (const item of items) {
-    const entry = entryOf.get(item.id);
-    if (entry) {
-      if (entry.checked !== isComplete(item)) lines[entry.line] = tick(lines[entry.line] ?? '', item);
-      previous = entry;
-    } else if (previous) {
-      const last = lines[previous.lastLine] ?? '';
-      const block = `\n${tick(item.body, item)}\n`.replaceAll('\n', lineEnd);
-      lines[previous.lastLine] = last + (/[\r\n]$/.test(last) ? '' : lineEnd) + block;
+    const listed = pairs.get(item)?.listed;
+    if (listed && listed.isDone !== isComplete(item)) {
+      if (format === 'headings') markSection(lines, listed, document, isComplete(item));
+      else mark(listed.line, isComplete(item));
+      if (listed.group !== null) changedGroups.add(listed.group);
     }
+    previous = listed ?? previous;
+    if (listed || !previous || item.fixOf === null) continue;
+    const last = lines[previous.end - 1] ?? '';
+    const block = `\n${withBox(item.body, isComplete(item))}\n`.replaceAll('\n', lineEnd);
+    lines[previous.end - 1] = last + (/[\r\n]$/.test(last) ? '' : lineEnd) + block;
   }
+
+  const itemOf = new Map([...pairs].map(([item, task]) => [task, item]));
+  const isOver = (item: Item): boolean => isComplete(item) || (item.optional === true && isSettled(item));
+  const openGroups = new Set(
+    tasks.filter((task) => !isOver(itemOf.get(task) ?? task)).map((task) => task.listed.group),
+  );
+  for (const group of changedGroups) mark(group, !openGroups.has(group));
   return lines.join('');
 }

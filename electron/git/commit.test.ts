@@ -45,8 +45,10 @@ test('a hidden file that is tracked is committed only when asked for', async () 
   work.write({ 'PLAN.md': 'new' });
   await commitAll(worktree, 'Work');
   expect(work.git('show', 'task:PLAN.md')).toBe('old');
-  await commitHiddenFile(worktree, 'PLAN.md', 'Progress');
-  expect(work.git('show', 'task:PLAN.md')).toBe('new');
+  await commitHiddenFile(worktree, 'PLAN.md', 'Progress', async () =>
+    work.write({ 'PLAN.md': `${work.read('PLAN.md')}, ticked` }),
+  );
+  expect(work.git('show', 'task:PLAN.md')).toBe('old, ticked');
 });
 
 test('commits that force a hidden file in are made again without it', async () => {

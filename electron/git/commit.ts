@@ -10,6 +10,7 @@ import { optionsFor } from './hidden';
 import { identityFor } from './identity';
 import { commitAndTree, resolveRef } from './refs';
 import { git, GitTimeout, literal, outputOf, runGit, type GitOptions, type GitResult } from './run';
+import { NO_HOOKS } from './shield';
 import { listFiles, stageAll } from './staging';
 import type { Worktree } from './worktree';
 
@@ -101,14 +102,20 @@ export async function commitAll(worktree: Worktree, message: string): Promise<Co
   return error ? { commit: head.commit, tree, error } : { ...(await commitAndTree(path)), error };
 }
 
-/** Commits one file that is otherwise hidden. It is the app's own bookkeeping, so no hook can hold it up. */
+/**
+ * Commits what `change` does to the committed version of a file that is otherwise hidden. It is the app's own
+ * bookkeeping, so no hook can hold it up.
+ */
 export async function commitHiddenFile(
   { path, repo, supervision }: Worktree,
   file: string,
   message: string,
+  change: () => Promise<void>,
 ): Promise<void> {
   await git(path, ['update-index', '--no-skip-worktree', '--', file]);
   try {
+    await git(path, ['checkout', '--quiet', 'HEAD', '--', literal(file)], { supervision, config: NO_HOOKS });
+    await change();
     if ((await git(path, ['diff', '--name-only', 'HEAD', '--', literal(file)], { supervision })) === '') return;
     const args = ['commit', '--quiet', '--no-verify', '--file=-', '--only', '--', literal(file)];
     await git(path, args, { env: await identityFor(repo), input: message, supervision });

@@ -21,8 +21,16 @@ export async function holdsWork(repo: string, base: string, work: string): Promi
   return conflicts.length === 0 && tree === (await commitAndTree(repo, base)).tree;
 }
 
-/** Merges into one of the app's worktrees. Returns the files that conflict, leaving the merge under way. */
-export function mergeInto(worktree: Worktree, ref: string, message: string): Promise<string[]> {
+/**
+ * Merges into one of the app's worktrees. Returns the files that conflict, leaving the merge under way. `settle` may
+ * resolve some first.
+ */
+export function mergeInto(
+  worktree: Worktree,
+  ref: string,
+  message: string,
+  settle?: (conflicts: string[]) => Promise<string[]>,
+): Promise<string[]> {
   return withHiddenLifted(worktree, async (options) => {
     if (isMerging(worktree)) return unmergedFiles(worktree.path);
     const args = ['merge', '--quiet', '--ff', '--no-verify', '--no-autostash', '-m', message, ref];
@@ -31,15 +39,26 @@ export function mergeInto(worktree: Worktree, ref: string, message: string): Pro
     const conflicts = result.code === 0 ? [] : await unmergedFiles(worktree.path);
     if (result.code !== 0 && conflicts.length === 0) throw new GitError(args, result);
     await followMerge(uncancellable(worktree), before.commit);
-    return conflicts;
+    const left = (await settle?.(conflicts)) ?? conflicts;
+    if (left.length === 0 && isMerging(worktree))
+      await git(worktree.path, ['commit', '--quiet', '--no-verify', '-m', message], { ...options, env });
+    return left;
   });
 }
 
-/** In a scratch worktree that stands on the base, stages the work for the commit that would go onto the base. */
-export function stageMerge({ path, supervision }: Worktree, work: string, strategy: MergeStrategy): Promise<string> {
+/** In a scratch worktree on the base, stages the work for the commit that would land. Returns the files that conflict. */
+export async function stageMerge(
+  { path, supervision }: Worktree,
+  work: string,
+  strategy: MergeStrategy,
+): Promise<string[]> {
   const how = strategy === 'squash' ? ['--ff', '--squash'] : ['--no-ff'];
   // A squash would run the post-merge hook, which belongs to the moment when the base really moves.
-  return git(path, ['merge', '--quiet', '--no-commit', ...how, work], { config: NO_HOOKS, supervision });
+  const args = ['merge', '--quiet', '--no-commit', ...how, work];
+  const result = await runGit(path, args, { config: NO_HOOKS, supervision, expect: 'any' });
+  const conflicts = result.code === 0 ? [] : await unmergedFiles(path);
+  if (result.code !== 0 && conflicts.length === 0) throw new GitError(args, result);
+  return conflicts;
 }
 
 /** Makes that commit as the user: with their identity, hooks and signing. */

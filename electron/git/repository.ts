@@ -22,6 +22,9 @@ export async function findRepository(path: string): Promise<string> {
 export const localBranches = async (repo: string): Promise<string[]> =>
   linesOf(await git(repo, ['for-each-ref', '--sort=-committerdate', '--format=%(refname:lstrip=2)', 'refs/heads']));
 
+/** Empty if none is checked out. */
+export const currentBranch = (repo: string): Promise<string> => git(repo, ['branch', '--show-current']);
+
 /** The remote's default branch if there is one here, else the branch that is checked out, else a usual name. */
 export async function detectBase(repo: string, branches: string[]): Promise<string> {
   if (branches.length === 0) {

@@ -1,24 +1,44 @@
-import { join } from 'node:path';
-import { isComplete } from '@shared/item';
+import { mkdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { z } from 'zod';
+import { isSettled } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { Project } from '@shared/model/settings';
-import { ifRefused, Refusal } from '@shared/refusal';
-import { readOwnLoop } from '../agents/loop-folder';
+import { ifRefused, Refusal, type ScriptChange } from '@shared/refusal';
+import { readOwnLoop, type OwnLoop } from '../agents/loop-folder';
 import { acceptsLoopScript } from '../core/settings';
 import { ownItems, sourceOf } from '../core/task';
 import type { Services, TaskContext } from '../state/services';
+import { readRecord, writeRecord } from '../support/files';
 import { fingerprint } from '../support/ids';
 import { findImportable, readImport } from './import';
-
-const verifyCommands = (items: Item[]): string[] => [
-  ...new Set(items.flatMap((item) => (!isComplete(item) && item.verify) || [])),
-];
 
 export const verifyFingerprints = (items: Item[]): string[] =>
   items.flatMap(({ verify }) => (verify ? [fingerprint(verify)] : []));
 
-export function trust({ projects }: Services, project: Project, fingerprints: string[]): Promise<Project> {
-  return projects.save({ ...project, trusted: [...new Set([...project.trusted, ...fingerprints])] });
+const scriptsFile = ({ home }: Services, { id }: Project): string => home.at('trusted', `${id}.json`);
+
+/** Keeps the scripts that are trusted, to show later what has changed in them. */
+async function rememberScripts(services: Services, project: Project, loop: OwnLoop | null): Promise<void> {
+  if (!loop || !project.trusted.includes(loop.fingerprint)) return;
+  await mkdir(dirname(scriptsFile(services, project)), { recursive: true });
+  await services.turns.run(`trust ${project.id}`, () => writeRecord(scriptsFile(services, project), loop.scripts));
+}
+
+function changesTo({ scripts }: OwnLoop, context: TaskContext): ScriptChange[] {
+  const trusted = readRecord(scriptsFile(context, context.project), z.record(z.string(), z.string())) ?? {};
+  return [...new Set(['loop.sh', ...Object.keys(scripts), ...Object.keys(trusted)])]
+    .map((name) => ({ name, before: trusted[name] ?? null, after: scripts[name] ?? null }))
+    .filter(({ before, after }) => before !== after);
+}
+
+export async function trust(services: Services, project: Project, fingerprints: string[]): Promise<Project> {
+  const saved = await services.projects.save({
+    ...project,
+    trusted: [...new Set([...project.trusted, ...fingerprints])],
+  });
+  if (fingerprints.length > 0) await rememberScripts(services, saved, await readOwnLoop(saved));
+  return saved;
 }
 
 /** The repository's own commands as they now stand: its loop, and the Verify lines of its task lists. */
@@ -34,17 +54,20 @@ export async function currentFingerprints({ tasks }: Services, project: Project)
 }
 
 /** Asks, before work begins, about every command from the repository that the task would run. */
-export async function requireTrust({ task, project, settings }: TaskContext): Promise<void> {
+export async function requireTrust(context: TaskContext): Promise<void> {
+  const { task, project, settings } = context;
   const loop = acceptsLoopScript(task, settings) ? await readOwnLoop(project) : null;
+  await rememberScripts(context, project, loop);
   const isNew = (print: string): boolean => !project.trusted.includes(print);
-  const script = loop && isNew(loop.fingerprint) ? loop : null;
-  const commands = verifyCommands(ownItems(task)).filter((command) => isNew(fingerprint(command)));
-  if (!script && commands.length === 0) return;
-  const fingerprints = [...(script ? [script.fingerprint] : []), ...commands.map(fingerprint)];
+  const newLoop = loop && isNew(loop.fingerprint) ? loop : null;
+  const verify = ownItems(task).flatMap(({ id: itemId, title, verify: command, ...item }) =>
+    command && !isSettled(item) && isNew(fingerprint(command)) ? { itemId, title, command } : [],
+  );
+  if (!newLoop && verify.length === 0) return;
+  const fingerprints = [newLoop?.fingerprint ?? [], verify.map(({ command }) => fingerprint(command))].flat();
+  const scripts = newLoop ? changesTo(newLoop, context) : [];
   throw new Refusal(
-    `${script ? "The repository's .ralph/loop.sh" : "The task list's Verify commands"} must be trusted before running.`,
-    {
-      question: { kind: 'trust', script: script?.script ?? null, commands, fingerprints },
-    },
+    `${newLoop ? "The repository's .ralph/loop.sh" : "The task list's Verify commands"} must be trusted before running.`,
+    { question: { kind: 'trust', taskId: task.id, scripts, verify, fingerprints } },
   );
 }

@@ -1,7 +1,9 @@
 // Runs a list of commands in one place, and remembers how each came out.
+import { homedir } from 'node:os';
 import type { CheckOutcome } from '@shared/model/proof';
 import { someOf } from '@shared/text';
 import { endsInFail } from '../formats/failure';
+import { movedTo } from '../formats/verify-place';
 import { modifiedFiles } from '../git/status';
 import type { Worktree } from '../git/worktree';
 import { runCommand, type CommandFailure, type CommandRun } from '../runs/command';
@@ -47,7 +49,10 @@ async function failureOf(
   isVerify = false,
 ): Promise<CommandFailure | null> {
   const before = await modifiedFiles(worktree);
-  return runCommand(context, fields, worktree.path, {
+  const { project, task } = context;
+  const places = { checkouts: [task.workspace?.worktree ?? [], project.path].flat(), home: homedir() };
+  const command = isVerify ? movedTo(worktree.path, fields.command, places) : fields.command;
+  return runCommand(context, { ...fields, command }, worktree.path, {
     env: CHECK_ENV,
     async objection(output) {
       if (isVerify && endsInFail(output)) return 'Its last word was FAIL.';

@@ -16,6 +16,7 @@ import { asCommands, knownOutcomes, runSeries, type Command } from './commands';
 
 /** The commands that judge one item. Its Verify command is the one in the database, not the one in the worktree. */
 export function itemChecks({ task, project, settings }: JobContext, item: Item): Command[] {
+  if (item.isSettledByPerson) return [];
   if (item.verify && !project.trusted.includes(fingerprint(item.verify))) {
     const message = `The Verify command of item ${item.id} has not been trusted. Resume to read it.`;
     throw new Halt({ reason: 'trust', message });

@@ -2,6 +2,7 @@ import { toCard } from '@shared/card';
 import type { Task } from '@shared/model/task';
 import type { TaskView } from '@shared/task-view';
 import { partsOf, type Part } from '../core/parts';
+import { isSplit } from '../core/task';
 import type { Context } from '../core/types';
 import { viewOf } from '../core/view';
 import type { TaskChange } from '../db/task-store';
@@ -23,10 +24,12 @@ export function rowsOf(task: Task, context: Context): TaskChange[] {
 export function changedRows(stored: Task, task: Task, context: Context): TaskChange[] {
   const [own, ...parts] = rowsOf(task, context);
   const hasNewPlan = task.plan.latest?.version !== stored.plan.latest?.version;
-  const storedParts = parts.length > 0 ? rowsOf(stored, context).slice(1) : [];
+  const storedParts = isSplit(stored) ? rowsOf(stored, context).slice(1) : [];
   const unchanged = new Set(storedParts.map(({ card }) => JSON.stringify(card)));
+  const gone = storedParts.filter(({ card }) => !parts.some((part) => part.card.id === card.id));
   return [
     ...(own ? [{ ...own, hasNewPlan }] : []),
     ...parts.filter(({ card }) => !unchanged.has(JSON.stringify(card))),
+    ...gone.map(({ card }) => ({ card: { ...card, deleted: true as const }, task: null, isGone: true })),
   ];
 }

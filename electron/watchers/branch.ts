@@ -8,6 +8,7 @@ import { differsFrom } from '../git/status';
 import { uncancellable } from '../git/worktree';
 import type { TaskContext } from '../state/services';
 import { isInBase, mergeRefs, rangeInBase } from '../workspace/base';
+import { realConflicts } from '../workspace/source-file';
 import { existingWorktree } from '../workspace/worktrees';
 
 /** A look must not hang on a slow filter, since commands wait for it. */
@@ -47,5 +48,7 @@ export async function seeBase(context: TaskContext, tip: string | undefined): Pr
   if ((await isInBase(context, work)) && (work === ownMerge || (await standsForWork(context, work))))
     return { ...seen, conflicts: [], inBase: { ...(await rangeInBase(context, work)), isOwnMerge: work === ownMerge } };
   const { conflicts } = await previewMerge(project.path, branchRef(settings.base), work);
-  return { ...seen, conflicts, inBase: null };
+  // GitHub cannot settle an imported file, so a pull request needs its branch updated.
+  const isOnGitHub = task.delivery.pullRequest?.state === 'open';
+  return { ...seen, conflicts: isOnGitHub ? conflicts : realConflicts(task, conflicts), inBase: null };
 }

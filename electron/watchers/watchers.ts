@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Task } from '@shared/model/task';
 import { MINUTE } from '@shared/settings';
+import { runsFile } from '@shared/words';
 import { isWatched } from '../core/facts/observations';
 import { isFinished, requireWorkspace } from '../core/task';
 import { checksProofOf } from '../core/verification';
@@ -12,6 +13,7 @@ import { seeBase, seeBranchGone, seeHead } from './branch';
 import { reportToBlocked } from './dependencies';
 import { FileWatcher } from './files';
 import { seePullRequest } from './pull-request';
+import { lookAtSource } from './source';
 import { lookAtCatchingUp } from './upstream';
 
 /** The window draws first, and then git is asked. */
@@ -96,7 +98,23 @@ export class Watchers {
 
   async lookAtAll({ online = false } = {}): Promise<void> {
     await this.forEachWaiting((id, round) => this.look(id, { online, round }));
+    await this.lookAtSources();
     await this.lookAtBlocked();
+  }
+
+  /** A card in Backlog is looked at when it is opened or started. */
+  private async lookAtSources(): Promise<void> {
+    const { tasks, log } = this.services;
+    const cards = this.isStopped ? [] : await tasks.notable().catch(log.catching('The tasks could not be listed'));
+    for (const { id, workflow } of cards ?? []) if (runsFile(workflow)) await this.lookAtSource(id);
+  }
+
+  lookAtSource(id: string): Promise<void> {
+    const { tasks, log } = this.services;
+    const look = async (): Promise<void> => {
+      if (!this.isStopped) await lookAtSource(this.services, await tasks.get(id));
+    };
+    return this.looks.runOnceMore(`source ${id}`, look).catch(log.catching(`The file of task ${id} was not read`));
   }
 
   async lookAtBlocked(): Promise<void> {

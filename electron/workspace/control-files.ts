@@ -5,19 +5,17 @@ import type { PlanFile } from '@shared/model/plan';
 import type { Task } from '@shared/model/task';
 import { ifRefused } from '@shared/refusal';
 import { CONTROL_FOLDER, PLAN_FILE } from '@shared/words';
-import { ownItems, sourceOf } from '../core/task';
-import { encode } from '../formats/decode';
-import { writeProgress } from '../formats/document';
-import { readPlan } from '../formats/plan';
+import { sourceOf } from '../core/task';
+import { toPlanFile } from '../formats/plan';
 import { deactivate, PLUGIN_LOOP_FILE } from '../formats/plugin-loop';
 import { RALPH_STATE_FILE } from '../formats/ralph-state';
-import { commitHiddenFile } from '../git/commit';
 import { fileInCommit } from '../git/diff';
 import { hiddenIn, hide } from '../git/hidden';
 import type { Worktree } from '../git/worktree';
 import { userEnvironment } from '../runners/environment';
 import type { TaskContext } from '../state/services';
-import { put, readDocumentFile, readText } from '../support/files';
+import { put, readText } from '../support/files';
+import { writeSource } from './source-copy';
 
 /** A loop.sh may keep its plan beside itself, under either name of its folder. */
 export const PLAN_PLACES = [PLAN_FILE, `${CONTROL_FOLDER}/${PLAN_FILE}`, `.ralph/${PLAN_FILE}`];
@@ -51,23 +49,6 @@ export async function silenceOtherLoops(worktree: Worktree): Promise<void> {
   await rm(file, { force: true, recursive: true });
 }
 
-/** Writes the imported file from its master copy, with the progress of the task's items. */
-async function writeSource(task: Task, worktree: Worktree): Promise<void> {
-  const source = sourceOf(task);
-  if (!source) return;
-  const path = join(worktree.path, source.path);
-  const present = await readDocumentFile(path).catch(ifRefused(null));
-  const text = writeProgress(source.text, source.path, ownItems(task));
-  if (present?.text !== text) await put(path, present ? encode(text, present.encoding) : text);
-}
-
-/** The same, and commits it if the repository tracks the file. */
-export async function recordProgress(task: Task, worktree: Worktree, message: string): Promise<void> {
-  await writeSource(task, worktree);
-  const path = sourceOf(task)?.path;
-  if (path && hiddenIn(worktree).tracked.includes(path)) await commitHiddenFile(worktree, path, message);
-}
-
 /** Puts the spec and the plan in place from their master copies, which no agent can tidy away. */
 export async function writeControlFiles(task: Task, worktree: Worktree, isPlanning: boolean): Promise<void> {
   const at = (file: string): string => join(worktree.path, file);
@@ -82,12 +63,6 @@ export async function writeControlFiles(task: Task, worktree: Worktree, isPlanni
   await Promise.all(stale.map((place) => rm(at(place), { force: true, recursive: true })));
   if (plan && !isPlanning && (plan.overwrite || !existsSync(at(plan.path)))) await put(at(plan.path), plan.markdown);
 }
-
-export const toPlanFile = (markdown: string, path: string): PlanFile => ({
-  markdown,
-  path,
-  items: readPlan(markdown).items.map(({ id, title, status }) => ({ id, title, status })),
-});
 
 /** The plan in the worktree, unless it is empty or is just the one that came with the repository. */
 export async function findPlan(task: Task, worktree: Worktree, isPlanning: boolean): Promise<PlanFile | null> {

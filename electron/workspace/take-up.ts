@@ -57,7 +57,8 @@ export async function followPerson(context: TaskContext, worktree: Worktree): Pr
 export async function pathsNeverCommitted(context: TaskContext, hidden: string[]): Promise<string[]> {
   const { task, project, settings } = context;
   const source = sourceOf(task)?.path;
-  const isTracked = source && (await fileInCommit(project.path, branchRef(settings.base), source)) !== null;
+  const isTracked =
+    source && !sourceOf(task)?.outside && (await fileInCommit(project.path, branchRef(settings.base), source)) !== null;
   const { paths: copied } = await findFilesToCopy(project.path, settings.copyFiles);
   return [...new Set([...controlPaths(task), ...copied, ...hidden])].filter((path) => !isTracked || path !== source);
 }

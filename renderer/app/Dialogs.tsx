@@ -3,6 +3,7 @@ import { FinishDialog } from '../changes/FinishDialog';
 import { ImportDialog } from '../import/ImportDialog';
 import { NeedsYou } from '../inbox/NeedsYou';
 import { Trash } from '../inbox/Trash';
+import { ApproachesDialog } from '../items/ApproachesDialog';
 import { PlanDialog } from '../plan-review/PlanDialog';
 import { AddProjectDialog } from '../settings/AddProjectDialog';
 import { SettingsDialog } from '../settings/SettingsDialog';
@@ -29,6 +30,8 @@ function Open({ dialog }: { dialog: OpenDialog }): ReactNode {
       return <AddProjectDialog path={dialog.path} />;
     case 'plan':
       return <PlanDialog key={dialog.id} id={dialog.id} dropped={dialog.dropped} />;
+    case 'approaches':
+      return <ApproachesDialog key={dialog.id} id={dialog.id} />;
     case 'finish':
       return <FinishDialog id={dialog.id} />;
     case 'new-task':

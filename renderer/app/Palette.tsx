@@ -6,7 +6,7 @@ import { COLUMN_LABELS, COLUMNS } from '@shared/words';
 import { moveCard } from '../board/move';
 import { showProject, useBoard } from '../state/board';
 import { closeDialog, select, useView } from '../state/view';
-import { actionsFor } from '../task/actions';
+import { actionsFor } from '../card/actions';
 import { afterClose } from '../ui/after-close';
 import { Dialog } from '../ui/Dialog';
 import type { Action } from '../ui/Menu';

@@ -6,12 +6,13 @@ import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 
 export function PromptDialog({ prompt, answer }: { prompt: Prompt; answer(value: string | null): void }): ReactNode {
-  const question = prompt.kind === 'text' ? prompt.title + prompt.message : '';
+  const question = prompt.kind === 'text' ? prompt.title + prompt.message + (prompt.initial ?? '') : '';
   const [draft, setText] = useStored<string>(`draft:prompt:${question}`);
-  const text = draft ?? '';
+  const initial = prompt.kind === 'text' ? prompt.initial : undefined;
+  const text = draft ?? initial ?? '';
   if (prompt.kind === 'trust') return <TrustDialog question={prompt} answer={answer} />;
   const wantsText = prompt.kind === 'text';
-  const canSubmit = !wantsText || text.trim() !== '';
+  const canSubmit = !wantsText || initial !== undefined || text.trim() !== '';
   function submit(): void {
     if (!canSubmit) return;
     setText(null);
@@ -38,7 +39,7 @@ export function PromptDialog({ prompt, answer }: { prompt: Prompt; answer(value:
         <textarea
           aria-label={prompt.title}
           rows={4}
-          className="control"
+          className={`control ${initial === undefined ? '' : 'font-mono text-xs'}`}
           value={text}
           onChange={(event) => setText(event.target.value)}
         />

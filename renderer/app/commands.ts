@@ -6,7 +6,7 @@ import { call, desktop, MODIFIER } from '../state/api';
 import { attempt } from '../state/attempt';
 import { useBoard } from '../state/board';
 import { closePane, openDialog, useView } from '../state/view';
-import { restoreTask } from '../task/actions';
+import { restoreTask } from '../card/actions';
 
 export const SEARCH_BOX = 'card-search';
 

@@ -6,7 +6,7 @@ import { count } from '@shared/text';
 import { Status } from '../card/Status';
 import { Tags } from '../card/Tags';
 import { useBoard } from '../state/board';
-import { nextStepFor, reviewPlan } from '../task/actions';
+import { nextStepFor, reviewPlan } from '../card/actions';
 import { Button } from '../ui/Button';
 
 /** The parts of a split card wait for each other to be built. Other cards wait for a merge. */

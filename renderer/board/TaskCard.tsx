@@ -4,7 +4,7 @@ import { Ellipsis } from 'lucide-react';
 import { memo, useEffect, useRef, useState, type KeyboardEvent, type ReactNode, type SyntheticEvent } from 'react';
 import { useCard } from '../state/board';
 import { select, useView } from '../state/view';
-import { actionsFor, deleteTask } from '../task/actions';
+import { actionsFor, deleteTask } from '../card/actions';
 import { IconButton } from '../ui/Button';
 import { Menu } from '../ui/Menu';
 import { CardFace } from './CardFace';

@@ -9,7 +9,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isComplete } from '@shared/item';
+import { progressOf } from '@shared/item';
 import { PROOFS, type ProofStatus } from '@shared/proofs';
 import { aboutDenials } from '@shared/reports';
 import { otherWarnings, UNVERIFIED, type ProofView, type TaskView } from '@shared/task-view';
@@ -68,8 +68,9 @@ export function Evidence({ task }: { task: TaskView }): ReactNode {
   const unverified = whyUnverified(task);
   const tip = task.workspace?.head?.commit;
   const isAhead = pullRequest?.state === 'open' && tip !== undefined && tip !== pullRequest.head;
+  const [done, total] = progressOf(items);
   const facts = [
-    items.length > 0 && `${items.filter(isComplete).length} of ${count(items.length, 'item')} done`,
+    total > 0 && `${done} of ${count(total, 'item')} done`,
     count(task.iteration, 'iteration'),
     `cost ${costOf(usage)}`,
   ];

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { needOf, type Card, type Need } from '@shared/card';
 import { useBoard } from '../state/board';
 import { closeDialog, select } from '../state/view';
-import { nextStepFor, reviewPlan } from '../task/actions';
+import { nextStepFor, reviewPlan } from '../card/actions';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Empty } from '../ui/States';

@@ -4,7 +4,7 @@ import type { Card } from '@shared/card';
 import type { Project } from '@shared/model/settings';
 import { COLUMN_LABELS } from '@shared/words';
 import { useRequest } from '../state/use-request';
-import { restoreTask } from '../task/actions';
+import { restoreTask } from '../card/actions';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Await, Empty } from '../ui/States';

@@ -8,18 +8,26 @@ import { useCard } from '../state/board';
 import { useStored } from '../state/stored';
 import { useTaskRequest } from '../state/use-request';
 import { closeDialog } from '../state/view';
-import { Button, Segments } from '../ui/Button';
+import { nextStepFor } from '../card/actions';
+import { Button, LinkButton, Segments } from '../ui/Button';
 import { Dialog, SUBMIT_KEYS } from '../ui/Dialog';
 import { Select } from '../ui/Form';
-import { Markdown } from '../ui/Markdown';
 import { MarkdownEditor } from '../ui/MarkdownEditor';
 import { Await, Failed, Loading, Notice } from '../ui/States';
-import { CommandsToRun } from './CommandsToRun';
 import { Critique } from './Critique';
-import { PlanDiff } from './PlanDiff';
+import { PlanReading } from './PlanReading';
+import { usePlanDraft } from './use-plan-draft';
 
-function optionFor({ version, author }: PlanVersion, approvedVersion?: number | null): [value: string, label: string] {
-  const parts = [`Version ${version}`, author === 'person' && 'your edit', version === approvedVersion && 'approved'];
+function optionFor(
+  { version, author, isProgress }: PlanVersion,
+  approvedVersion?: number | null,
+): [value: string, label: string] {
+  const parts = [
+    `Version ${version}`,
+    author === 'person' && 'your edit',
+    isProgress && 'as the builder left it',
+    version === approvedVersion && 'approved',
+  ];
   return [String(version), parts.filter(Boolean).join(', ')];
 }
 
@@ -29,8 +37,8 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
   const detail = useTaskRequest('task.detail', { id });
   const critique = detail.data?.task.critique;
   const [chosen, choose] = useState<number | null>(null);
-  const [view, setView] = useState<'plan' | 'changes'>('plan');
-  const [edit, setEdit] = useStored<string>(`draft:plan:${id}`);
+  const [chosenView, setView] = useState<'plan' | 'changes' | null>(null);
+  const [draft, setDraft] = usePlanDraft(id);
   const [feedback, setFeedback] = useStored<string>(`draft:feedback:${id}`);
   const [isBusy, run] = useAttempt();
 
@@ -38,12 +46,17 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
   const latest = versions.at(-1);
   const shown = versions.find(({ version }) => version === chosen) ?? latest;
   const previous = shown && versions[versions.indexOf(shown) - 1];
-  const awaitsApproval = card?.ralphStatus === 'awaitingapproval';
-  const isPlanning = card?.ralphStatus === 'planning';
+  const view = chosenView ?? (shown?.isProgress ? 'changes' : 'plan');
+  const awaitsApproval = card?.canApprove === true;
+  const isPlanning = card?.ralphStatus === 'planning' && !card.stop;
+  const edit = draft && draft.version === latest?.version ? draft.text : null;
+  const setEdit = (text: string | null): void =>
+    setDraft(text === null ? null : { version: latest?.version ?? null, text });
   const note = feedback?.trim() || undefined;
   const isEditing = awaitsApproval && edit !== null;
   const canApprove =
     (awaitsApproval || dropped !== undefined) && !isBusy && shown !== undefined && shown === latest && !isEditing;
+  const nextStep = card && nextStepFor(card);
   const review = critique && critique.planVersion === shown?.version && !isEditing ? critique : null;
 
   function approve(): void {
@@ -120,6 +133,26 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
       </Button>
     </>
   );
+  const stopped = card?.stop && awaitsApproval && (
+    <Notice tone={card.ralphStatus === 'failed' ? 'danger' : 'warning'}>
+      <p className="max-h-36 overflow-y-auto whitespace-pre-wrap">{card.stop.message}</p>
+      <div className="flex items-center gap-3">
+        <Button small icon={nextStep?.icon} onClick={nextStep?.run}>
+          {nextStep?.label}
+        </Button>
+        <span className="text-muted text-xs">Or approve version {latest?.version}, below.</span>
+      </div>
+    </Notice>
+  );
+  const leftOver = draft && awaitsApproval && (
+    <Notice>
+      <p>
+        You have an unsaved edit of {draft.version ? `version ${draft.version}` : 'an earlier version'}.{' '}
+        <LinkButton onClick={() => setEdit(draft.text)}>Go on with that instead</LinkButton>, or{' '}
+        <LinkButton onClick={() => setDraft(null)}>discard it</LinkButton>.
+      </p>
+    </Notice>
+  );
   const hasDecision = awaitsApproval || dropped || isPlanning;
 
   return (
@@ -165,7 +198,7 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
           <span className="ml-auto">{card && <Status card={card} />}</span>
         </div>
         <Await request={plan}>
-          {() =>
+          {(data) =>
             isEditing ? (
               <div className="flex min-h-0 flex-1 flex-col p-4">
                 <MarkdownEditor label="Plan" initial={edit} autoFocus onChange={setEdit} />
@@ -175,20 +208,15 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
             ) : (
               <div className="flex items-start gap-5 px-5 py-4">
                 <div className="flex min-w-0 flex-[3] flex-col gap-3">
-                  {card?.ralphStatus === 'failed' && <Notice tone="danger">{card.stop?.message}</Notice>}
+                  {stopped}
                   {isPlanning && <Notice>An agent is at work on the plan. What it comes up with appears here.</Notice>}
-                  {shown !== latest && (
-                    <Notice>This is an earlier version. To build it, edit it and save it as the newest.</Notice>
-                  )}
-                  {shown.feedback && (
-                    <p className="text-muted line-clamp-3 text-xs">Made after this feedback: {shown.feedback}</p>
-                  )}
-                  {view === 'changes' && previous ? (
-                    <PlanDiff before={previous.markdown} after={shown.markdown} />
-                  ) : (
-                    <Markdown verify={shown.verify}>{shown.markdown}</Markdown>
-                  )}
-                  {awaitsApproval && <CommandsToRun verify={shown.verify} />}
+                  {leftOver}
+                  <PlanReading
+                    plan={data}
+                    shown={shown}
+                    against={view === 'changes' ? previous : undefined}
+                    isOpenToApproval={awaitsApproval || dropped !== undefined}
+                  />
                 </div>
                 {detail.error !== undefined && <Failed message={detail.error} retry={detail.reload} />}
                 {review && (

@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import type { ItemCommand, ScriptChange } from '@shared/refusal';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
 import { useBoard } from '../state/board';
@@ -7,6 +8,7 @@ import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Labelled } from '../ui/Form';
 import { Code, Notice } from '../ui/States';
+import { TextDiff } from '../ui/TextDiff';
 
 interface TrustDialogProps {
   question: Extract<Prompt, { kind: 'trust' }>;
@@ -14,30 +16,73 @@ interface TrustDialogProps {
   answer(value: string | null): void;
 }
 
-export function TrustDialog({ question: { script, commands, projectId }, answer }: TrustDialogProps): ReactNode {
+function Script({ name, before, after }: ScriptChange): ReactNode {
+  const path = `.ralph/${name}`;
+  const state = before === null ? '' : after === null ? ', removed' : ', changed since you trusted it';
+  return (
+    <section aria-label={path} className="flex shrink-0 flex-col gap-1">
+      <h3 className="label">
+        {path}
+        {state}
+      </h3>
+      {before === null ? (
+        <Code label={`The text of ${path}`}>{after}</Code>
+      ) : (
+        <div className="bg-well rounded-md border py-2">
+          <TextDiff before={before} after={after ?? ''} />
+        </div>
+      )}
+    </section>
+  );
+}
+
+const Commands = ({ verify }: { verify: ItemCommand[] }): ReactNode => (
+  <ul tabIndex={0} aria-label="Commands by item" className="divide-y overflow-y-auto rounded-lg border">
+    {verify.map(({ itemId, title, command }) => (
+      <li key={itemId} className="px-3 py-2">
+        <p className="text-muted truncate text-xs">
+          <span className="mr-2 font-mono">{itemId}</span>
+          {title}
+        </p>
+        <p className="font-mono text-xs leading-5 whitespace-pre-wrap wrap-anywhere">$ {command}</p>
+      </li>
+    ))}
+  </ul>
+);
+
+export function TrustDialog({ question: { scripts, verify, taskId, projectId }, answer }: TrustDialogProps): ReactNode {
   const settings = useBoard(({ projects }) => projects.find(({ id }) => id === projectId)?.settings);
   const [args, setArgs] = useState({
     loopPlanArgs: settings?.loopPlanArgs ?? '',
     loopBuildArgs: settings?.loopBuildArgs ?? '',
   });
-  const decide = (value: string, change: object): Promise<boolean> =>
-    attempt(() => call('project.set', { project: projectId, settings: change }).then(() => answer(value)));
+  const isLoop = verify.length === 0;
+  const trust = (): Promise<boolean> =>
+    attempt(async () => {
+      if (isLoop) await call('project.set', { project: projectId, settings: args });
+      answer('trust');
+    });
+  const chooseBuiltIn = (): Promise<boolean> =>
+    attempt(() => call('task.edit', { id: taskId, settings: { ownLoop: false } }).then(() => answer('skip')));
   const footer = (
     <>
-      {script !== null && (
-        <Button className="mr-auto" onClick={() => void decide('skip', { ownLoop: false })}>
-          Use the built-in loop instead
+      {isLoop && (
+        <Button
+          className="mr-auto"
+          title="Settings can turn loop.sh off for the whole project"
+          onClick={() => void chooseBuiltIn()}
+        >
+          Use the built-in loop for this card
         </Button>
       )}
       <Button onClick={() => answer(null)}>Cancel</Button>
-      <Button look="primary" onClick={() => void decide('trust', args)}>
+      <Button look="primary" onClick={() => void trust()}>
         Trust and run
       </Button>
     </>
   );
-  const title = script === null ? "Trust this task list's Verify commands?" : "Trust this repository's .ralph/loop.sh?";
-  const field = (key: keyof typeof args, label: string, help: string): ReactNode => (
-    <Labelled label={label} help={help}>
+  const field = (key: keyof typeof args, label: string, example: string): ReactNode => (
+    <Labelled label={label} help={`For the whole project. Such as: ${example}`}>
       <input
         className="control font-mono text-xs"
         value={args[key]}
@@ -49,25 +94,29 @@ export function TrustDialog({ question: { script, commands, projectId }, answer 
   return (
     <Dialog
       size="large"
-      title={title}
-      description="What you trust runs on this machine with all your permissions. You are asked again if it changes."
+      title={isLoop ? "Trust this repository's .ralph/loop.sh?" : "Trust this task list's Verify commands?"}
+      description="What you trust runs on this machine: with all your permissions, unless the card has a sandbox. You are asked again if it changes."
       footer={footer}
       onClose={() => answer(null)}
     >
-      <Code label="What would run">{script ?? commands.join('\n')}</Code>
-      {script !== null && (
+      {scripts.map((script) => (
+        <Script key={script.name} {...script} />
+      ))}
+      {isLoop ? (
         <>
           <Notice tone="warning">
             Most of these scripts never end by themselves, so give them a limit below. Many also push after every
             iteration
-            {/\bgit\b.*\bpush\b/.test(script) && ', and this one does'}. Its cost is not reported, so no dollar cap
-            applies. Trust covers the other scripts in .ralph too.
+            {scripts.some(({ after }) => /\bgit\b.*\bpush\b/.test(after ?? '')) && ', and this one does'}. Its cost is
+            not reported, so no dollar cap applies.
           </Notice>
           <div className="grid grid-cols-2 gap-4">
-            {field('loopPlanArgs', 'Arguments to plan', 'Such as: plan 2')}
-            {field('loopBuildArgs', 'Arguments to build', 'Such as: 20')}
+            {field('loopPlanArgs', 'Arguments to plan', 'plan 2')}
+            {field('loopBuildArgs', 'Arguments to build', '20')}
           </div>
         </>
+      ) : (
+        <Commands verify={verify} />
       )}
     </Dialog>
   );

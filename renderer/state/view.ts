@@ -19,18 +19,21 @@ export type OpenDialog =
   | { kind: 'import'; path?: string }
   /** With `dropped`, approving completes a drag to Building. */
   | { kind: 'plan'; id: string; dropped?: { order?: number } }
-  | { kind: 'finish'; id: string }
+  | { kind: 'finish' | 'approaches'; id: string }
   | { kind: 'task-settings'; id: string };
 
 /** A question that interrupts an action. It can stand above any dialog. */
 export type Prompt =
   | { kind: 'confirm'; title: string; message: string; action: string; danger?: boolean }
-  | { kind: 'text'; title: string; message: string; action: string }
+  /** With `initial`, the text is one to correct, and may be left empty. */
+  | { kind: 'text'; title: string; message: string; action: string; initial?: string }
   | (Extract<Question, { kind: 'trust' }> & { projectId: string });
 
 interface ViewState {
   selectedId: string | null;
   tab: Tab;
+  /** The item that is open in the pane. Null leaves that to the pane, and empty is none. */
+  itemId: string | null;
   dialog: OpenDialog | null;
   prompt: (Prompt & { answer(value: string | null): void }) | null;
   search: string;
@@ -40,6 +43,7 @@ interface ViewState {
 export const useView = create<ViewState>(() => ({
   selectedId: null,
   tab: 'spec',
+  itemId: null,
   dialog: null,
   prompt: null,
   search: '',
@@ -76,5 +80,10 @@ function tabFor({ ralphStatus, column, workflow, rootId, activity }: Card): Tab 
 export async function select(task: Pick<Card, 'id' | 'projectId'>, tab?: Tab): Promise<void> {
   if (useBoard.getState().projectId !== task.projectId) await showProject(task.projectId);
   const card = useBoard.getState().cards.get(task.id);
-  useView.setState({ selectedId: task.id, tab: tab ?? (card ? tabFor(card) : 'spec') });
+  useView.setState({ selectedId: task.id, itemId: null, tab: tab ?? (card ? tabFor(card) : 'spec') });
+}
+
+export async function showItem(task: Pick<Card, 'id' | 'projectId'>, itemId: string | null): Promise<void> {
+  await select(task, 'items');
+  useView.setState({ itemId });
 }

@@ -2,25 +2,9 @@ import { FileText } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Critique } from '../plan-review/Critique';
 import type { TabProps } from '../state/view';
+import { Folded } from '../ui/Folded';
 import { Markdown } from '../ui/Markdown';
 import { Empty } from '../ui/States';
-
-export const Folded = ({
-  title,
-  open,
-  children,
-}: {
-  title: ReactNode;
-  open?: boolean;
-  children: string;
-}): ReactNode => (
-  <details open={open} className="rounded-lg border">
-    <summary className="rounded-lg px-3 py-1.5 font-medium">{title}</summary>
-    <div className="border-t p-3">
-      <Markdown>{children}</Markdown>
-    </div>
-  </details>
-);
 
 export function PlanTab({ task }: TabProps): ReactNode {
   const { planVersion, planText: markdown, findings, approvedVersion, critique } = task;

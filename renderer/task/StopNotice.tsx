@@ -6,33 +6,37 @@ import { Button } from '../ui/Button';
 import type { Action } from '../ui/Menu';
 import { Notice } from '../ui/States';
 import { Denials } from './Denials';
-import { flowActions, nextStepFor } from './actions';
+import { flowActions, nextStepFor } from '../card/actions';
 
 function buttonsFor(card: Card): Action[] {
   const { stop, documents } = card;
-  const [resume] = flowActions(card);
+  const [resume, ...others] = flowActions(card);
   if (!stop) return [nextStepFor(card) ?? []].flat();
   // Denials have their own.
   if (stop.denials) return [];
   // Only accepting or redoing a document moves the task on, and those buttons are with the document.
   if (stop.reason === 'signoff' && documents) return [];
-  const first = stop.reason === 'signoff' ? null : nextStepFor(card);
-  return [first ?? [], resume && resume.label !== first?.label ? resume : []].flat();
+  const first = stop.reason === 'signoff' && card.signoff !== 'architecture' ? null : nextStepFor(card);
+  const earlierPlan = others.filter(({ label }) => label === 'View Plan');
+  return [first ?? [], resume && resume.label !== first?.label ? resume : [], earlierPlan].flat();
 }
 
 /** Why a card that has neither stopped nor failed has a button. */
-function remarkOn({ planDrafted, conflicts, verification }: Card): string | null {
+function remarkOn({ planDrafted, canCheckNow, hasNewItems, items, conflicts, verification }: Card): string | null {
   if (planDrafted) return 'loop.sh has written a plan, and is still running.';
+  if (canCheckNow)
+    return `loop.sh ${items && items[0] === items[1] ? 'has ticked every item, and is still running' : 'runs until it ends by itself, or you end it'}.`;
+  if (hasNewItems) return 'Its file asks for more than was built.';
   if (conflicts) return 'This work conflicts with its base branch.';
   return isOutdated(verification) ? `This work is unverified: ${UNVERIFIED[verification]}.` : null;
 }
 
 /** Why the task has stopped, and what to do next. */
 export function StopNotice({ card }: { card: Card }): ReactNode {
-  const { stop, problem, planDrafted } = card;
-  const buttons = card.activity === 'running' && !planDrafted ? [] : buttonsFor(card);
+  const { stop, problem, planDrafted, canCheckNow } = card;
+  const buttons = card.activity === 'running' && !planDrafted && !canCheckNow ? [] : buttonsFor(card);
   if (!stop && !problem && buttons.length === 0) return null;
-  const rest = stop ? STOPS[stop.reason].rest : problem ? 'failed' : 'gate';
+  const rest = stop ? STOPS[stop.reason].rest : problem ? 'failed' : canCheckNow ? 'paused' : 'gate';
 
   return (
     <Notice tone={rest === 'failed' ? 'danger' : rest === 'gate' ? 'warning' : 'info'}>

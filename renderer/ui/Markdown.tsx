@@ -8,7 +8,15 @@ import { Tag } from './States';
 
 /** Parsing takes seconds on huge or deeply nested text, which is shown as plain text instead. */
 const MAX_CHARS = 200_000;
-const DEEPLY_NESTED = /^(?:\s*(?:>|[-*+] )){40}|[[*_]{200}/m;
+const MAX_LINES = 3000;
+const MAX_INLINE_MARKS = 10_000;
+const DEEPLY_NESTED = /^(?:[ \t]*(?:>|(?:[-*+]|\d+[.)]) )){40}|[[*_]{200}/m;
+
+const isTooMuch = (text: string): boolean =>
+  text.length > MAX_CHARS ||
+  text.split('\n', MAX_LINES + 1).length > MAX_LINES ||
+  text.split(/[[\]*_~]/, MAX_INLINE_MARKS + 1).length > MAX_INLINE_MARKS ||
+  DEEPLY_NESTED.test(text);
 
 const components: Components = {
   a({ href = '', children }) {
@@ -54,8 +62,7 @@ const marking = (verify: VerifyLine[]): Components => ({
 
 /** Markdown that an agent or a stranger may have written. HTML in it is shown as text, and it loads nothing. */
 export const Markdown = memo(function Markdown({ children, verify }: MarkdownProps): ReactNode {
-  if (children.length > MAX_CHARS || DEEPLY_NESTED.test(children))
-    return <pre className="font-mono text-xs whitespace-pre-wrap wrap-anywhere">{children}</pre>;
+  if (isTooMuch(children)) return <pre className="font-mono text-xs whitespace-pre-wrap wrap-anywhere">{children}</pre>;
   return (
     <div className="markdown">
       <ReactMarkdown remarkPlugins={[remarkGfm]} components={{ ...components, ...(verify && marking(verify)) }}>

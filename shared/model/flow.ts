@@ -4,8 +4,24 @@ import { SIGNOFFS } from '../words';
 import { itemSchema } from './item';
 import { settingsSchema } from './settings';
 
-/** An imported PRD or task list: its place in the worktree, and its text when it was imported. */
-const source = z.object({ path: z.string(), name: z.string(), format: z.string(), text: z.string() });
+/** An imported PRD or task list. */
+const source = z.object({
+  /** Its place in the worktree, and in the repository unless it comes from outside. */
+  path: z.string(),
+  name: z.string(),
+  format: z.string(),
+  /** The version that the items were last read from. */
+  text: z.string(),
+  /** The whole path of a file outside the repository. */
+  outside: z.string().optional(),
+  /** The branch that it was imported from. Absent, that is the base. */
+  branch: z.string().optional(),
+  /** Which list of a Task Master file. */
+  tag: z.string().optional(),
+  skipsOptional: z.boolean().optional(),
+  /** While `text` is an edit that was made in the worktree: the user's own file, as it was last seen. */
+  beforeEdit: z.string().optional(),
+});
 export type Source = z.infer<typeof source>;
 
 const loopFlow = z.object({

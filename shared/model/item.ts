@@ -5,7 +5,7 @@ import { ESTIMATES } from '../words';
 export const itemSchema = z.object({
   id: z.string(),
   title: z.string(),
-  status: z.enum(['pending', 'in_progress', 'complete', 'blocked', 'needs_human_review', 'redo']),
+  status: z.enum(['pending', 'in_progress', 'complete', 'blocked', 'needs_human_review', 'redo', 'skipped']),
   body: z.string(),
   dependsOn: z.array(z.string()),
   /** Lower goes first. */
@@ -17,6 +17,15 @@ export const itemSchema = z.object({
   verify: z.string().nullable(),
   /** The item whose failure this one repairs. */
   fixOf: z.string().nullable(),
+  /** Its list says that it need not be built. */
+  optional: z.boolean().optional(),
+
+  /** A person has skipped it or marked it as done. */
+  isSettledByPerson: z.boolean().optional(),
+  /** The command that a person has replaced. */
+  verifyWas: z.string().nullable().optional(),
+  /** What a person has asked of it. Every agent is told, until it is done. */
+  notes: z.array(z.string()).optional(),
 
   /** What happens to it next; null until work begins. */
   step: z.enum(WORKFLOW_STEPS).nullable(),
@@ -27,6 +36,8 @@ export const itemSchema = z.object({
   /** Fix items made for it. */
   fixes: z.number(),
   feedback: z.string().nullable(),
+  /** Which step sent it back last. */
+  sentBackBy: z.enum(['check', 'review']).optional(),
   /** The architect's approach, or the research findings. */
   approach: z.string().nullable(),
   summary: z.string().nullable(),
@@ -39,6 +50,8 @@ export const itemSchema = z.object({
   /** For the parts of a split card: its size, and the larger part that it was split from. */
   estimate: z.enum(ESTIMATES).nullable(),
   partOf: z.string().nullable(),
+  /** The step of the approved plan that it builds. */
+  planned: z.object({ title: z.string(), text: z.string() }).optional(),
 });
 
 /** One unit of a task list, PRD or split card, with how far its work has come. */

@@ -7,6 +7,8 @@ const proposal = z.object({
   author: z.enum(['agent', 'person']),
   /** What was asked for when it was made again. */
   feedback: z.string().nullable(),
+  /** It is the version before it, as the builders have left that. */
+  isProgress: z.boolean().optional(),
 });
 
 export type Proposal = z.infer<typeof proposal>;

@@ -54,7 +54,9 @@ const loop = z.object({
 /** What the next run is told. */
 const inbox = z.object({
   /** `carriedBy` is the job whose prompt holds the note. The note stays until that job has ended well. */
-  notes: z.array(z.object({ text: z.string(), carriedBy: z.number().nullable() })),
+  notes: z.array(z.object({ text: z.string(), carriedBy: z.number().nullable(), itemId: z.string().optional() })),
+  /** Notes that hold for every item, until the work is proven. */
+  standing: z.array(z.string()).optional(),
   /** About the last run. */
   feedback: z.string().nullable(),
 });

@@ -5,17 +5,23 @@ import { SETTING_FIELDS } from '@shared/setting-fields';
 import { clip, count } from '@shared/text';
 import type { WorkflowName } from '@shared/words';
 import { describeTask, table } from '../describe';
-import { choice, perform, readFields, taskCommand, withFields } from '../options';
+import { choice, perform, readFields, withFields } from '../options';
 import { tell } from '../session';
 import type { SettingsPatch } from './projects';
 
+const TAG = ['--tag <name>', 'which list of a Task Master file'] as const;
+
 export function addImportCommands(program: Command): void {
-  perform(
-    program.command('inspect <file>').description('show what is understood of a plan, PRD or task list'),
-    async (cli, [file]) => {
-      const { format, kind, title, total, done, items } = await (
+  perform<{ tag?: string }>(
+    program
+      .command('inspect <file>')
+      .description('show what is understood of a plan, PRD or task list')
+      .option(...TAG),
+    async (cli, [file], { tag }) => {
+      const { format, kind, title, total, done, items, warnings } = await (
         await import('../../projects/inspect')
-      ).inspectFile(resolve(file));
+      ).inspectFile(resolve(file), tag);
+      warnings.forEach(tell);
       const shown = items.map((item) => {
         const { id, status, dependsOn, parallel, verify, fixOf } = item;
         return {
@@ -28,11 +34,16 @@ export function addImportCommands(program: Command): void {
           kind: item.kind,
           verify,
           fixOf,
+          optional: item.optional === true,
         };
       });
-      const rows = shown.map((item) => [item.done ? '[x]' : '[ ]', item.id, clip(item.title, 90)]);
+      const rows = shown.map((item) => [
+        `[${item.done ? 'x' : ' '}]${item.optional ? '*' : ''}`,
+        item.id,
+        clip(item.title, 90),
+      ]);
       cli.print(
-        { format, kind, title, total, done, items: shown },
+        { format, kind, title, total, done, items: shown, warnings },
         () => `${kind} (${format}): ${done} of ${count(total, 'item')} done\n${table(rows)}`,
       );
     },
@@ -40,19 +51,28 @@ export function addImportCommands(program: Command): void {
 
   const importing = program
     .command('import [file]')
-    .description('make a task from a PRD or task list; with no file, list those in the project');
-  perform<{ trust?: boolean }>(
-    withFields(importing.option('--trust', 'trust its Verify commands'), SETTING_FIELDS),
+    .description('make a task from a PRD or task list; with no file, list those in the project')
+    .option('--trust', 'trust its Verify commands')
+    .option('--skip-optional', 'leave out the items that it marks as optional')
+    .option(...TAG);
+  perform<{ trust?: boolean; tag?: string; skipOptional?: boolean }>(
+    withFields(importing, SETTING_FIELDS),
     async (cli, [file], options) => {
       if (!file)
         return cli.print(
           await cli.call('import.find', { project: cli.project }),
           (files) => files.join('\n') || 'None found.',
         );
-      const path = resolve(file);
-      (await cli.call('import.inspect', { path })).warnings.forEach(tell);
+      const { trust, tag, skipOptional: skipsOptional } = options;
+      const named = { project: cli.project, path: resolve(file), tag };
+      const { warnings, duplicate, items } = await cli.call('import.inspect', named);
+      warnings.forEach(tell);
+      if (duplicate) tell(`The card ${duplicate.id} runs this file already. This makes a duplicate.`);
+      const optional = items.filter((item) => item.optional && !isComplete(item)).length;
+      if (optional > 0 && !skipsOptional)
+        tell(`${count(optional, 'optional item')} will be built too. --skip-optional leaves such items out.`);
       const settings = readFields<SettingsPatch>(options, SETTING_FIELDS);
-      const task = await cli.call('import.file', { project: cli.project, path, settings, trust: options.trust });
+      const task = await cli.call('import.file', { ...named, settings, trust, skipsOptional });
       if (task.workflow === 'prd' && settings.push === undefined)
         tell('Its branch will be pushed at the end, unless --no-push or the settings turn that off.');
       cli.print(task, describeTask);
@@ -71,17 +91,4 @@ export function addImportCommands(program: Command): void {
       ({ added, skipped }) => `Added ${count(added.length, 'card')}; ${skipped} were on the board already.`,
     );
   });
-
-  const redo = program
-    .command('redo <id> <item>')
-    .description('do an item again, then adapt what depends on it')
-    .requiredOption('--feedback <text>', 'what should be different');
-  taskCommand<{ feedback: string }>(redo, (cli, [id, itemId], { feedback }) =>
-    cli.call('item.redo', { id, itemId, feedback }),
-  );
-
-  taskCommand(
-    program.command('accept <id> <item>').description('accept a document that waits for a person'),
-    (cli, [id, itemId]) => cli.call('item.accept', { id, itemId }),
-  );
 }

@@ -4,7 +4,7 @@ import { Refusal } from '@shared/refusal';
 import { AGENT_STEPS, type AgentStep } from '@shared/steps';
 import { EXIT, restingExitCode } from '@shared/task-json';
 import { SIGNOFFS } from '@shared/words';
-import { bullets } from '@shared/text';
+import { bullets, listed } from '@shared/text';
 import { describeTask } from '../describe';
 import { choice, duration, perform, taskCommand } from '../options';
 import { tell } from '../session';
@@ -23,13 +23,17 @@ export function addRunningCommands(program: Command): void {
   );
 
   perform(command('plan <id>', 'print the plan'), async (cli, [id]) => {
-    const { versions, working, approvedVersion } = await cli.call('plan.show', { id });
+    const { versions, working, approvedVersion, cards } = await cli.call('plan.show', { id });
     const latest = versions.at(-1);
     const markdown = working ?? latest?.markdown;
     if (markdown === undefined) throw new Refusal('The task has no plan yet.');
     const commands = approvedVersion === null ? (latest?.verify.map((line) => line.command) ?? []) : [];
     if (commands.length > 0)
       tell(`If you approve, these will run on this machine:\n${bullets([...new Set(commands)])}`);
+    if (cards)
+      tell(
+        listed({ 'If you approve, these cards are built': cards.built, 'These are dropped': cards.dropped }).join('\n'),
+      );
     cli.print({ markdown, version: latest?.version ?? null, approvedVersion, versions }, () => markdown);
   });
 
@@ -64,8 +68,16 @@ export function addRunningCommands(program: Command): void {
   );
   taskCommand(allow, (cli, [id, entries]) => cli.call('task.allow', { id, entries: [entries].flat() }));
 
-  taskCommand(command('note <id> <text>', 'send a note to the next iteration'), (cli, [id, text]) =>
-    cli.call('task.note', { id, text }),
+  const note = command('note <id> <text>', 'send a note to the next iteration, or to all open items').option(
+    '--item <item>',
+    'to this item only',
+  );
+  taskCommand<{ item?: string }>(note, (cli, [id, text], { item }) =>
+    cli.call('task.note', { id, text, itemId: item }),
+  );
+
+  taskCommand(command('check-now <id>', 'end a loop.sh that is building, and check its work'), (cli, [id]) =>
+    cli.call('task.checkNow', { id }),
   );
 
   const rewind = command('rewind <id>', 'go back to an iteration, plan included')

@@ -7,11 +7,20 @@ import { beginMerge, beginOperation } from '../operations';
 import { withStopLifted } from '../lift-stop';
 import { activityOf } from '../status';
 import { isFinished, isMerged, refuse, update } from '../task';
-import { approved, cancelled, enter, markedDone, toBuilding, toPlanning, withConsent } from '../transitions';
+import {
+  approved,
+  cancelled,
+  enter,
+  markedDone,
+  toBuilding,
+  toPlanning,
+  withConsent,
+  withoutApproval,
+} from '../transitions';
 import type { Context } from '../types';
 import { workflowOf } from '../workflows/registry';
 import { requireVersion } from './plans';
-import { cancel, choosingLoop, requireSpec } from './running';
+import { cancel, choosingLoop, requireSpec, requireWork } from './running';
 
 function ask(question: Question, message: string): never {
   throw new Refusal(message, { question });
@@ -26,6 +35,7 @@ function redirected(task: Task, context: Context): Task {
 
 function toBuildingColumn(before: Task, answer: MoveAnswer | undefined, context: Context): Task {
   requireSpec(before);
+  requireWork(before);
   const task = redirected(before, context);
   const { approval, latest } = task.plan;
   if (approval)
@@ -64,7 +74,7 @@ function toColumn(task: Task, { column, answer }: Move, context: Context): Task 
       return toPlanning(choosingLoop(redirected(task, context), context));
     case 'plan-review':
       if (!task.plan.latest) refuse('Plan Review needs a plan. Drop the card on Planning to make one.');
-      return update(cancelled(task), { phase: { name: 'gate' }, plan: { approval: null } });
+      return enter(withoutApproval(cancelled(task)), { name: 'gate' });
     case 'building':
       return toBuildingColumn(task, answer, context);
     case 'review':

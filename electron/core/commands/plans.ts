@@ -3,15 +3,14 @@ import type { Task } from '@shared/model/task';
 import { PLAN_FILE } from '@shared/words';
 import { isAgentJob, requireNoOperation, withJobChanged } from '../jobs';
 import { withStopLifted } from '../lift-stop';
-import { statusInWords, statusOf } from '../status';
+import { canApprove, statusInWords } from '../status';
 import { refuse, update } from '../task';
 import { approved, toPlanning, withNewPlan } from '../transitions';
 import type { Context } from '../types';
 import { choosingLoop, requireSpec } from './running';
 
 function requireGate(task: Task, action: string): void {
-  if (statusOf(task) !== 'awaitingapproval')
-    refuse(`${action} needs a plan that waits for approval, but the task ${statusInWords(task)}.`);
+  if (!canApprove(task)) refuse(`${action} needs a plan that waits for approval, but the task ${statusInWords(task)}.`);
   requireNoOperation(task);
 }
 
@@ -30,7 +29,9 @@ export function replan(task: Task, feedback: string | undefined, context: Contex
   requireGate(task, 'Planning again');
   requireSpec(task);
   return toPlanning(
-    update(choosingLoop(withStopLifted(task, context), context), { plan: { feedback: feedback ?? null } }),
+    update(choosingLoop(withStopLifted(task, context), context), {
+      plan: { feedback: feedback ?? task.plan.feedback },
+    }),
   );
 }
 
@@ -38,7 +39,8 @@ export function editPlan(task: Task, version: number, plan: Omit<PlanFile, 'path
   requireGate(task, 'Editing the plan');
   requireVersion(task, version);
   if (plan.markdown.trim() === '') refuse('A plan cannot be empty.');
-  return withNewPlan(task, { ...plan, path: task.plan.working?.path ?? PLAN_FILE }, 'person');
+  const edited = withNewPlan(task, { ...plan, path: task.plan.working?.path ?? PLAN_FILE }, 'person');
+  return update(edited, { phase: { name: 'gate' }, stop: null });
 }
 
 export function reviewNow(task: Task): Task {

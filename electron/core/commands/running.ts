@@ -1,21 +1,28 @@
+import { isSettled } from '@shared/item';
+import type { AgentJob } from '@shared/model/job';
 import type { Phase, StopCause } from '@shared/model/phase';
 import type { Task } from '@shared/model/task';
-import { appStep, isUpkeep } from '@shared/steps';
+import { appStep, isIteration, isUpkeep } from '@shared/steps';
 import { isLimitCause } from '@shared/task-view';
 import type { Signoff } from '@shared/words';
-import { dropJobs, isAgentJob, operationOf, requireNoOperation } from '../jobs';
+import { dropJobs, isAgentJob, operationOf, requireNoOperation, withJobChanged } from '../jobs';
 import { limitsInTheWay, withLimitRaised } from '../limits';
 import { withoutNotices } from '../notices';
 import { withStopLifted } from '../lift-stop';
 import { runsWholeLoop, settingsOf } from '../settings';
 import { hasJobs, statusInWords, statusOf } from '../status';
-import { isMerged, refuse, sourceOf, update, withSignedOff } from '../task';
+import { isMerged, ownItems, refuse, sourceOf, update, withSignedOff } from '../task';
 import { cancelled, enter, pausedByPerson, toBuilding, toPlanning, withConsent, withNote } from '../transitions';
 import type { Context } from '../types';
 import { workflowOf } from '../workflows/registry';
 
 export function requireSpec(task: Task): void {
   if (task.brief.spec.trim() === '' && !sourceOf(task)) refuse('The task has no description. Write a spec first.');
+}
+
+export function requireWork(task: Task): void {
+  if (sourceOf(task) && !task.workspace && ownItems(task).every(isSettled))
+    refuse(`Nothing to do: no item of ${sourceOf(task)?.path} is open.`);
 }
 
 /** Settles, as work begins, whether the repository's own loop does it. */
@@ -31,6 +38,7 @@ export function start(before: Task, context: Context): Task {
   if (!['none', 'failed'].includes(statusOf(before)))
     refuse(`Start is not possible: the task ${statusInWords(before)}.`);
   requireSpec(before);
+  requireWork(before);
   const { firstPhase, started } = workflowOf(before);
   const ready = choosingLoop(withStopLifted(before, context), context);
   const task = started?.(ready) ?? ready;
@@ -60,6 +68,20 @@ export function pause(task: Task, context: Context): Task {
   return canFinish ? update(task, { jobs, loop: { isPausing: true } }) : pausedByPerson(dropJobs(task));
 }
 
+/** The job of a loop.sh that is building. Most go on until they are ended. */
+export const runningLoopOf = (task: Task, context: Context): AgentJob | undefined =>
+  task.jobs
+    .filter(isAgentJob)
+    .find(
+      ({ step, iteration }) =>
+        iteration !== null && isIteration(step) && runsWholeLoop(task, step, settingsOf(task, context)),
+    );
+
+export function checkNow(task: Task, context: Context): Task {
+  const job = runningLoopOf(task, context) ?? refuse('Only a loop.sh that is building can be ended for the checks.');
+  return withJobChanged(task, job.id, { wrapUp: true });
+}
+
 /** The phase in which a cancelled task goes on. Null if it has nothing to go on with. */
 function phaseToContinue({ phase, plan }: Task): Phase | null {
   if (phase.name !== 'idle' || phase.resumeAt === null) return null;
@@ -85,6 +107,8 @@ function withSignoff(task: Task, cause: StopCause | undefined, next: Signoff | u
 export function resume(before: Task, options: { answer?: string; signoff?: Signoff }, context: Context): Task {
   if (before.loop.isPausing) return update(before, { loop: { isPausing: false } });
   if (hasJobs(before)) refuse('The task is running already.');
+  const hasNewItems = before.phase.name === 'finished' && !ownItems(before).every(isSettled);
+  if (hasNewItems) return toBuilding(withAnswer(withStopLifted(before, context), undefined, options.answer));
   const phase = phaseToContinue(before) ?? (before.stop && before.phase);
   if (!phase) refuse(`There is nothing to resume: the task ${statusInWords(before)}.`);
 

@@ -14,7 +14,7 @@ import { takeResult } from '../phases/rules';
 import type { AgentResult, Results } from '../results';
 import { activityOf, columnOf, hasJobs } from '../status';
 import { itemOf, update, withItem } from '../task';
-import { halt, pausedByPerson, stopWith } from '../transitions';
+import { halt, pausedByPerson, stopWith, withWorkingPlan } from '../transitions';
 import type { Context, Ended, ResultRule } from '../types';
 import { runEnded } from './run-ended';
 
@@ -45,8 +45,9 @@ function spawning(before: Task, job: AgentJob, context: Context): Task {
   const isCarried = (jobId: number | null): boolean => task.jobs.some(({ id }) => id === jobId);
   // Notes are for whoever does the work, not for those who judge it.
   const takesNotes = STEPS[job.step].output !== 'verdict';
+  const isFor = (itemId = job.itemId): boolean => job.itemId === null || itemId === job.itemId;
   const notes = task.inbox.notes.map((note) =>
-    takesNotes && !isCarried(note.carriedBy) ? { ...note, carriedBy: job.id } : note,
+    takesNotes && isFor(note.itemId) && !isCarried(note.carriedBy) ? { ...note, carriedBy: job.id } : note,
   );
   // From here on the builder's copy of the plan is the one that counts.
   const { working } = task.plan;
@@ -87,6 +88,8 @@ export function onJobFact(task: Task, fact: JobFact, context: Context): Task {
       return isAgentJob(job) ? spawning(task, job, context) : task;
     case 'plan-drafted':
       return withJobChanged(task, job.id, { hasDraftedPlan: true });
+    case 'plan-seen':
+      return withWorkingPlan(task, fact.plan);
     case 'agent-moved':
       return withJobChanged(task, job.id, { requestedColumn: fact.column });
     case 'agent-asked':

@@ -2,15 +2,16 @@ import type { Phase } from '@shared/model/phase';
 import type { Task } from '@shared/model/task';
 import type { StopReason } from '@shared/stops';
 import { commitErrorInBrief, withConflictsOf } from '../commit-errors';
+import { openItemsOf } from '../plan-parts';
 import type { CheckResult } from '../results';
 import { runsWholeLoop, settingsOf } from '../settings';
-import { claimIn, update, withWorkspace } from '../task';
+import { claimIn, ownsItems, update, withWorkspace } from '../task';
 import { enter, halt, withFeedback } from '../transitions';
 import type { Context, PhaseRule, ResultRule } from '../types';
 import { changedInput, proofSettings, withProof } from '../verification';
 import { describeGaps, gapsInChecks, gapsInClaim, withLeftOut } from './gaps';
 import { seekingOpinion } from './opinion';
-import { returned } from './returns';
+import { hasUnreadNotes, returned } from './returns';
 
 const BUILD: Phase = { name: 'build' };
 
@@ -44,6 +45,9 @@ const checkEnded: ResultRule<'check'> = (before, { result }, context) => {
   const gaps = gapsInClaim(task, result);
   const [first] = gaps;
   if (!first) return afterChecks(task, claim, result, context);
+  // An agent would have no task, and whatever it did would pass for the work.
+  if (!result.changed && !commitError && ownsItems(task) && openItemsOf(task).length === 0 && !hasUnreadNotes(task))
+    return halt(task, 'no-change', 'Nothing to do: no item is open, and the branch is the same as its base.');
   const brief = gaps.map((gap) => gap.brief).join(' ');
   const told = withFeedback(task, `The work is not done yet.\n\n${withLeftOut(describeGaps(gaps), result)}`);
   if (claim === 'person') return refusedToPerson(told, first.reason, brief);

@@ -1,11 +1,10 @@
-import { isComplete } from '@shared/item';
 import type { CheckOutcome } from '@shared/model/proof';
 import type { Task } from '@shared/model/task';
 import type { StopReason } from '@shared/stops';
 import { bullets, code, count, fenced } from '@shared/text';
 import { commitErrorInBrief, commitFeedback } from '../commit-errors';
+import { openItemsOf } from '../plan-parts';
 import type { CheckResult } from '../results';
-import { itemsOf } from '../task';
 
 /** One thing that stands between the work and being done. */
 interface Gap {
@@ -43,7 +42,7 @@ export function gapsInClaim(task: Task, result: Checked): Gap[] {
     const brief = 'Nothing has changed: the branch is the same as its base.';
     gaps.push({ reason: 'no-change', brief, detail: brief });
   }
-  const open = itemsOf(task).flatMap((item) => (isComplete(item) ? [] : [item.title]));
+  const open = openItemsOf(task).map(({ title }) => title);
   if (open.length > 0) {
     const brief = `The plan still has ${count(open.length, 'open item')}.`;
     const advice = 'Finish each, then tick it, or mark it [COMPLETE] if it has no box.';

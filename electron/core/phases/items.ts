@@ -1,4 +1,4 @@
-import { isComplete, isDocument } from '@shared/item';
+import { isDocument, isSettled, isSkipped } from '@shared/item';
 import type { Item, ItemStatus } from '@shared/model/item';
 import type { Task } from '@shared/model/task';
 import { appStep, type WorkflowStep } from '@shared/steps';
@@ -11,11 +11,14 @@ import { buildEnded, buildPhase } from './build';
 
 export const isInFlight = (item: Item): boolean => item.status === 'in_progress' && item.step !== null;
 
+/** It has been skipped, and its work has yet to be set aside. */
+const isLeaving = (item: Item): boolean => isSkipped(item) && item.step !== null;
+
 export const isOpen = (item: Item): boolean => ['pending', 'in_progress', 'redo'].includes(item.status);
 
 /** What an item becomes once its work is on the task's branch. */
 export const statusOnceMerged = (item: Item): ItemStatus =>
-  isDocument(item) && item.needsHuman ? 'needs_human_review' : 'complete';
+  isDocument(item) && item.needsHuman && !item.isSettledByPerson ? 'needs_human_review' : 'complete';
 
 /** What a workflow that works item by item has to decide. */
 export interface ItemRules {
@@ -36,7 +39,7 @@ export function forItem<S extends WorkflowStep>(
 
 function jobsInFlight(task: Task): JobRequest[] {
   return ownItems(task)
-    .filter((item) => isInFlight(item) && !task.jobs.some(({ itemId }) => itemId === item.id))
+    .filter((item) => (isInFlight(item) || isLeaving(item)) && !task.jobs.some(({ itemId }) => itemId === item.id))
     .flatMap(({ id, step, isolated }) =>
       step ? [{ step, itemId: id, isolated: isolated && !appStep(step)?.needsTaskWorktree }] : [],
     );
@@ -47,14 +50,20 @@ const AT_REST = { step: null, isolated: false };
 const itemMerged = forItem<'merge-item'>((task, item, result) => {
   const change: Partial<Item> =
     'whySetAside' in result
-      ? { status: 'pending', parallel: false, feedback: result.whySetAside }
-      : { status: statusOnceMerged(item), mergedAt: result.commit, feedback: null };
+      ? { status: 'pending', parallel: false, feedback: result.whySetAside, isSettledByPerson: undefined }
+      : {
+          status: statusOnceMerged(item),
+          mergedAt: result.commit,
+          feedback: null,
+          notes: undefined,
+          sentBackBy: undefined,
+        };
   return withItem(task, item.id, { ...AT_REST, ...change });
 });
 
 const itemSetAside = forItem<'set-aside'>((task, item) => {
-  const waitsForFix = ownItems(task).some((other) => other.fixOf === item.id && !isComplete(other));
-  const status = waitsForFix ? 'pending' : 'blocked';
+  const waitsForFix = ownItems(task).some((other) => other.fixOf === item.id && !isSettled(other));
+  const status = isSkipped(item) ? 'skipped' : waitsForFix ? 'pending' : 'blocked';
   return withItem(task, item.id, { ...AT_REST, status, parallel: false, commits: [] });
 });
 
@@ -71,7 +80,9 @@ const wholeBuilt: ResultRule<'build'> = (before, ended, context) => {
  */
 export const itemPhase = (rules: ItemRules): PhaseRule => ({
   next(before, context): Next {
-    if (ownItems(before).every(isComplete)) {
+    if (ownItems(before).some(isLeaving)) return { task: before, jobs: jobsInFlight(before) };
+    if (ownItems(before).every(isSettled)) {
+      if (hasJobs(before)) return { task: before };
       const hasMore = before.inbox.notes.length > 0 || before.inbox.feedback !== null;
       return hasMore ? buildPhase.next(before, context) : { task: enter(before, { name: 'check', claim: 'agent' }) };
     }

@@ -30,4 +30,6 @@ export const hasUnreadNotes = ({ inbox, plan }: Task): boolean => inbox.notes.le
 
 /** Every proof has been made. */
 export const proven = (task: Task): Task =>
-  enter(withFeedback(task, null), { name: hasUnreadNotes(task) ? 'build' : 'finished' });
+  enter(update(task, { inbox: { feedback: null, standing: undefined } }), {
+    name: hasUnreadNotes(task) ? 'build' : 'finished',
+  });

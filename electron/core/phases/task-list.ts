@@ -1,4 +1,4 @@
-import { isComplete, newItem } from '@shared/item';
+import { isSettled, newItem } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { Task } from '@shared/model/task';
 import type { WorkflowStep } from '@shared/steps';
@@ -20,7 +20,7 @@ const firstStep = (item: Item): WorkflowStep => (item.kind === 'verify' ? 'verif
 
 function isReady(item: Item, items: Item[]): boolean {
   const waitsFor = (other: Item): boolean => other.fixOf === item.id || item.dependsOn.includes(other.id);
-  return isOpen(item) && items.every((other) => isComplete(other) || other === item || !waitsFor(other));
+  return isOpen(item) && items.every((other) => isSettled(other) || other === item || !waitsFor(other));
 }
 
 /** The first open item, together with its neighbours if they are all marked `[P]`. */
@@ -61,10 +61,10 @@ function withFixItem(task: Task, item: Item, error: string): Task {
   return withItem(withItems(task, inserted), item.id, { ...waiting, fixes: item.fixes + 1 });
 }
 
-function failed(before: Task, item: Item, error: string, context: Context): Task {
+function failed(before: Task, item: Item, error: string, context: Context, sentBackBy?: 'check'): Task {
   const settings = settingsOf(before, context);
   const attempts = item.attempts + 1;
-  const task = withItem(before, item.id, { attempts, feedback: error, step: 'build' });
+  const task = withItem(before, item.id, { attempts, feedback: error, step: 'build', sentBackBy });
   const what = `Item ${item.id} (${clip(item.title, 60)})`;
   const why = clip(oneLine(error.replace(/^`{3,}$/gm, '')), 300);
   if (attempts >= settings.maxTaskIterations)
@@ -107,7 +107,7 @@ export const taskListRules: ItemRules = {
     }),
     check: forItem((task, item, result, context) => {
       const gaps = describeGaps(gapsInChecks(result));
-      return gaps ? failed(task, item, gaps, context) : withItem(task, item.id, { step: 'merge-item' });
+      return gaps ? failed(task, item, gaps, context, 'check') : withItem(task, item.id, { step: 'merge-item' });
     }),
   },
 

@@ -1,14 +1,14 @@
-import { isComplete } from '@shared/item';
+import { isSettled } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { Task } from '@shared/model/task';
 import type { PipelinePhase, Position } from '@shared/position';
 import { count } from '@shared/text';
 import type { Estimate, ReviewMode, Worker } from '@shared/words';
-import { doubtsOf } from '../evidence';
+import { doubtsOf, evidenceOf } from '../evidence';
 import { settingsOf } from '../settings';
 import { itemsOf, ownItems, ownsItems, pipelineOf } from '../task';
 import type { Context } from '../types';
-import { checksProofOf, hasPassedChecks } from '../verification';
+import { hasPassedChecks } from '../verification';
 
 const MAX_SPLIT_DEPTH = 3;
 const LARGE: (Estimate | null)[] = ['M', 'L', 'XL'];
@@ -48,7 +48,7 @@ export function mergeObstacle(task: Task, context: Context): string | null {
   if (!settingsOf(task, context).autoMerge) return 'Built. Auto-merge is off, so it waits in Review.';
   if (!hasPassedChecks(task, context)) return 'Built, but unverified, so a person has to merge it.';
   if (doubtsOf(task).length > 0) return 'Built, but with doubts, so a person has to merge it.';
-  if (checksProofOf(task)?.warnings.length) return 'Built, but with warnings, so a person has to merge it.';
+  if (evidenceOf(task)?.warnings.length) return 'Built, but with warnings, so a person has to merge it.';
   if (task.delivery.pullRequest?.state === 'open') return 'Built, and its pull request is open.';
   return task.delivery.problem?.message ?? null;
 }
@@ -90,7 +90,7 @@ export function position(task: Task, context: Context): Position {
     case 'check':
     case 'opinion':
     case 'review': {
-      const open = itemsOf(task).filter((item) => !isComplete(item));
+      const open = itemsOf(task).filter((item) => !isSettled(item));
       return at('IMPLEMENT', 'builder', `${count(open.length, 'item')} left to build.`, open);
     }
     case 'finished':

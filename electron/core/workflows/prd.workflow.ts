@@ -1,5 +1,5 @@
-import { isComplete, isDocument } from '@shared/item';
-import type { Item, ItemStatus } from '@shared/model/item';
+import { isDocument, isSettled } from '@shared/item';
+import type { Item } from '@shared/model/item';
 import type { StopCause } from '@shared/model/phase';
 import type { Task } from '@shared/model/task';
 import type { WorkflowStep } from '@shared/steps';
@@ -29,14 +29,14 @@ function pendingSignoff(task: Task, context: Context): Signoff {
   return given && SIGNOFFS.indexOf(given) >= SIGNOFFS.indexOf(signoff) ? 'full' : signoff;
 }
 
-const maker = (item: Item): WorkflowStep => (isDocument(item) ? 'architect' : 'implement');
-const nextStep = (item: Item): WorkflowStep => item.step ?? (item.approach === null ? 'architect' : maker(item));
+const maker = (item: Item): WorkflowStep => (isDocument(item) || item.approach === null ? 'architect' : 'implement');
+const nextStep = (item: Item): WorkflowStep => item.step ?? maker(item);
 
 /** The item has come as far as the signoff lets it. */
 const isParked = (item: Item, signoff: Signoff): boolean => isOpen(item) && HELD_BACK[signoff].includes(nextStep(item));
 
 function readyItems(items: Item[], signoff: Signoff): Item[] {
-  const satisfied = new Set(items.filter((item) => isComplete(item) || isParked(item, signoff)).map(({ id }) => id));
+  const satisfied = new Set(items.filter((item) => isSettled(item) || isParked(item, signoff)).map(({ id }) => id));
   return items
     .filter((item) => isOpen(item) && !isInFlight(item) && !isParked(item, signoff))
     .filter(({ dependsOn }) => dependsOn.every((id) => satisfied.has(id)))
@@ -49,13 +49,15 @@ function goOn(task: Task, item: Item, change: Partial<Item>, context: Context): 
 }
 
 /** Sends findings back to the item's maker, or sets the item aside once it has had all its cycles. */
-function sendBack(task: Task, item: Item, feedback: string): Task {
+function sendBack(task: Task, item: Item, feedback: string, sentBackBy: Item['sentBackBy']): Task {
   const attempts = item.attempts + 1;
   const step = attempts < MAX_REVIEW_CYCLES ? maker(item) : 'set-aside';
-  return withItem(task, item.id, { attempts, feedback, step });
+  return withItem(task, item.id, { attempts, feedback, step, sentBackBy });
 }
 
 const pushed = (task: Task): Task => withOperation(task, { step: 'push' });
+
+const WHY_BLOCKED = { check: 'The checks failed', review: 'No review passed', other: 'Blocked' };
 
 function whyStuck(task: Task, signoff: Signoff): StopCause {
   const items = ownItems(task);
@@ -65,13 +67,19 @@ function whyStuck(task: Task, signoff: Signoff): StopCause {
       signoff,
       message: `The ${signoff} is ready for your signoff. Resume carries on from it.`,
     };
-  const named = (wanted: ItemStatus): string => {
-    const names = items.filter(({ status }) => status === wanted).map(({ id, title }) => `${id} (${clip(title, 40)})`);
-    return someOf(names, 3);
-  };
-  const [waiting, blocked] = [named('needs_human_review'), named('blocked')];
-  if (!waiting) return { reason: 'blocked', message: `No review passed: ${blocked}. Redo with feedback, or retry.` };
-  return { reason: 'signoff', message: `Read, then accept or redo: ${waiting}.${blocked && ` Blocked: ${blocked}.`}` };
+  const named = (chosen: Item[]): string =>
+    someOf(
+      chosen.map(({ id, title }) => `${id} (${clip(title, 40)})`),
+      3,
+    );
+  const blocked = Object.entries(WHY_BLOCKED).flatMap(([by, why]) => {
+    const names = named(items.filter(({ status, sentBackBy = 'other' }) => status === 'blocked' && sentBackBy === by));
+    return names ? `${why}: ${names}.` : [];
+  });
+  const waiting = named(items.filter(({ status }) => status === 'needs_human_review'));
+  if (!waiting)
+    return { reason: 'blocked', message: [...blocked, 'Read the findings, then redo, skip or retry.'].join(' ') };
+  return { reason: 'signoff', message: [`Read, then accept or redo: ${waiting}.`, ...blocked].join(' ') };
 }
 
 const rules: ItemRules = {
@@ -101,14 +109,14 @@ const rules: ItemRules = {
     ),
     check: forItem((task, item, result, context) => {
       const gaps = describeGaps(gapsInChecks(result));
-      return gaps ? sendBack(task, item, gaps) : goOn(task, item, { step: 'review' }, context);
+      return gaps ? sendBack(task, item, gaps, 'check') : goOn(task, item, { step: 'review' }, context);
     }),
     review: forItem((task, item, { failure, verdict, body }) => {
       if (failure) return task;
       if (verdict === 'APPROVED') return withItem(task, item.id, { step: 'merge-item' });
       if (verdict === 'NEEDS_HUMAN_REVIEW' && isDocument(item))
         return withItem(task, item.id, { step: 'merge-item', needsHuman: true });
-      return sendBack(task, item, verdict ? body : `The reviewer gave no verdict.\n\n${body}`);
+      return sendBack(task, item, verdict ? body : `The reviewer gave no verdict.\n\n${body}`, 'review');
     }),
   },
 
@@ -122,6 +130,7 @@ export default {
   checksEachItem: true,
   keepsNotes: true,
   redoStep: 'architect',
+  makerOf: maker,
   phases: { build: itemPhase(rules) },
   resultTaken: (_, task) => (task.phase.name === 'finished' ? pushed(task) : task),
   // A signoff that is set is wanted, even if a person has given it before.

@@ -1,4 +1,6 @@
+import type { Item } from '@shared/model/item';
 import type { Task } from '@shared/model/task';
+import type { WorkflowStep } from '@shared/steps';
 import type { Workflow } from '../types';
 
 const FILES = import.meta.glob<Workflow>('./*.workflow.ts', { eager: true, import: 'default' });
@@ -9,3 +11,5 @@ export function workflowOf({ flow }: Task): Workflow {
   if (!found) throw new Error(`There is no ${flow.name}.workflow.ts.`);
   return found;
 }
+
+export const makerOf = (task: Task, item: Item): WorkflowStep => workflowOf(task).makerOf?.(item) ?? 'build';

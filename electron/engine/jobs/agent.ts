@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isComplete } from '@shared/item';
+import { isComplete, progressOf } from '@shared/item';
 import type { PlanFile } from '@shared/model/plan';
 import type { Run, RunFailure } from '@shared/model/run';
 import type { Task } from '@shared/model/task';
@@ -24,7 +24,8 @@ import { recorded } from '../../runs/record';
 import { runnerOf, Superseded, supervisionOf, taskContext, type JobContext } from '../../state/services';
 import { readText } from '../../support/files';
 import { watchingBase } from '../../runs/base-writes';
-import { watchForPlan } from '../../watchers/plan-draft';
+import { watchLoopsPlan } from '../../watchers/loop-plan';
+import { lookAtSource } from '../../watchers/source';
 import { lookAtUpstream } from '../../watchers/upstream';
 import { checkpoint, requireIntact } from '../../workspace/checkpoint';
 import { findPlan, writeControlFiles } from '../../workspace/control-files';
@@ -94,10 +95,11 @@ async function environmentFor({ job }: AgentContext, worktree: Worktree): Promis
 /** Runs the agent, and notes how it went. */
 async function perform(context: AgentContext, { worktree, chosen }: Prepared, run: Run): Promise<AgentOutcome> {
   const { task, job } = context;
-  const notes = task.inbox.notes.filter(({ carriedBy }) => carriedBy === job.id).map(({ text }) => text);
+  const notes = task.inbox.notes
+    .filter(({ carriedBy }) => carriedBy === job.id)
+    .map(({ text, itemId }) => (itemId && job.itemId === null ? `About item ${itemId}: ${text}` : text));
   const env = await environmentFor(context, worktree);
-  const plansOnAndOn = chosen.agent.runsWholeLoop && STEPS[job.step].output === 'plan';
-  const unwatch = plansOnAndOn ? watchForPlan(context, worktree) : undefined;
+  const unwatch = chosen.agent.runsWholeLoop ? watchLoopsPlan(context, worktree) : undefined;
   const outcome = await watchingBase(context, worktree, (tracing) =>
     runAgent(context, chosen, { run, worktree, notes, env: { ...env, ...tracing } }),
   ).finally(unwatch);
@@ -150,7 +152,8 @@ async function conclude(
     planPath: plan?.path ?? task.plan.working?.path,
   });
   const items = (job.itemId === null && plan?.items) || itemsOf(task);
-  Object.assign(run, { checkpoint: snapshot, itemsDone: items.filter(isComplete).length, itemsTotal: items.length });
+  const [itemsDone, itemsTotal] = progressOf(items);
+  Object.assign(run, { checkpoint: snapshot, itemsDone, itemsTotal });
   if (found.status === 'rejected') throw found.reason;
 
   // A file that is no text at all is still an answer, and a bad one.
@@ -175,7 +178,7 @@ async function prepare(given: AgentContext): Promise<Prepared> {
   const worktree = await readyWorktree(given).finally(() => login);
 
   // Set-up can take minutes, in which the settings and the spending may have changed.
-  const context = updated(given, await tasks.get(task.id));
+  const context = updated(given, await lookAtSource(given, await tasks.get(task.id)));
   const chosen = await chooseAgent(context);
   await chosen.agent.install?.(context.project, worktree.path);
   const [start] = await Promise.all([

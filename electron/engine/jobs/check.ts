@@ -20,12 +20,13 @@ import { leftOutOf } from '../../proofs/left-out';
 import { readChange } from '../../proofs/read-change';
 import { makeProofs } from '../../proofs/registry';
 import type { JobContext } from '../../state/services';
+import { lookAtSource } from '../../watchers/source';
 import { requireBaseTip } from '../../workspace/base';
-import { recordProgress } from '../../workspace/control-files';
 import { agentsCommitMessage, forgetCommitMessage } from '../../workspace/messages';
 import { noteLatest } from '../../workspace/rescue';
 import { readyWorktree } from '../../workspace/setup';
 import { setupRecord } from '../../workspace/setup-record';
+import { recordProgress } from '../../workspace/source-copy';
 import { newFilesInSubmodules, unpushedWork } from '../../workspace/submodule-work';
 
 type CheckContext = JobContext<'check'>;
@@ -106,7 +107,10 @@ async function checkWhole(context: CheckContext, { worktree, range, tree, refusa
 /** Commits what is in the worktree. Then it checks one item there, or proves the whole in the clean checkout. */
 export async function checkJob(context: CheckContext): Promise<CheckResult> {
   const worktree = await readyWorktree(context);
-  const { task, job } = context;
+  const { task, job, signal } = context;
+  // A change that bears on this job ends it.
+  await lookAtSource(context, task);
+  signal.throwIfAborted();
   const item = itemOf(task, job.itemId);
   if (item) return checkItem(context, worktree, item);
   await recordProgress(task, worktree, 'Record progress');

@@ -11,11 +11,11 @@ import { commitAndTree } from '../../git/refs';
 import type { Worktree } from '../../git/worktree';
 import { itemChecks, runInWorktree } from '../../proofs/item-checks';
 import type { JobContext } from '../../state/services';
-import { recordProgress } from '../../workspace/control-files';
 import { commitHandWork } from '../../workspace/final-commit';
 import { removeItemWorktree } from '../../workspace/remove';
 import { changingWhole, noteLatest, savedName } from '../../workspace/rescue';
 import { readyWorktree } from '../../workspace/setup';
+import { recordProgress } from '../../workspace/source-copy';
 import { takeUp } from '../../workspace/take-up';
 import { findItemWorktree } from '../../workspace/worktrees';
 

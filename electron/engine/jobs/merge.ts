@@ -17,6 +17,7 @@ import { supervisionOf, type JobContext } from '../../state/services';
 import { mergeRefs, requireBaseTip } from '../../workspace/base';
 import { finalCommit } from '../../workspace/final-commit';
 import { setUp } from '../../workspace/setup';
+import { realConflicts, settleSource, stageProgress } from '../../workspace/source-file';
 import { handOverSubmodules } from '../../workspace/submodule-work';
 import { withShieldedPlace, withScratchWorktree } from '../../workspace/worktrees';
 
@@ -28,7 +29,8 @@ type MergeContext = JobContext<'merge'>;
 function buildMerge(context: MergeContext, baseTip: string, work: string): Promise<{ commit: string; tree: string }> {
   const { task, job, project, tasks } = context;
   return withScratchWorktree(context, baseTip, async (scratch) => {
-    await stageMerge(scratch, work, job.strategy);
+    await settleSource(task, scratch, baseTip, await stageMerge(scratch, work, job.strategy));
+    await stageProgress(task, scratch);
     // Hooks tend to run tools that set-up installs.
     if (await hasCommitHooks(project.path)) await setUp(context, scratch);
     await commitMerge(scratch, job.message ?? mergeMessage(tasks.viewOf(task)));
@@ -64,7 +66,8 @@ async function tryToMerge(context: MergeContext, work: string): Promise<MergeRes
   const range = { from: await mergeBase(repo, baseTip, work), to: work };
   if (await holdsWork(repo, baseTip, work)) return { range };
 
-  const { tree, conflicts } = await previewMerge(repo, baseTip, work);
+  const { tree, conflicts: all } = await previewMerge(repo, baseTip, work);
+  const conflicts = realConflicts(context.task, all);
   if (conflicts.length > 0)
     return {
       conflicts,

@@ -2,8 +2,8 @@ import { requireWorkspace } from '../../core/task';
 import { pushBranch } from '../../git/remote';
 import { remoteFor } from '../../git/repository';
 import type { JobContext } from '../../state/services';
-import { recordProgress } from '../../workspace/control-files';
 import { jobWorktree } from '../../workspace/setup';
+import { recordProgress } from '../../workspace/source-copy';
 
 /** Records the items' progress, and pushes the branch if the settings say so and there is a remote. */
 export async function pushJob(context: JobContext<'push'>): Promise<null> {

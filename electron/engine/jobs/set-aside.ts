@@ -1,25 +1,27 @@
+import { isSkipped } from '@shared/item';
 import type { Item } from '@shared/model/item';
+import { isIteration } from '@shared/steps';
 import { notesFolder, readNotes, writeNote } from '../../agents/item-notes';
 import { requireItem, withItem } from '../../core/task';
 import { commitAll } from '../../git/commit';
 import { undoRange } from '../../git/diff';
-import { commitAndTree, ownRef } from '../../git/refs';
+import { commitAndTree, isAncestor, ownRef, resolveRef } from '../../git/refs';
 import { resetTo } from '../../git/snapshot';
 import type { Worktree } from '../../git/worktree';
 import type { JobContext } from '../../state/services';
-import { recordProgress } from '../../workspace/control-files';
 import { removeItemWorktree } from '../../workspace/remove';
 import { changingWhole, noteLatest, savedName } from '../../workspace/rescue';
 import { readyWorktree } from '../../workspace/setup';
+import { recordProgress } from '../../workspace/source-copy';
 
 /**
  * Takes an item's commits off the branch: by going back if they are the latest, or else by undoing them.
  * Returns false if later items have built on some, which then have to stay.
  */
-async function removeCommits(worktree: Worktree, { commits }: Item): Promise<boolean> {
+async function removeCommits(worktree: Worktree, ranges: Item['commits']): Promise<boolean> {
   let { commit: tip } = await commitAndTree(worktree.path);
   const buried: Item['commits'] = [];
-  for (const [from, to] of commits.toReversed()) {
+  for (const [from, to] of ranges.toReversed()) {
     if (to === tip && buried.length === 0) tip = from;
     else buried.push([from, to]);
   }
@@ -27,6 +29,18 @@ async function removeCommits(worktree: Worktree, { commits }: Item): Promise<boo
   const undone: boolean[] = [];
   for (const [from, to] of buried) undone.push(await undoRange(worktree, from, to));
   return undone.every(Boolean);
+}
+
+/** The item's commits, also those of a last run that was ended before it could report them. */
+async function commitsOf(
+  { runs, task }: JobContext,
+  { path }: Worktree,
+  { id, commits }: Item,
+): Promise<Item['commits']> {
+  const last = (await runs.ofTasks([task.id])).findLast((run) => run.itemId === id && isIteration(run.step));
+  const [from, to] = [last?.startCommit, last?.checkpoint && (await resolveRef(path, `${last.checkpoint}^`))];
+  const isUnreported = from && to && from !== to && !commits.some((range) => range[0] === from);
+  return isUnreported && (await isAncestor(path, to, 'HEAD')) ? [...commits, [from, to]] : commits;
 }
 
 /** Sets an item's unfinished changes aside under a ref, and says why in its notes. */
@@ -40,9 +54,10 @@ export async function setAsideJob(context: JobContext<'set-aside'>): Promise<nul
   if (item.isolated) {
     await removeItemWorktree(context, item.id);
   } else {
-    isAllGone = await changingWhole(context, worktree, savedName('set-aside'), () => removeCommits(worktree, item));
+    const commits = await commitsOf(context, worktree, item);
+    isAllGone = await changingWhole(context, worktree, savedName('set-aside'), () => removeCommits(worktree, commits));
   }
-  if (!folder) return null;
+  if (!folder || isSkipped(item)) return null;
 
   const remark = isAllGone ? '' : ' Some are still on the branch, because later items build on them.';
   const reason = `Blocked after ${item.attempts} review cycles. Its changes are kept under ${ownRef(task.id, '')}.${remark}`;

@@ -9,6 +9,7 @@ import { commitHandWork } from '../../workspace/final-commit';
 import { changingWhole, savedName } from '../../workspace/rescue';
 import { jobWorktree } from '../../workspace/setup';
 import { forgetSetup } from '../../workspace/setup-record';
+import { settleSource } from '../../workspace/source-file';
 
 /** Merges the base into the task's branch, in the task's own worktree. Conflicts are left for an agent. */
 export async function updateJob(context: JobContext<'update'>): Promise<Results['update']> {
@@ -21,6 +22,8 @@ export async function updateJob(context: JobContext<'update'>): Promise<Results[
   });
   // The base may bring other dependencies.
   await forgetSetup(worktree);
-  const merge = (): Promise<string[]> => mergeInto(worktree, branchRef(base), `Merge ${base}`);
+  const settle = (conflicts: string[]): Promise<string[]> =>
+    settleSource(context.task, worktree, branchRef(base), conflicts);
+  const merge = (): Promise<string[]> => mergeInto(worktree, branchRef(base), `Merge ${base}`, settle);
   return { conflicts: await changingWhole(context, worktree, savedName('before-merge'), merge) };
 }

@@ -6,6 +6,7 @@ import {
   FolderSearch,
   GitMerge,
   GitMergeConflict,
+  ListChecks,
   MessageSquarePlus,
   Pause,
   Pencil,
@@ -24,10 +25,10 @@ import { appStep, isOperationStep } from '@shared/steps';
 import type { TaskJson } from '@shared/task-json';
 import { isActive, isOutdated } from '@shared/task-view';
 import { clip, count, dollars } from '@shared/text';
-import { WORKFLOW_KINDS } from '@shared/words';
+import { runsFile, WORKFLOW_KINDS } from '@shared/words';
 import { call, desktop, locateProject } from '../state/api';
 import { attempt, confirming } from '../state/attempt';
-import { ask, openDialog, select, useView } from '../state/view';
+import { ask, openDialog, select, showItem, useView } from '../state/view';
 import type { Action } from '../ui/Menu';
 
 export async function reviewPlan(card: Card): Promise<void> {
@@ -127,8 +128,11 @@ export function nextStepFor(card: Card): Action | null {
       run: doing(card, () => call('plan.reviewNow', { id }).then(() => reviewPlan(card))),
     };
   }
+  if (card.canCheckNow)
+    return { label: 'Check it now', icon: ShieldCheck, run: doing(card, () => call('task.checkNow', { id })) };
   if (isActive(card)) return null;
   if (!stop) {
+    if (card.hasNewItems) return { ...resume(card), label: 'Build the new items' };
     const needsResolving = card.conflicts || card.problem?.kind === 'fails-combined';
     if (needsResolving && card.column === 'review') return resolve(card);
     return isOutdated(card.verification) ? verify(card) : null;
@@ -137,6 +141,14 @@ export function nextStepFor(card: Card): Action | null {
   if (stop.reason === 'repository-missing')
     return { label: 'Locate…', icon: FolderSearch, run: doing(card, () => locate(card)) };
   if (stop.reason === 'permission') return { label: 'See what', icon: ShieldCheck, run: () => select(card, 'log') };
+  if (card.signoff === 'architecture')
+    return {
+      label: 'Read the approaches',
+      icon: FileCheck,
+      run: () => select(card, 'items').then(() => openDialog({ kind: 'approaches', id })),
+    };
+  if (stop.itemId)
+    return { label: 'See the findings', icon: ListChecks, run: () => showItem(card, stop.itemId ?? null) };
   if (stop.reason === 'signoff' && card.workflow === 'prd')
     return { label: 'Read', icon: FileCheck, run: () => select(card, 'items') };
   if (stop.reason !== 'needs-input') return resume(card);
@@ -154,7 +166,7 @@ export function flowActions(card: Card): Action[] {
     run: doing(card, () => call('task.cancel', { id }), 'Cancelled. The work is kept.'),
   };
   const notePrompt = {
-    title: 'Note for the next iteration',
+    title: runsFile(card.workflow) ? 'Note for all open items' : 'Note for the next iteration',
     message: 'The loop does not finish before an agent has read it.',
     action: 'Send',
   };
@@ -183,8 +195,9 @@ export function flowActions(card: Card): Action[] {
   }
   const startOver = WORKFLOW_KINDS[card.workflow].basis === 'plan' ? [start(card, 'Plan again')] : [];
   if (card.canContinue) return [resume(card), ...startOver];
-  if (ralphStatus === 'failed') return [resume(card), ...startOver, note, cancel];
-  if (stop) return [resume(card), note, cancel];
+  const earlierPlan = card.canApprove ? viewPlan : [];
+  if (ralphStatus === 'failed') return [resume(card), ...earlierPlan, ...startOver, note, cancel];
+  if (stop) return [resume(card), ...earlierPlan, note, cancel];
   if (ralphStatus === 'awaitingapproval') {
     return [
       ...viewPlan,

@@ -9,17 +9,20 @@ const LOOKS = {
   same: { Part: 'div', mark: '  ', colour: 'text-muted' },
 } as const;
 
-export function PlanDiff({ before, after }: { before: string; after: string }): ReactNode {
+/** All of the new text, with what differs from the old one marked. */
+export function TextDiff({ before, after }: { before: string; after: string }): ReactNode {
   const parts = useMemo(
     () => diffLines(before, after, { timeout: TIME_LIMIT_MS, ignoreNewlineAtEof: true }),
     [before, after],
   );
-  if (!parts) return <p className="text-muted">The two versions differ too much to compare.</p>;
-  if (parts.every(({ added, removed }) => !added && !removed))
-    return <p className="text-muted">This version is the same as the one before it.</p>;
+  const isSame = parts?.every(({ added, removed }) => !added && !removed);
+  if (isSame) return <p className="text-muted">This version is the same as the one before it.</p>;
   return (
     <div className="font-mono text-xs leading-5">
-      {parts.map(({ value, added, removed }, index) => {
+      {!parts && (
+        <p className="text-muted font-sans">The two versions differ too much to compare. This is the new one.</p>
+      )}
+      {(parts ?? [{ value: after, added: true, removed: false }]).map(({ value, added, removed }, index) => {
         const { Part, mark, colour } = LOOKS[added ? 'added' : removed ? 'removed' : 'same'];
         const marked = value.trimEnd().replace(/^/gm, mark);
         return (

@@ -1,4 +1,13 @@
-import { Circle, CircleCheck, CircleDot, CircleSlash, Eye, RotateCcw, type LucideIcon } from 'lucide-react';
+import {
+  Circle,
+  CircleCheck,
+  CircleDot,
+  CircleMinus,
+  CircleSlash,
+  Eye,
+  RotateCcw,
+  type LucideIcon,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ItemStatus } from '@shared/model/item';
 
@@ -9,6 +18,7 @@ export const ITEM_STATES: Record<ItemStatus, { icon: LucideIcon; colour: string;
   blocked: { icon: CircleSlash, colour: 'text-red', label: 'Blocked' },
   needs_human_review: { icon: Eye, colour: 'text-orange', label: 'Needs your review' },
   redo: { icon: RotateCcw, colour: 'text-purple', label: 'To redo' },
+  skipped: { icon: CircleMinus, colour: 'text-muted', label: 'Skipped' },
 };
 
 export function ItemIcon({ status }: { status: ItemStatus }): ReactNode {

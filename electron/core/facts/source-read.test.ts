@@ -1,0 +1,66 @@
+import { expect, test } from 'vitest';
+import { readDocument } from '../../formats/document';
+import { withItem } from '../task';
+import { after, context, finished, flow, task } from '../testing/fixtures';
+import { viewOf } from '../view';
+
+const known = context({ checks: ['test'] });
+const itemsIn = (text) => readDocument(text, 'tasks.md').items;
+const LIST = '- [ ] 1.1 Rows\n- [ ] 1.2 Header\n  - **Verify**: `ls a`\n- [ ] 1.3 Footer\n';
+const imported = () => task({ flow: flow('tasks', { items: itemsIn(LIST) }) });
+const withRowsBuilt = (from) => withItem(from, '1.1', { status: 'complete', mergedAt: 'c' });
+
+const changed = (from, text) =>
+  after(from, known, {
+    type: 'source-read',
+    source: { ...from.flow.source, text },
+    before: itemsIn(LIST),
+    after: itemsIn(text),
+    spec: { before: '', after: '' },
+  });
+const shown = ({ flow: { items } }) => items.map(({ id, title, status }) => `${id} ${title} ${status}`);
+
+test('an item that is put in front takes nothing from the one whose number it gets', () => {
+  const text = '- [ ] 1.1 Schema\n- [ ] 1.2 Rows\n- [ ] 1.3 Header\n  - **Verify**: `ls a`\n- [ ] 1.4 Footer\n';
+  expect(shown(changed(withRowsBuilt(imported()), text))).toEqual([
+    '1.1-2 Schema pending',
+    '1.1 Rows complete',
+    '1.2 Header pending',
+    '1.3 Footer pending',
+  ]);
+});
+
+test('a built item that is reworded is opened again, and one that is pruned stays', () => {
+  const built = withRowsBuilt(imported());
+  expect(shown(changed(built, LIST.replace('Rows', 'Sorted rows')))[0]).toBe('1.1 Sorted rows pending');
+  expect(shown(changed(built, '- [ ] 1.3 Footer\n'))).toEqual(['1.1 Rows complete', '1.3 Footer pending']);
+});
+
+test('the item in hand is set aside if it is removed, and left as it is if it is ticked', () => {
+  const running = after(imported(), known, { type: 'start' });
+  expect(changed(running, LIST.replace('- [ ] 1.1 Rows\n', '')).jobs).toMatchObject([
+    { step: 'set-aside', itemId: '1.1' },
+  ]);
+  expect(changed(running, LIST.replace('[ ]', '[x]')).jobs).toMatchObject([{ step: 'build', itemId: '1.2' }]);
+  expect(changed(running, `${LIST}- [ ] 1.4 More\n`).jobs).toEqual(running.jobs);
+});
+
+test('a corrected command holds until the file changes that command', () => {
+  const corrected = after(imported(), known, { type: 'set-verify', itemId: '1.2', command: 'ls b' });
+  const commandAfter = (text) => changed(corrected, text).flow.items[1].verify;
+  expect([commandAfter(LIST.replace('Header', 'Heading')), commandAfter(LIST.replace('ls a', 'ls c'))]).toEqual([
+    'ls b',
+    'ls c',
+  ]);
+});
+
+test('finished work stays verified, says what it lacks, and builds that when asked', () => {
+  const items = itemsIn(LIST).map((item) => ({ ...item, status: 'complete' }));
+  const grown = changed(finished({ flow: flow('tasks', { items }) }), `${LIST}- [ ] 1.4 More\n`);
+  expect(viewOf(grown, known)).toMatchObject({
+    verification: 'verified',
+    jobs: [],
+    evidence: { warnings: [expect.stringContaining('1.4 (More)')] },
+  });
+  expect(after(grown, known, { type: 'resume' }).jobs).toMatchObject([{ step: 'build', itemId: '1.4' }]);
+});

@@ -1,0 +1,66 @@
+// What becomes of an item when a person, their file or their plan says something else than before.
+import { isComplete } from '@shared/item';
+import type { Item } from '@shared/model/item';
+import type { Task } from '@shared/model/task';
+import { ownItems, update, withItems } from './task';
+
+export const hasBegun = (item: Item): boolean => item.step !== null || item.commits.length > 0;
+
+export const withItemNote = (item: Item, text: string): Item => ({ ...item, notes: [...(item.notes ?? []), text] });
+
+/** What has been built for it is set aside first. */
+export const skipped = (item: Item): Item => ({
+  ...item,
+  status: 'skipped',
+  step: hasBegun(item) ? 'set-aside' : null,
+  isSettledByPerson: true,
+});
+
+export const withoutOptional = (item: Item): Item =>
+  item.optional && !isComplete(item) ? { ...item, status: 'skipped' } : item;
+
+/** Its work is kept. If that is in a worktree of its own, it has yet to be brought over. */
+export const doneByPerson = (item: Item): Item => ({
+  ...item,
+  ...(item.isolated ? { status: 'in_progress', step: 'merge-item' } : { status: 'complete', step: null }),
+  isSettledByPerson: true,
+});
+
+export const openAgain = (item: Item): Item => ({
+  ...item,
+  status: 'pending',
+  step: item.isolated ? item.step : null,
+  attempts: 0,
+  mergedAt: null,
+  isSettledByPerson: undefined,
+});
+
+/** For an item that is no longer asked for. One that has been built stays, since lists are often pruned of those. */
+export function dropped(item: Item): Item[] {
+  if (isComplete(item)) return item.mergedAt ? [item] : [];
+  return hasBegun(item) ? [skipped(item)] : [];
+}
+
+/** `wanted`, or the same with a number if that is taken. It is then taken too. */
+export function freeId(wanted: string, taken: Set<string>): string {
+  let id = wanted;
+  for (let number = 2; taken.has(id); number++) id = `${wanted}-${number}`;
+  taken.add(id);
+  return id;
+}
+
+/** Replaces the items, and ends the jobs of those that are gone or are to do something else now. */
+export function withItemsChanged(task: Task, changed: Item[]): Task {
+  const ids = new Set(changed.map(({ id }) => id));
+  const items = changed.map((item) => ({ ...item, dependsOn: item.dependsOn.filter((id) => ids.has(id)) }));
+  const courseOf = (list: Item[], id: string): string => {
+    const { step, status, body, verify } = list.find((item) => item.id === id) ?? {};
+    return JSON.stringify([step, status, body, verify]);
+  };
+  const jobs = task.jobs.filter(
+    ({ itemId }) => itemId === null || courseOf(ownItems(task), itemId) === courseOf(items, itemId),
+  );
+  const isWanted = (id: string): boolean => items.some((item) => item.id === id && item.status !== 'skipped');
+  const notes = task.inbox.notes.filter(({ itemId }) => itemId === undefined || isWanted(itemId));
+  return update(withItems(task, items), { jobs, inbox: { notes } });
+}

@@ -1,0 +1,55 @@
+// The worktree's copy of an imported file, and the file as the branch has it.
+import { join } from 'node:path';
+import type { Task } from '@shared/model/task';
+import { ifRefused } from '@shared/refusal';
+import { ownItems, sourceOf } from '../core/task';
+import { encode } from '../formats/decode';
+import { withProgress, writeProgress } from '../formats/document';
+import { commitHiddenFile } from '../git/commit';
+import { isMerging } from '../git/conflicts';
+import { hiddenIn } from '../git/hidden';
+import type { Worktree } from '../git/worktree';
+import { put, readDocumentFile, readIfPresent } from '../support/files';
+
+const recordFile = ({ gitDir }: Worktree): string => join(gitDir, 'ralphboard.source');
+
+/** The copy as the app last wrote or read it. Whatever differs from that, somebody else has changed. */
+export const lastKnownCopy = (worktree: Worktree): string | null => readIfPresent(recordFile(worktree));
+export const noteCopy = (worktree: Worktree, text: string): Promise<void> => put(recordFile(worktree), text);
+
+/** Writes the copy from the task's own text, with the progress of its items. */
+export async function writeSource(task: Task, worktree: Worktree): Promise<void> {
+  const source = sourceOf(task);
+  if (!source) return;
+  const path = join(worktree.path, source.path);
+  const present = await readDocumentFile(path).catch(ifRefused(null));
+  const text = writeProgress(source.text, source, ownItems(task));
+  if (present?.text !== text) await put(path, present ? encode(text, present.encoding) : text);
+  await noteCopy(worktree, text);
+}
+
+/** The bytes of a version of the file with the task's progress in it. Null if that changes nothing, or it is another list. */
+export async function markedVersion(task: Task, path: string): Promise<Uint8Array | null> {
+  const source = sourceOf(task);
+  const found = source && (await readDocumentFile(path).catch(ifRefused(null)));
+  const text = found && withProgress(found.text, source, ownItems(task));
+  return found && text && text !== found.text ? encode(text, found.encoding) : null;
+}
+
+/**
+ * Commits the progress if the repository tracks the file. It is written into the branch's own version, which may be
+ * newer than the task's, so that a merge never takes anything out of the user's file.
+ */
+export async function recordProgress(task: Task, worktree: Worktree, message: string): Promise<void> {
+  const source = sourceOf(task);
+  // Git commits no single file during a merge. The progress is then written when the work lands.
+  if (source && !source.outside && hiddenIn(worktree).tracked.includes(source.path) && !isMerging(worktree)) {
+    const path = join(worktree.path, source.path);
+    await commitHiddenFile(worktree, source.path, message, async () => {
+      if (source.beforeEdit !== undefined) return writeSource(task, worktree);
+      const marked = await markedVersion(task, path);
+      if (marked) await put(path, marked);
+    });
+  }
+  await writeSource(task, worktree);
+}
