@@ -45,6 +45,7 @@ const action = fc.oneof(
   call(2, 'merge', fc.boolean()),
   call(2, 'rewind', fc.boolean()),
   call(1, 'redo'),
+  call(3, 'settleItem', fc.nat(2), fc.constantFrom('skipped', 'complete', 'pending')),
   call(2, 'editByHand'),
   call(
     3,
@@ -70,6 +71,7 @@ const REACHED = {
   merge: 200,
   'automatic merge': 50,
   undo: 200,
+  'item settled by hand': 1000,
   'usage limit': 300,
   'setting changed mid-run': 1000,
   'retry at budget': 500,

@@ -59,6 +59,11 @@ export function redo(world) {
   world.send({ type: 'redo', itemId: world.view.ownItems[0]?.id ?? 'none', feedback: 'Again' });
 }
 
+export function settleItem(world, which, status) {
+  if (world.send({ type: 'set-status', itemId: world.view.ownItems[which]?.id ?? 'none', status }))
+    world.count('item settled by hand');
+}
+
 /** With `undoes`, it is undone at once, which must leave the card as it was. */
 export function rewind(world, undoes) {
   const shown = () => {

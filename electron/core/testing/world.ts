@@ -107,6 +107,10 @@ export class World {
   checkVerified() {
     if (this.view.verification !== 'verified' || this.view.isMerged) return;
     must(this.isProven(), 'Verified without proof');
+    const isLeft = ({ status, isSettledByPerson }) =>
+      isSettledByPerson || !['complete', 'needs_human_review'].includes(status);
+    for (const { id } of this.view.ownItems.filter(isLeft))
+      must(this.view.evidence.warnings.join().includes(`${id} (`), `Verified, and silent about item ${id}`);
     this.count('verified');
   }
 }
