@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { median, timed, withRig } from './rig.mjs';
 
-const FILES = 400;
+const FILES = 2000;
 const PIECES = [
   ...['- [ ] ', '- [x] 1.1 ', '- ', '1. ', '> ', '# ', '## Phase 1', '### Task 1: ', '## Completed\n', '---'],
   ...['\n', '\n', '\n\n', '\r', ' ', '  ', '\t', 'a', 'word ', '1.', '[P] ', '**Verify**: ', 'Verify: `', 'Status: '],

@@ -19,6 +19,7 @@ describe('plans', () => {
   test.each([
     ['boxes, of which nested ones are steps', '- [x] A\n  - [ ] step\n - [ ] B\n* [X] C\n1. [ ] D', '2/4'],
     ['boxes in code and comments', '- [ ] A\n\n```\n- [ ] no\n```\n\n<!--\n- [ ] no\n-->', '0/1'],
+    ['quoted boxes, and a quoted status', '## Step 1: A\n> **Status**: done\n> - [ ] no\n## Step 2: B', '1/2'],
     ['a review checklist', '## Work\n- [x] A\n## Security Checklist\n- [ ] no', '1/1'],
     ['a checklist that is the work', '## Implementation checklist\n- [ ] A', '0/1'],
     ['a stale summary', '**Status**: Complete\n\n- [ ] A', '0/1'],

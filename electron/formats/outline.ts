@@ -53,6 +53,16 @@ const CHECKBOX = /^\[\s*([xX✓✔~/!?>-]?)\s*\](?!\()(\\?\*(?=\s))?\s*/;
 const [LINE_CHARS, TITLE_CHARS] = [2000, 500];
 
 const blocks = new MarkdownIt({ html: true }).disable(['inline', 'reference']);
+// A quote holds no items, so each of its lines is taken as plain text. The library's own rule can take quadratic time.
+blocks.block.ruler.at(
+  'blockquote',
+  (state, line, _, isOnlyAsking) => {
+    if (state.src[(state.bMarks[line] ?? 0) + (state.tShift[line] ?? 0)] !== '>') return false;
+    if (!isOnlyAsking) state.push('quoted_line', '', 0).map = [line, (state.line = line + 1)];
+    return true;
+  },
+  { alt: ['paragraph', 'blockquote', 'list'] },
+);
 const inlines = new MarkdownIt({ html: true }).disable('strikethrough');
 
 export const inlineTokens = (markdown: string): Token[] => inlines.parseInline(markdown, {})[0]?.children ?? [];
@@ -95,7 +105,6 @@ export function outline(markdown: string): Outline {
   const result: Outline = { lines, prose: lines.map(() => ''), headings: [], entries: [] };
   let above: Heading[] = [];
   let parent: Entry | null = null;
-  let quotes = 0;
 
   function openHeading({ tag }: Token, line: number, source: string): void {
     const [depth, previous] = [Number(tag.slice(1)), above.at(-1)];
@@ -115,12 +124,11 @@ export function outline(markdown: string): Outline {
   }
 
   for (const [index, token] of tokens.entries()) {
-    const { type, level, nesting } = token;
+    const { type, level } = token;
     const [line, end] = token.map ?? [0, 0];
     const tables = above.at(-1)?.tables;
-    if (type === 'paragraph_open') for (let at = line; at < end; at++) result.prose[at] = starts[at] ?? '';
-    if (token.tag === 'blockquote') quotes += nesting;
-    if (quotes > 0) continue;
+    if (type === 'paragraph_open' || type === 'quoted_line')
+      for (let at = line; at < end; at++) result.prose[at] = starts[at] ?? '';
     if (type === 'heading_open' && level === 0) openHeading(token, line, tokens[index + 1]?.content ?? '');
     if (type === 'list_item_open') parent = openEntry(token, { line, end }, tokens.slice(index + 1, index + 3));
     if (type === 'list_item_close') parent = parent?.parent ?? null;
