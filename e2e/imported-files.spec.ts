@@ -31,6 +31,10 @@ test('a tracked list is followed before, during and after the run, and a merge t
   board.raise('go');
   expect(await board.wait(id)).toMatchObject({ verified: true, conflicts: [] });
 
+  board.commit({ 'tasks.md': (list = ticked(list).replace('ls 1.2.txt', 'ls 1.1.txt')) });
+  expect(await board.refused('resume', id)).toContain('must be trusted');
+  expect(await board.after('resume', id, '--yes')).toMatchObject({ verified: true });
+
   board.commit({ 'tasks.md': list + box('1.4 Later') });
   expect((await board.ok('merge', id)).evidence.warnings).toEqual([expect.stringMatching(/Not built.*1\.4/)]);
   expect([built(board), board.read('tasks.md')]).toEqual([['1.1', '1.2', '1.3'], ticked(list) + box('1.4 Later')]);
@@ -51,6 +55,18 @@ test('an update from the base settles the list by itself, and another list under
   expect(`${board.git('show', `${branch}:tasks.md`)}\n`).toBe(next);
   await board.ok('merge', id);
   expect([built(board), board.read('tasks.md')]).toEqual([['1.1'], next]);
+});
+
+test('a list that is renamed on the base is said to be gone, and its card still merges', async ({ board }) => {
+  await board.project(builder, '--check', 'true');
+  board.commit({ 'tasks.md': box('1.1 One') });
+  const { id } = await board.after('start', await imported(board, 'tasks.md'));
+  board.git('mv', 'tasks.md', 'old.md');
+  board.git('commit', '-m', 'Rename the list');
+  expect((await board.ok('merge', id)).notices).toMatchObject([
+    { message: expect.stringContaining('moved or deleted') },
+  ]);
+  expect(board.read('old.md')).toBe(ticked(box('1.1 One')));
 });
 
 test("progress reaches a file that git does not track, and the repository's own of that name is left alone", async ({
@@ -122,8 +138,9 @@ test('what is edited or noted at the architecture signoff reaches the agents tha
   board.commit({ 'prd.json': JSON.stringify({ name: 'Shop', tasks }, null, 1) });
   const { id, worktree, branch } = await board.after('start', await imported(board, 'prd.json'));
 
-  board.write({ 'prd.json': board.read('prd.json').replace('Text of b', 'CHECKOUT') });
   await board.after('redo', id, 'c', '--feedback', 'REDO');
+  board.commit({ 'prd.json': board.read('prd.json').replace('Text of b', 'CHECKOUT') });
+  await board.ok('task', 'show', id);
   board.write(
     {
       '.ralph-tasks/shop/a/approach.md': 'APPROACH\n',
@@ -150,4 +167,6 @@ test('what is edited or noted at the architecture signoff reaches the agents tha
   ]);
   expect(told(board.calls('review').at(-1))).toBe('c ALL REDO');
   expect(board.git('show', `${branch}:prd.json`)).toContain('COPY');
+  await board.after('resolve', id);
+  expect(board.git('show', `${branch}:prd.json`)).toContain('CHECKOUT');
 });

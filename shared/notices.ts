@@ -18,6 +18,7 @@ export const NOTICES = {
   'refused-hosts': { tag: 'Hosts refused' },
   'source-changed': { tag: 'File changed' },
   'source-unread': { tag: 'File not followed', isWorrying: true },
+  'source-unwritten': { tag: 'File not marked', isWorrying: true },
   'base-behind': { tag: 'Base is behind' },
   'push-submodule': { tag: 'Push the submodule', isWorrying: true },
 } as const;

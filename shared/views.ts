@@ -53,7 +53,14 @@ export interface PlanView {
   /** The plan as the builder has ticked and annotated it. */
   working: string | null;
   /** For a split card whose plan waits: the cards that an approval builds, and those that it drops. */
-  cards: { built: string[]; dropped: string[] } | null;
+  cards: {
+    built: string[];
+    dropped: string[];
+    /** Built already, though the plan no longer lists them. */
+    staying: string[];
+    /** The plan has no step for each card, so the cards stay as they are. */
+    isOverview: boolean;
+  } | null;
 }
 
 export interface Inspection {

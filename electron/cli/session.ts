@@ -108,7 +108,7 @@ export class Cli {
     { scripts, verify, fingerprints }: Extract<Question, { kind: 'trust' }>,
     message: string,
   ): Promise<void> {
-    const { createPatch } = await import('diff');
+    const { createPatch } = await import('diff/lib/patch/create.js');
     const shown = [
       ...scripts.map(({ name, before, after }) =>
         before === null

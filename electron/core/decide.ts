@@ -12,7 +12,8 @@ import { withBlockRestated } from './dependencies';
 import type { Command, Fact, TaskEvent } from './events';
 import { interrupted, onJobFact, spent, worktreeMade } from './facts/jobs';
 import { onObservation } from './facts/observations';
-import { approachesRead, sourceRead } from './facts/source-read';
+import { sourceRead } from './facts/source-read';
+import { withApproaches } from './item-changes';
 import { dropJobs } from './jobs';
 import { withNotice, withoutNotices, withRefusedHost } from './notices';
 import { beginMerge, beginOperation, beginUpdate, merged } from './operations';
@@ -88,7 +89,7 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
     case 'source-read':
       return hasJobs(task) ? go(sourceRead(task, event)) : sourceRead(task, event);
     case 'approaches-read':
-      return approachesRead(task, event.approaches);
+      return withApproaches(task, event.approaches);
     case 'held':
       return hasJobs(task) ? update(task, { queue: { hold: event.hold } }) : task;
     case 'spent':

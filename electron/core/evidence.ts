@@ -64,6 +64,9 @@ export function handoverOf(task: Task): string | null {
   return [clip(bullets(ofItems), HANDOVER_CHARS), task.delivery.lastWord].filter(Boolean).join('\n\n') || null;
 }
 
+const restsOnClaim = ({ mergedAt, kind, verify, changedNothing, isSettledByPerson }: Item): boolean =>
+  mergedAt !== null && kind === 'code' && !verify && changedNothing === true && !isSettledByPerson;
+
 /** Where the work is not what its list asks for, or was not proven as that says. */
 function aboutItems(task: Task): string[] {
   const items = ownItems(task);
@@ -71,7 +74,13 @@ function aboutItems(task: Task): string[] {
   const shown = (command: string | null | undefined): string => (command ? code(clip(command, 200)) : 'none');
   const settled = items.filter((item) => item.isSettledByPerson && !(item.optional && isSkipped(item)));
   return listed({
-    'Skipped by a person': settled.filter(isSkipped).map(nameOf),
+    'Skipped by a person': settled.filter((item) => isSkipped(item) && !item.isDropped).map(nameOf),
+    'Taken off the list, and not built': settled.filter((item) => isSkipped(item) && item.isDropped).map(nameOf),
+    'Taken off the list, but built': items.filter((item) => isComplete(item) && item.isDropped).map(nameOf),
+    'Said to be done, though its runs changed nothing': items.filter(restsOnClaim).map(nameOf),
+    'Skipped, but work on it is still on the branch': settled
+      .filter((item) => isSkipped(item) && item.commits.length > 0)
+      .map(nameOf),
     'Marked as done by a person, without proof': settled.filter(isComplete).map(nameOf),
     'A person changed the Verify command of': items
       .filter(({ verifyWas }) => verifyWas !== undefined)

@@ -60,7 +60,8 @@ export interface Results extends Record<AgentStep, AgentResult> {
   check: CheckResult;
   /** Work that cannot be combined with the rest is set aside. */
   'merge-item': { commit: string } | { whySetAside: string };
-  'set-aside': null;
+  /** Commits that later items build on have to stay. */
+  'set-aside': { isPartlyLeft: true } | null;
   push: null;
   merge: MergeResult;
   'pull-request': { url: string; head: string };

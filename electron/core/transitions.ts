@@ -4,7 +4,7 @@ import type { Approval, PlanFile, PlanVersion } from '@shared/model/plan';
 import type { Task } from '@shared/model/task';
 import type { StopReason } from '@shared/stops';
 import { dropJobs } from './jobs';
-import { followingPlan } from './plan-parts';
+import { followingPlan, withRewrittenOpen } from './plan-parts';
 import { columnOf } from './status';
 import { claimIn, isFinished, mapItems, ownsItems, update } from './task';
 import { isAccepted } from './verification';
@@ -36,7 +36,8 @@ export function withWorkingPlan(task: Task, file: PlanFile, overwrite = false): 
   });
 }
 
-export function withNewPlan(task: Task, file: PlanFile, author: PlanVersion['author']): Task {
+export function withNewPlan(task: Task, written: PlanFile, author: PlanVersion['author']): Task {
+  const file = author === 'person' ? withRewrittenOpen(task, written) : written;
   const { latest, feedback } = task.plan;
   const proposal = { version: (latest?.version ?? 0) + 1, markdown: file.markdown, author, feedback };
   const fresh = update(task, { plan: { latest: proposal, feedback: null, tickedTitles: [], mostItems: 0 } });

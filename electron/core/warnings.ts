@@ -7,6 +7,7 @@ import { readPlan } from '../formats/plan';
 import { losesAssertion, silencedIn, withoutMoved } from '../formats/test-lines';
 import { changesToConfig, inWords, type Change } from './change';
 import { noticeOf } from './notices';
+import { stepsBeyondItems } from './plan-parts';
 import { itemsOf, ownsItems } from './task';
 
 function droppedItems(task: Task): string[] {
@@ -33,9 +34,15 @@ export function suspicionsOf(task: Task, change: Change): Required<Pick<ChecksPr
       ...new Set([...changesToConfig(change), ...change.alsoRun, ...inWords(change.behindVerify)]),
     ],
     'Items were dropped from the approved plan unticked': droppedItems(task),
+    'Steps were added to the plan after its approval, and have no card': stepsBeyondItems(task).added.map(
+      ({ title }) => `"${title}"`,
+    ),
   });
   return {
-    warnings: [...warnings, ...[noticeOf(task, 'base-written')].flatMap((notice) => notice?.message ?? [])],
+    warnings: [
+      ...warnings,
+      ...[noticeOf(task, 'base-written'), noticeOf(task, 'source-unread')].flatMap((notice) => notice?.message ?? []),
+    ],
     doubts: listed({
       'The work skips tests in': silenced.skipped,
       'The work focuses a test, so that others do not run, in': silenced.focused,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Refusal } from '@shared/refusal';
-import { readDocument, writeProgress } from './document';
+import { isSameList, readDocument, writeProgress } from './document';
 import { readPlan } from './plan';
 
 const counts = (text, name) => {
@@ -118,6 +118,17 @@ describe('task lists as people write them', () => {
     const text = '- [ ] 1. Export\n  - [ ] 1.1 Rows\n  - [ ] 1.2 Header\n';
     expect(completing(text, 'tasks.md', '1.1')).toBe(text.replace('[ ] 1.1', '[x] 1.1'));
     expect(completing(text, 'tasks.md', '1.1', '1.2')).toBe(text.replaceAll('[ ]', '[x]'));
+  });
+
+  test('a plain checklist stays one when a fix is written into it', () => {
+    const text = '- [ ] Rows\n- [ ] 1.1 [FIX 1] Fix: it failed\n';
+    expect(completing(text, 'tasks.md', '1', '2')).toBe(text.replaceAll('[ ]', '[x]'));
+  });
+
+  test('a list whose titles have grown is the same list, and one of other work is not', () => {
+    const list = (...titles) => read(titles.map((title, at) => `- [ ] 1.${at + 1} ${title}\n`).join(''));
+    const others = [list('Rows', 'Tax, in cents', 'Total, in cents'), list('Index', 'Query', 'Total')];
+    expect(others.map((other) => isSameList(list('Rows', 'Tax', 'Total'), other))).toEqual([true, false]);
   });
 
   test('headings are tasks, with their commands, and are marked in their own way', () => {

@@ -6,7 +6,7 @@ import type { Settings } from '@shared/model/settings';
 import { ifRefused, Refusal } from '@shared/refusal';
 import type { Inspection } from '@shared/views';
 import { outline, type Outline } from './outline';
-import { pairByTitle, pairByTitleOrId } from './pairing';
+import { isSameItem, pairByTitle, pairByTitleOrId } from './pairing';
 import { planOf, type Plan } from './plan';
 import { workBoxes } from './plan-words';
 import { readPrd } from './prd';
@@ -78,8 +78,11 @@ export const writeProgress = (
 export function isSameList(before: Document, after: Document): boolean {
   const fewest = Math.min(before.total, after.total);
   if (fewest === 0) return false;
-  const isReworded = before.total <= 2 && before.title === after.title;
-  return (isReworded ? pairByTitleOrId : pairByTitle)(before.items, after.items).size * 2 >= fewest;
+  const isTiny = before.total <= 2 && before.title === after.title;
+  const alike = [...pairByTitleOrId(before.items, after.items)].filter(
+    ([was, now]) => isTiny || isSameItem(was.title, now.title) || isSameItem(now.title, was.title),
+  );
+  return alike.length * 2 >= fewest;
 }
 
 /** The same as `writeProgress` for a version that somebody else has written. Null if it is not that list any more. */

@@ -6,7 +6,7 @@ import { clip, oneLine } from '@shared/text';
 import { foldKey, member, propertiesOf, textOf } from './json';
 import { requireFewItems } from './plan';
 
-export const LIST_KEYS = ['userStories', 'stories', 'tasks', 'issues', 'features', 'items'];
+const LIST_KEYS = ['userStories', 'stories', 'tasks', 'issues', 'features', 'items'];
 export const DONE_KEYS = ['passes', 'testsPassing', 'complete', 'completed', 'done'];
 export const DONE_WORD = /^(?:done|completed?|closed|finished|pass(?:ed|es|ing)|resolved|merged)$/;
 const STATUSES: Record<string, ItemStatus> = {

@@ -43,6 +43,8 @@ export function numberedTasks(document: Outline): Listed[] {
     ids.get(entry) !== undefined &&
     (hasAncestor(entry, (up) => isPartOf(entry, up)) || !hasAncestor(entry, ({ checked }) => checked !== null));
   const numbered = document.entries.filter(isTask);
+  // Fix items have ids, also in a list whose own items have none.
+  if (numbered.every(({ text }) => /^\S+ \[FIX /.test(text))) return [];
 
   const requiredParts = new Set(
     numbered.flatMap((entry) => (entry.starred ? [] : ids.get(entry)?.replace(/\.\w+$/, '.'))),

@@ -13,7 +13,7 @@ import type { Worktree } from '../git/worktree';
 import { keepTold } from '../state/notices';
 import { taskContext, type Services, type TaskContext } from '../state/services';
 import { readText } from '../support/files';
-import { lastKnownCopy, noteCopy } from '../workspace/source-copy';
+import { lastKnownCopy, noteEdit } from '../workspace/source-copy';
 import { readUserFile } from '../workspace/source-file';
 import { existingWorktree } from '../workspace/worktrees';
 
@@ -35,6 +35,8 @@ async function report({ tasks, task }: TaskContext, oldText: string, source: Sou
 async function reportUserFile(context: TaskContext, source: Source): Promise<void> {
   const { beforeEdit, ...unedited } = source;
   const [known, text] = [beforeEdit ?? source.text, await readUserFile(context, source)];
+  // Earlier releases did not record where a file came from, so theirs may well be elsewhere.
+  if (text === null && (source.branch || source.outside)) throw new Refusal('It has been moved or deleted.');
   if (text !== null && text !== known) await report(context, known, { ...unedited, text });
 }
 
@@ -52,7 +54,7 @@ async function reportCopy(context: TaskContext, source: Source): Promise<void> {
   const text = known && (await readText(join(worktree.path, source.path)));
   if (!text || text === known) return;
   await report(context, known, { ...source, text, beforeEdit: source.beforeEdit ?? source.text });
-  await noteCopy(worktree, text);
+  await noteEdit(worktree, known, text);
 }
 
 async function reportApproaches(context: TaskContext): Promise<void> {
@@ -87,7 +89,7 @@ export async function lookAtSource(services: Services, task: Task): Promise<Task
         if (source) await look(context, source);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        problem = `${source?.path} has changed, but the card keeps the items that it had. ${messageOf(error)}`;
+        problem = `The card no longer follows ${source?.path}, and keeps the items that it had. ${messageOf(error)}`;
       }
     }
     const context = await current();

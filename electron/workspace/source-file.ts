@@ -24,7 +24,7 @@ export async function readUserFile({ project, settings }: TaskContext, source: S
   if (source.outside || isUnchanged || (await currentBranch(project.path)) === branch) return text;
   const committed = await fileInCommit(project.path, branchRef(branch), source.path);
   // Git's output is read as UTF-8, so a file in another encoding has to wait for the checkout.
-  if (committed !== null && /[\0\uFFFD]/.test(committed)) return null;
+  if (committed !== null && /[\0\uFFFD]/.test(committed)) return source.beforeEdit ?? source.text;
   return committed?.replace(/^\uFEFF/, '') ?? text;
 }
 

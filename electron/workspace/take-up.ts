@@ -1,9 +1,10 @@
+import { ifRefused } from '@shared/refusal';
 import { someOf } from '@shared/text';
 import { sourceOf } from '../core/task';
 import { attachHead, branchIn, buildsOnBranch, mendBranch, unfinishedCommand } from '../git/branch';
 import { fileInCommit } from '../git/diff';
 import { hiddenIn, unstageHidden } from '../git/hidden';
-import { branchRef, ownRef } from '../git/refs';
+import { branchRef, mergeBase, ownRef, resolveRef } from '../git/refs';
 import { committedHidden, scrubHidden } from '../git/scrub';
 import type { Worktree } from '../git/worktree';
 import type { TaskContext } from '../state/services';
@@ -53,12 +54,21 @@ export async function followPerson(context: TaskContext, worktree: Worktree): Pr
   await tell(context, { kind: 'followed-branch', message });
 }
 
+/** The base may have renamed or deleted a file since the branch left it. */
+async function isOrWasInBase({ task, project, settings }: TaskContext, file: string): Promise<boolean> {
+  const base = branchRef(settings.base);
+  if ((await fileInCommit(project.path, base, file)) !== null) return true;
+  const tip = task.workspace && (await resolveRef(project.path, branchRef(task.workspace.branch)));
+  const fork =
+    tip && (await resolveRef(project.path, base)) && (await mergeBase(project.path, base, tip).catch(ifRefused(null)));
+  return !!fork && (await fileInCommit(project.path, fork, file)) !== null;
+}
+
 /** The control files and secrets. An imported file that the repository tracks is committed on purpose. */
 export async function pathsNeverCommitted(context: TaskContext, hidden: string[]): Promise<string[]> {
   const { task, project, settings } = context;
   const source = sourceOf(task)?.path;
-  const isTracked =
-    source && !sourceOf(task)?.outside && (await fileInCommit(project.path, branchRef(settings.base), source)) !== null;
+  const isTracked = source && !sourceOf(task)?.outside && (await isOrWasInBase(context, source));
   const { paths: copied } = await findFilesToCopy(project.path, settings.copyFiles);
   return [...new Set([...controlPaths(task), ...copied, ...hidden])].filter((path) => !isTracked || path !== source);
 }

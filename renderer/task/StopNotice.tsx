@@ -2,11 +2,12 @@ import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
 import { STOPS } from '@shared/stops';
 import { isOutdated, stopLabel, UNVERIFIED } from '@shared/task-view';
+import { flowActions, nextStepFor } from '../card/actions';
 import { Button } from '../ui/Button';
 import type { Action } from '../ui/Menu';
 import { Notice } from '../ui/States';
+import { WithCode } from '../ui/WithCode';
 import { Denials } from './Denials';
-import { flowActions, nextStepFor } from '../card/actions';
 
 function buttonsFor(card: Card): Action[] {
   const { stop, documents } = card;
@@ -42,7 +43,7 @@ export function StopNotice({ card }: { card: Card }): ReactNode {
     <Notice tone={rest === 'failed' ? 'danger' : rest === 'gate' ? 'warning' : 'info'}>
       <div tabIndex={0} role="status" className="max-h-36 overflow-y-auto whitespace-pre-wrap">
         {stop && card.ralphStatus === 'failed' && <strong className="font-semibold">{stopLabel(stop)}. </strong>}
-        {[stop?.message, problem?.message].filter(Boolean).join('\n') || remarkOn(card)}
+        <WithCode>{[stop?.message, problem?.message].filter(Boolean).join('\n') || remarkOn(card) || ''}</WithCode>
       </div>
       {stop?.denials && card.activity !== 'running' && <Denials key={card.id} id={card.id} denials={stop.denials} />}
       <div className="flex gap-2 empty:hidden">

@@ -22,6 +22,8 @@ export const itemSchema = z.object({
 
   /** A person has skipped it or marked it as done. */
   isSettledByPerson: z.boolean().optional(),
+  /** Its file or plan no longer lists it. */
+  isDropped: z.boolean().optional(),
   /** The command that a person has replaced. */
   verifyWas: z.string().nullable().optional(),
   /** What a person has asked of it. Every agent is told, until it is done. */
@@ -43,6 +45,8 @@ export const itemSchema = z.object({
   summary: z.string().nullable(),
   /** The ranges of commits, `from..to`, that it added to the task's branch. */
   commits: z.array(z.tuple([z.string(), z.string()])),
+  /** It has been run, and no run changed a file. */
+  changedNothing: z.boolean().optional(),
   /** The commit with which its work became part of the task's branch. */
   mergedAt: z.string().nullable(),
   costUsd: z.number(),

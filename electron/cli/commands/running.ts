@@ -32,7 +32,11 @@ export function addRunningCommands(program: Command): void {
       tell(`If you approve, these will run on this machine:\n${bullets([...new Set(commands)])}`);
     if (cards)
       tell(
-        listed({ 'If you approve, these cards are built': cards.built, 'These are dropped': cards.dropped }).join('\n'),
+        listed({
+          'If you approve, these cards are built': cards.built,
+          'These are dropped': cards.dropped,
+          'These are not in it, but are built and stay': cards.staying,
+        }).join('\n'),
       );
     cli.print({ markdown, version: latest?.version ?? null, approvedVersion, versions }, () => markdown);
   });

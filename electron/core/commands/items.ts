@@ -2,7 +2,15 @@ import { isComplete, isDocument, isSettled, isSkipped } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { Task } from '@shared/model/task';
 import type { StopReason } from '@shared/stops';
-import { doneByPerson, openAgain, skipped, withItemNote, withItemsChanged } from '../item-changes';
+import {
+  checkedAgain,
+  doneByPerson,
+  openAgain,
+  skipped,
+  unskipped,
+  withItemNote,
+  withItemsChanged,
+} from '../item-changes';
 import { dropJobs, requireNoOperation } from '../jobs';
 import { withStopLifted } from '../lift-stop';
 import { isInFlight } from '../phases/items';
@@ -87,7 +95,7 @@ function withStatus(item: Item, status: 'skipped' | 'complete' | 'pending', task
   if (isComplete(item)) refuse(`Item ${item.id} is done. Redo it, or rewind, to change that.`);
   if (status !== 'pending') return status === 'skipped' ? skipped(item) : doneByPerson(item);
   if (!isSkipped(item)) refuse(`Item ${item.id} is not skipped.`);
-  return { ...openAgain(item), step: item.isolated ? makerOf(task, item) : null };
+  return unskipped(item, makerOf(task, item));
 }
 
 export function setStatus(task: Task, id: string, status: 'skipped' | 'complete' | 'pending', context: Context): Task {
@@ -103,7 +111,7 @@ export function setStatus(task: Task, id: string, status: 'skipped' | 'complete'
 function withVerify(item: Item, command: string | null): Item {
   const original = item.verifyWas === undefined ? item.verify : item.verifyWas;
   const corrected = { ...item, verify: command, verifyWas: command === original ? undefined : original };
-  if (isSettled(item)) return corrected;
+  if (isSettled(item)) return checkedAgain(corrected);
   const open: Item = {
     ...corrected,
     attempts: 0,

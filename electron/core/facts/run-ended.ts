@@ -44,6 +44,10 @@ function recordWork(
   if (item && !job.isolated && work.commit !== work.startCommit)
     task = withItem(task, item.id, { commits: [...item.commits, [work.startCommit, work.commit]] });
   if (!isIteration(job.step)) return { task, progressed: false };
+  if (item) {
+    const changedNothing = (item.changedNothing ?? item.commits.length === 0) && work.tree === work.startTree;
+    task = withItem(task, item.id, { changedNothing });
+  }
 
   if (!item) task = update(task, { delivery: { message: mergeMessage } });
   if (!item && !failure) task = update(task, { delivery: { lastWord: clipStart(body, LAST_WORD_CHARS) } });

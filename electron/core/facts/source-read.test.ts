@@ -10,11 +10,11 @@ const LIST = '- [ ] 1.1 Rows\n- [ ] 1.2 Header\n  - **Verify**: `ls a`\n- [ ] 1.
 const imported = () => task({ flow: flow('tasks', { items: itemsIn(LIST) }) });
 const withRowsBuilt = (from) => withItem(from, '1.1', { status: 'complete', mergedAt: 'c' });
 
-const changed = (from, text) =>
+const changed = (from, text, was = LIST) =>
   after(from, known, {
     type: 'source-read',
     source: { ...from.flow.source, text },
-    before: itemsIn(LIST),
+    before: itemsIn(was),
     after: itemsIn(text),
     spec: { before: '', after: '' },
   });
@@ -63,4 +63,47 @@ test('finished work stays verified, says what it lacks, and builds that when ask
     evidence: { warnings: [expect.stringContaining('1.4 (More)')] },
   });
   expect(after(grown, known, { type: 'resume' }).jobs).toMatchObject([{ step: 'build', itemId: '1.4' }]);
+});
+
+test('an item that is gone from the file for a moment is built when it is back', () => {
+  const without = LIST.replace('- [ ] 1.1 Rows\n', '');
+  const gone = changed(after(imported(), known, { type: 'start' }), without);
+  expect(changed(gone, LIST, without).jobs).toMatchObject([{ step: 'build', itemId: '1.1' }]);
+  const skipped = after(imported(), known, { type: 'set-status', itemId: '1.1', status: 'skipped' });
+  expect(shown(changed(changed(skipped, without), LIST, without))[0]).toBe('1.1 Rows skipped');
+});
+
+test.each(['complete', 'skipped'])('a new item in the place of one that was %s by hand is open', (status) => {
+  const settled = after(imported(), known, { type: 'set-status', itemId: '1.1', status });
+  expect(shown(changed(settled, LIST.replace('Rows', 'Encrypt passwords')))[0]).toBe('1.1 Encrypt passwords pending');
+});
+
+test('a merge asks first if an item was reworded after it was built', () => {
+  const items = itemsIn(LIST).map((item) => ({ ...item, status: 'complete', mergedAt: 'c', commits: [['b', 'c']] }));
+  const reworded = changed(finished({ flow: flow('tasks', { items }) }), LIST.replace('Rows', 'Sorted rows'));
+  expect(() => after(reworded, known, { type: 'merge' })).toThrow(/changed.*1\.1/);
+});
+
+test('a built item that is given another command has to pass that', () => {
+  const items = itemsIn(LIST).map((item) => ({ ...item, status: 'complete', mergedAt: 'c' }));
+  const corrected = after(finished({ flow: flow('tasks', { items }) }), known, {
+    type: 'set-verify',
+    itemId: '1.2',
+    command: 'ls b',
+  });
+  expect(corrected.jobs).toMatchObject([{ step: 'check', itemId: '1.2' }]);
+});
+
+test('the evidence names items that left the file, and those that only an agent says are done', () => {
+  const [rows, header, footer] = itemsIn(LIST);
+  const items = [
+    ...[rows, header].map((item) => ({ ...item, changedNothing: true, status: 'complete', mergedAt: 'c' })),
+    footer,
+  ];
+  const shrunk = changed(finished({ flow: flow('tasks', { items }) }), '- [ ] 1.1 Rows\n');
+  expect(viewOf(shrunk, known).evidence.warnings).toEqual([
+    'Taken off the list, and not built: 1.3 (Footer)',
+    'Taken off the list, but built: 1.2 (Header)',
+    'Said to be done, though its runs changed nothing: 1.1 (Rows)',
+  ]);
 });

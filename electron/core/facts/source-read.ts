@@ -1,11 +1,11 @@
 // An imported file has changed. Only what differs between its two versions is taken over, so that what the card
 // has done, and what a person has changed on it, stays.
-import { isComplete, isSettled } from '@shared/item';
+import { isComplete, isSettled, isSkipped } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { Task } from '@shared/model/task';
 import { isLimitCause } from '@shared/task-view';
-import { oneLine, someOf } from '@shared/text';
-import { pairByTitle, pairByTitleOrId } from '../../formats/pairing';
+import { listed } from '@shared/text';
+import { isSameItem, pairByTitle, pairByTitleOrId } from '../../formats/pairing';
 import type { SourceRead } from '../events';
 import {
   doneByPerson,
@@ -13,7 +13,11 @@ import {
   freeId,
   hasBegun,
   openAgain,
-  withItemNote,
+  checkedAgain,
+  listedAgain,
+  toldOfChange,
+  unskipped,
+  demandIn,
   withItemsChanged,
   withoutOptional,
 } from '../item-changes';
@@ -24,28 +28,36 @@ import { enter } from '../transitions';
 import { makerOf } from '../workflows/registry';
 
 const FIELDS = ['title', 'body', 'verify', 'priority', 'parallel', 'kind', 'needsHuman', 'optional'] as const;
-const CHANGED = 'The text of this item was changed after work on it had begun. Make the work fit it as it is now.';
 
 /** What an item asks for, whatever its number, its ticks and its layout. */
-const demandOf = ({ id, title, body, verify }: Item): string =>
-  oneLine(`${title} ${body.replace(id, '').replace(/\[[ xX]\]|[☐☑☒]/g, '')} ${verify}`);
+const demandOf = ({ id, title, body, verify }: Item): string => demandIn(`${title} ${body.replace(id, '')} ${verify}`);
 
 function revised(task: Task, current: Item, was: Item, now: Item): Item {
   const changes = Object.fromEntries(FIELDS.flatMap((key) => (was[key] === now[key] ? [] : [[key, now[key]]])));
-  const item: Item = { ...current, ...changes, ...('verify' in changes && { verifyWas: undefined }) };
-  if (isComplete(now) && !isComplete(was)) return isComplete(item) ? item : doneByPerson(item);
+  const maker = makerOf(task, current);
+  const item: Item = {
+    ...listedAgain(current, maker),
+    ...changes,
+    ...('verify' in changes && { verifyWas: undefined }),
+  };
+  if (isComplete(now) && isComplete(item)) return item.verify === current.verify ? item : checkedAgain(item);
+  if (isComplete(now) && !isComplete(was)) return doneByPerson(item);
   if (isComplete(was) && !isComplete(now)) return isComplete(item) ? openAgain(item) : item;
-  if (demandOf(was) === demandOf(now) || item.status === 'skipped') return item;
-  if (isComplete(item)) return item.mergedAt && !isComplete(now) ? withItemNote(openAgain(item), CHANGED) : item;
+  if (demandOf(was) === demandOf(now) || isComplete(now)) return item;
+  if (isSkipped(item)) return item.optional || isSameItem(was.title, now.title) ? item : unskipped(item, maker);
+  if (isComplete(item)) return hasBegun(item) || item.mergedAt ? toldOfChange(openAgain(item)) : openAgain(item);
   if (!hasBegun(item) && item.approach === null) return item;
-  const noted = item.notes?.includes(CHANGED) ? item : withItemNote(item, CHANGED);
   return {
-    ...noted,
+    ...toldOfChange(item),
     attempts: 0,
-    step: makerOf(task, item),
+    step: maker,
     status: item.status === 'in_progress' ? item.status : 'pending',
   };
 }
+
+/** Once work has begun, an item that leaves the file is kept in view: the file may be half saved, or stashed. */
+const remainsOf = ({ workspace }: Task, item: Item): Item[] =>
+  item.mergedAt || hasBegun(item) || item.isSettledByPerson || (workspace && !isSettled(item)) ? [dropped(item)] : [];
 
 /** The card's items in the order of the new version. One that is only the card's, such as a fix, keeps its place. */
 function reconciled(task: Task, { before, after, source }: SourceRead): Item[] {
@@ -59,16 +71,20 @@ function reconciled(task: Task, { before, after, source }: SourceRead): Item[] {
   );
   const cardItemOf = (now: Item): Item | undefined => currentOf.get(wasOf.get(now) ?? now) ?? adopted.get(now);
 
-  const listed = new Set(after.map(cardItemOf));
+  const inFile = new Set(after.map(cardItemOf));
   const followers = new Map<Item | undefined, Item[]>();
   let previous: Item | undefined;
   for (const item of current) {
-    if (listed.has(item)) previous = item;
-    else followers.set(previous, [...(followers.get(previous) ?? []), ...(known.has(item) ? dropped(item) : [item])]);
+    if (inFile.has(item)) previous = item;
+    else
+      followers.set(previous, [
+        ...(followers.get(previous) ?? []),
+        ...(known.has(item) ? remainsOf(task, item) : [item]),
+      ]);
   }
 
   // An item keeps its id when the file renumbers it, since its worktree and its notes are named after that.
-  const taken = new Set([...listed, ...[...followers.values()].flat()].flatMap((item) => item?.id ?? []));
+  const taken = new Set([...inFile, ...[...followers.values()].flat()].flatMap((item) => item?.id ?? []));
   const ids = new Map(after.map((now) => [now.id, cardItemOf(now)?.id ?? freeId(now.id, taken)]));
   const inOrder = after.flatMap((now): Item[] => {
     const [item, was] = [cardItemOf(now), wasOf.get(now)];
@@ -80,7 +96,10 @@ function reconciled(task: Task, { before, after, source }: SourceRead): Item[] {
   return [...(followers.get(undefined) ?? []), ...inOrder];
 }
 
-function differences(before: Item[], after: Item[]): { added: string[]; changed: string[]; removed: string[] } {
+const isListed = ({ isDropped }: Item): boolean => !isDropped;
+
+function differences(allBefore: Item[], allAfter: Item[]): { added: string[]; changed: string[]; removed: string[] } {
+  const [before, after] = [allBefore.filter(isListed), allAfter.filter(isListed)];
   const [old, kept] = [new Map(before.map((item) => [item.id, item])), new Set(after.map(({ id }) => id))];
   const differs = (was: Item | undefined, now: Item): boolean =>
     was !== undefined && (demandOf(was) !== demandOf(now) || was.status !== now.status);
@@ -109,16 +128,11 @@ export function sourceRead(before: Task, fact: SourceRead): Task {
     brief: keepsSpec ? {} : { spec: fact.spec.after },
   });
   const found = differences(ownItems(before), items);
-  const inWords = Object.entries(found).flatMap(([what, ids]) => (ids.length > 0 ? `${what} ${someOf(ids)}` : []));
-  const message = `${sourceOf(read)?.path} has changed, and the card follows it: ${inWords.join('; ')}.`;
+  const inWords = listed(found);
+  const message = `${sourceOf(read)?.path} has changed, and the card follows it. Items ${inWords.join('; ')}.`;
   const changed = withItemsChanged(read, items);
   const told = inWords.length > 0 ? withNotice(changed, { kind: 'source-changed', message }) : changed;
   const task = found.added.length > 0 ? withSignoffPostponed(told) : told;
   const isProvenTooSoon = claimIn(task.phase) === 'agent' && !items.every(isSettled) && !operationOf(task);
   return isProvenTooSoon ? enter(dropJobs(task), { name: 'build' }) : task;
-}
-
-export function approachesRead(task: Task, approaches: Map<string, string>): Task {
-  const items = ownItems(task).map((item) => ({ ...item, approach: approaches.get(item.id) ?? item.approach }));
-  return withItemsChanged(task, items);
 }

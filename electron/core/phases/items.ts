@@ -2,6 +2,7 @@ import { isDocument, isSettled, isSkipped } from '@shared/item';
 import type { Item, ItemStatus } from '@shared/model/item';
 import type { Task } from '@shared/model/task';
 import { appStep, type WorkflowStep } from '@shared/steps';
+import { isLeaving } from '../item-changes';
 import type { Results } from '../results';
 import { hasJobs } from '../status';
 import { ownItems, ownsItems, requireItem, withItem } from '../task';
@@ -10,9 +11,6 @@ import type { Context, JobRequest, Next, PhaseRule, ResultRule, ResultRules } fr
 import { buildEnded, buildPhase } from './build';
 
 export const isInFlight = (item: Item): boolean => item.status === 'in_progress' && item.step !== null;
-
-/** It has been skipped, and its work has yet to be set aside. */
-const isLeaving = (item: Item): boolean => isSkipped(item) && item.step !== null;
 
 export const isOpen = (item: Item): boolean => ['pending', 'in_progress', 'redo'].includes(item.status);
 
@@ -61,10 +59,11 @@ const itemMerged = forItem<'merge-item'>((task, item, result) => {
   return withItem(task, item.id, { ...AT_REST, ...change });
 });
 
-const itemSetAside = forItem<'set-aside'>((task, item) => {
+const itemSetAside = forItem<'set-aside'>((task, item, result) => {
   const waitsForFix = ownItems(task).some((other) => other.fixOf === item.id && !isSettled(other));
   const status = isSkipped(item) ? 'skipped' : waitsForFix ? 'pending' : 'blocked';
-  return withItem(task, item.id, { ...AT_REST, status, parallel: false, commits: [] });
+  const commits = isSkipped(item) && result?.isPartlyLeft ? item.commits : [];
+  return withItem(task, item.id, { ...AT_REST, status, parallel: false, commits });
 });
 
 /** A build of the whole, once every item is complete. Until an agent says that it is done, there is more to do. */

@@ -46,7 +46,7 @@ function fixItemFor(task: Task, item: Item, error: string): Item {
   let number = item.fixes + 1;
   while (itemOf(task, `${item.id}.${number}`)) number++;
   const id = `${item.id}.${number}`;
-  const title = `Fix: ${clip(oneLine(error.replace(/[`*_<>]/g, '')), 50)}`;
+  const title = `Fix: ${clip(oneLine(error.replace(/[`*_<>\\[\]&~]/g, '')), 50)}`;
   const inherited = item.body.split('\n').filter((line) => INHERITED_FIELD.test(line));
   const body = [`- [ ] ${id} [FIX ${item.id}] ${title}`, ...inherited].join('\n');
   return newItem({ id, title, body, fixOf: item.id, verify: item.verify, feedback: error });

@@ -24,7 +24,7 @@ export async function cleanUpJob(context: JobContext<'clean-up'>): Promise<null>
   const { phase } = context.task;
   await markUntrackedFile(context).catch((error: unknown) => {
     const message = `Its progress could not be written to your file: ${messageOf(error)}`;
-    return tell(context, { kind: 'source-unread', message });
+    return tell(context, { kind: 'source-unwritten', message });
   });
   try {
     if (phase.name === 'merged') await removeMerged(context, phase.range.to);

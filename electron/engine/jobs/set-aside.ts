@@ -2,6 +2,7 @@ import { isSkipped } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import { isIteration } from '@shared/steps';
 import { notesFolder, readNotes, writeNote } from '../../agents/item-notes';
+import type { Results } from '../../core/results';
 import { requireItem, withItem } from '../../core/task';
 import { commitAll } from '../../git/commit';
 import { undoRange } from '../../git/diff';
@@ -44,7 +45,7 @@ async function commitsOf(
 }
 
 /** Sets an item's unfinished changes aside under a ref, and says why in its notes. */
-export async function setAsideJob(context: JobContext<'set-aside'>): Promise<null> {
+export async function setAsideJob(context: JobContext<'set-aside'>): Promise<Results['set-aside']> {
   const worktree = await readyWorktree(context);
   const { task, job } = context;
   const item = requireItem(task, job.itemId);
@@ -57,7 +58,7 @@ export async function setAsideJob(context: JobContext<'set-aside'>): Promise<nul
     const commits = await commitsOf(context, worktree, item);
     isAllGone = await changingWhole(context, worktree, savedName('set-aside'), () => removeCommits(worktree, commits));
   }
-  if (!folder || isSkipped(item)) return null;
+  if (!folder || isSkipped(item)) return isAllGone ? null : { isPartlyLeft: true };
 
   const remark = isAllGone ? '' : ' Some are still on the branch, because later items build on them.';
   const reason = `Blocked after ${item.attempts} review cycles. Its changes are kept under ${ownRef(task.id, '')}.${remark}`;
