@@ -5,7 +5,8 @@ export default defineConfig({
   testMatch: process.env.RALPHBOARD_NEW_FIXTURE ? 'make-fixture.ts' : '*.spec.ts',
   testIgnore: '**/node_modules/**',
   fullyParallel: true,
-  workers: 2,
+  // A test spends part of its time waiting, so three keep two cores busy.
+  workers: 3,
   timeout: 120_000,
   expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),
