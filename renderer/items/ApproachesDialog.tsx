@@ -17,6 +17,7 @@ import { MarkdownEditor } from '../ui/MarkdownEditor';
 import { Await } from '../ui/States';
 import { itemActions } from './item-actions';
 import { ItemNotes } from './ItemDetails';
+import { signOff } from './sign-off';
 
 /** Unsaved edits by item, each with the approach that it was begun on. */
 type Drafts = Record<string, { of: string; text: string } | undefined>;
@@ -89,7 +90,8 @@ export function ApproachesDialog({ id }: { id: string }): ReactNode {
   const detail = useTaskRequest('task.detail', { id });
   const [drafts, setDrafts] = useStored<Drafts>(`draft:approaches:${id}`);
   const [isBusy, run] = useAttempt();
-  const items = detail.data?.task.ownItems.filter((item) => !isSettled(item) && !isDocument(item)) ?? [];
+  const all = detail.data?.task.ownItems ?? [];
+  const items = all.filter((item) => !isSettled(item) && !isDocument(item));
   const editOf = ({ id: itemId, approach }: Item): string | undefined =>
     drafts?.[itemId]?.of === approach ? drafts[itemId]?.text : undefined;
   const isEditing = items.some((item) => editOf(item) !== undefined);
@@ -111,8 +113,8 @@ export function ApproachesDialog({ id }: { id: string }): ReactNode {
       <Button
         look="primary"
         icon={Hammer}
-        disabled={isBusy || isEditing || !isWaiting}
-        onClick={() => void run(() => call('task.resume', { id }).then(closeDialog), undefined, card?.projectId)}
+        disabled={isBusy || isEditing || !isWaiting || !detail.data}
+        onClick={() => void run(() => signOff(id, all).then(closeDialog), undefined, card?.projectId)}
       >
         {isWaiting && !card.signoff ? 'Resume' : 'Sign off & Build'}
       </Button>

@@ -6,12 +6,12 @@ import type { TaskView } from '@shared/task-view';
 import { costOf } from '@shared/text';
 import { useView, type TabProps } from '../state/view';
 import { Segments } from '../ui/Button';
+import { Folded } from '../ui/Folded';
 import { Tag } from '../ui/States';
 import { ItemDetails } from './ItemDetails';
 import { ItemGraph } from './ItemGraph';
 import { ITEM_STATES, ItemIcon } from './ItemIcon';
 import { PipelineSteps } from './PipelineSteps';
-import { Folded } from '../ui/Folded';
 
 function ItemRow({
   task,
@@ -29,6 +29,7 @@ function ItemRow({
   useEffect(() => {
     if (isOpen) row.current?.scrollIntoView({ block: 'nearest' });
   }, [isOpen]);
+  const isStuck = item.status === 'in_progress' && task.stop?.itemId === item.id;
   const tags = [
     item.optional && 'Optional',
     item.isSettledByPerson && isComplete(item) && 'Marked done',
@@ -50,7 +51,9 @@ function ItemRow({
         <span className="flex-1 truncate">{item.title}</span>
         {tags.map((tag) => tag && <Tag key={tag}>{tag}</Tag>)}
         {(step || (item.status !== 'pending' && !isComplete(item))) && (
-          <span className="text-muted shrink-0 text-xs">{step ?? ITEM_STATES[item.status].label}</span>
+          <span className="text-muted shrink-0 text-xs">
+            {step ?? (isStuck ? 'Stopped' : ITEM_STATES[item.status].label)}
+          </span>
         )}
         <ChevronRight aria-hidden className={`text-muted ${isOpen ? 'rotate-90' : ''}`} />
       </button>
