@@ -30,6 +30,8 @@ export const isSkipped = (item: Pick<Item, 'status'>): boolean => item.status ==
 /** Nothing more is to be built for it. */
 export const isSettled = (item: Pick<Item, 'status'>): boolean => isComplete(item) || isSkipped(item);
 
+export const hasBegun = (item: Item): boolean => item.step !== null || item.commits.length > 0;
+
 /** How many are done, and of how many. Those that are skipped count for neither. */
 export const progressOf = (items: Pick<Item, 'status'>[]): [done: number, total: number] => [
   items.filter(isComplete).length,

@@ -9,6 +9,7 @@ import { workflowOf } from '../core/workflows/registry';
 import { namesIn, put, readText } from '../support/files';
 
 const NOTES_ROOT = '.ralph-tasks';
+const APPROACH = 'approach.md';
 const DESIGNS = 'ralph-context/designs';
 
 /** Where the app itself reads and writes notes in a worktree. */
@@ -27,7 +28,7 @@ export function notesFolder(task: Task, item: Item): string | null {
 
 export function approachFile(task: Task, item: Item): string | null {
   const folder = notesFolder(task, item);
-  return folder && `${folder}/approach.md`;
+  return folder && `${folder}/${APPROACH}`;
 }
 
 /** Where a document goes: a design has lasting value, and an investigation stays with its item. */
@@ -65,7 +66,7 @@ export const approachPaths = (task: Task, item: Item): string[] =>
 export async function saveApproach(task: Task, item: Item, worktree: string, text: string): Promise<void> {
   const folder = notesFolder(task, item);
   if (!folder || text === '') return;
-  if (!isDocument(item)) return writeNote(worktree, folder, 'approach.md', text);
+  if (!isDocument(item)) return writeNote(worktree, folder, APPROACH, text);
   const path = join(worktree, deliverablePath(task, item));
   const present = await readText(path);
   if (present === null || present.trim() === item.approach?.trim()) await put(path, `${text}\n`);

@@ -1,4 +1,4 @@
-import { isComplete, isSettled, isSkipped } from '@shared/item';
+import { isComplete, isSkipped } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { ChecksProof, FurtherProof } from '@shared/model/proof';
 import type { Task } from '@shared/model/task';
@@ -8,7 +8,7 @@ import { bullets, clip, code, listed, someOf } from '@shared/text';
 import { findingsIn } from '../formats/findings';
 import { denialsOf } from './denials';
 import { named } from './outcomes';
-import { isFinished, ownItems } from './task';
+import { openedSinceFinished, ownItems } from './task';
 import { checksProofOf, furtherProofOf } from './verification';
 
 const HANDOVER_CHARS = 20_000;
@@ -85,9 +85,7 @@ function aboutItems(task: Task): string[] {
     'A person changed the Verify command of': items
       .filter(({ verifyWas }) => verifyWas !== undefined)
       .map(({ id, verify, verifyWas }) => `${id}, from ${shown(verifyWas)} to ${shown(verify)}`),
-    'Not built, since the file changed afterwards': isFinished(task)
-      ? items.filter((item) => !isSettled(item)).map(nameOf)
-      : [],
+    'Not built, since the file changed afterwards': openedSinceFinished(task).map(nameOf),
   });
 }
 

@@ -1,12 +1,10 @@
 // What becomes of an item when a person, their file or their plan says something else than before.
-import { isComplete, isSkipped } from '@shared/item';
+import { hasBegun, isComplete, isSkipped } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { Task } from '@shared/model/task';
 import type { WorkflowStep } from '@shared/steps';
 import { oneLine } from '@shared/text';
 import { ownItems, update, withItems } from './task';
-
-export const hasBegun = (item: Item): boolean => item.step !== null || item.commits.length > 0;
 
 /** It has been skipped, and its work has yet to be set aside. */
 export const isLeaving = (item: Item): boolean => isSkipped(item) && item.step !== null;
@@ -88,7 +86,7 @@ export function withItemsChanged(task: Task, changed: Item[]): Task {
   const jobs = task.jobs.filter(
     ({ itemId }) => itemId === null || courseOf(ownItems(task), itemId) === courseOf(items, itemId),
   );
-  const isWanted = (id: string): boolean => items.some((item) => item.id === id && item.status !== 'skipped');
+  const isWanted = (id: string): boolean => items.some((item) => item.id === id && !isSkipped(item));
   const notes = task.inbox.notes.filter(({ itemId }) => itemId === undefined || isWanted(itemId));
   return update(withItems(task, items), { jobs, inbox: { notes } });
 }

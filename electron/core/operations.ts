@@ -1,4 +1,4 @@
-import { isSettled } from '@shared/item';
+import { hasBegun } from '@shared/item';
 import type { CommitRange } from '@shared/model/phase';
 import type { Task } from '@shared/model/task';
 import { Refusal } from '@shared/refusal';
@@ -7,7 +7,6 @@ import { UNVERIFIED } from '@shared/task-view';
 import { bullets, count, someOf } from '@shared/text';
 import type { MergeRequest } from './events';
 import { doubtsOf } from './evidence';
-import { hasBegun } from './item-changes';
 import { dropJobs, requireNoOperation, withOperation, type OperationRequest } from './jobs';
 import { withStopLifted } from './lift-stop';
 import { withoutNotices } from './notices';
@@ -15,7 +14,7 @@ import type { MergeResult } from './results';
 import { rewindEnded } from './rewind';
 import { settingsOf } from './settings';
 import { hasJobs } from './status';
-import { isFinished, isMerged, ownItems, refuse, requireWorkspace, update, withWorkspace } from './task';
+import { isFinished, isMerged, openedSinceFinished, refuse, requireWorkspace, update, withWorkspace } from './task';
 import { enter, halt, restingIn, toBuilding, withConsent, withNote } from './transitions';
 import type { Context, ResultRule, ResultRules } from './types';
 import { checksProofOf, hasPassedChecks, verificationOf } from './verification';
@@ -32,7 +31,7 @@ export function beginOperation(task: Task, request: OperationRequest, context: C
 function objectionToMerge(task: Task, context: Context): string | null {
   const verification = verificationOf(task, context);
   const doubts = doubtsOf(task).map(({ summary }) => summary);
-  const outdated = isFinished(task) ? ownItems(task).filter((item) => !isSettled(item) && hasBegun(item)) : [];
+  const outdated = openedSinceFinished(task).filter(hasBegun);
   const objections = [
     verification !== 'verified' && `This work is unverified: ${UNVERIFIED[verification]}.`,
     outdated.length > 0 &&

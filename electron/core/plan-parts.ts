@@ -1,5 +1,5 @@
 // Keeps the parts of a split card and its plan in step: the approved plan says what the parts are, and they tick it.
-import { isComplete, isSettled, isSkipped, newItem } from '@shared/item';
+import { hasBegun, isComplete, isSettled, isSkipped, newItem } from '@shared/item';
 import type { Item, ItemSummary } from '@shared/model/item';
 import type { PlanFile } from '@shared/model/plan';
 import type { Task } from '@shared/model/task';
@@ -12,7 +12,6 @@ import {
   doneByPerson,
   dropped,
   freeId,
-  hasBegun,
   isLeaving,
   listedAgain,
   openAgain,
@@ -65,7 +64,7 @@ const isOverview = (steps: Step[], { plan }: Task): boolean =>
   steps.length === 0 || (steps.length === 1 && !steps[0]?.part && plan.latest?.author === 'agent');
 
 /** The parts that the latest plan asks for: one for each step, in its order. */
-export function plannedParts(task: Task): Item[] {
+function plannedParts(task: Task): Item[] {
   const parts = ownItems(task);
   const steps = stepsIn(task.plan.latest?.markdown ?? '', parts);
   if (isOverview(steps, task)) return parts;

@@ -1,3 +1,4 @@
+import { isSettled } from '@shared/item';
 import type { PipelineFlow, Source } from '@shared/model/flow';
 import type { Item, ItemSummary } from '@shared/model/item';
 import type { Phase } from '@shared/model/phase';
@@ -41,10 +42,20 @@ export const isMerged = ({ phase }: Task): boolean => phase.name === 'merged';
 
 export const sourceOf = ({ flow }: Task): Source | null => ('source' in flow ? flow.source : null);
 
+/** The path of the imported file, if that lies in the repository. */
+export function sourceInRepository(task: Task): string | undefined {
+  const source = sourceOf(task);
+  return source?.outside ? undefined : source?.path;
+}
+
 /** The items of an imported or split card. */
 export const ownItems = ({ flow }: Task): Item[] => ('items' in flow ? flow.items : []);
 
 export const ownsItems = (task: Task): boolean => ownItems(task).length > 0;
+
+/** The items of finished work that its file has added or changed since. */
+export const openedSinceFinished = (task: Task): Item[] =>
+  isFinished(task) ? ownItems(task).filter((item) => !isSettled(item)) : [];
 
 export const isSplit = (task: Task): boolean => task.flow.name === 'pipeline' && ownsItems(task);
 

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { branchRef, branchTips, commitTree, resolveRef, setRef } from './refs';
+import { currentBranch } from './repository';
 import { git, linesOf, runGit } from './run';
 import type { SavedInner } from './saved-state';
 import { workingTree } from './staging';
@@ -40,7 +41,7 @@ export async function saveInner(inner: Inner, { withFiles }: { withFiles: boolea
     config: ['protocol.version=2', 'protocol.file.allow=always'],
   });
   if (isShallow()) return { place, head, commit };
-  const branch = await git(path, ['branch', '--show-current']);
+  const branch = await currentBranch(path);
   return { place, head, commit, branch, branches: Object.fromEntries(branches), stashes };
 }
 

@@ -10,7 +10,7 @@ import { NO_HOOKS } from './shield';
 import { withHiddenLifted } from './hidden';
 import { identityFor } from './identity';
 import { branchRef, commitAndTree, isAncestor } from './refs';
-import { fieldsOf, git, GitError, outputOf, runGit, type Supervision } from './run';
+import { fieldsOf, git, GitError, outputOf, runGit, type GitOptions, type Supervision } from './run';
 import { followMerge } from './submodules';
 import { checkoutOf, uncancellable, type Worktree } from './worktree';
 
@@ -19,6 +19,14 @@ export async function holdsWork(repo: string, base: string, work: string): Promi
   if (await isAncestor(repo, work, base)) return true;
   const { tree, conflicts } = await previewMerge(repo, base, work);
   return conflicts.length === 0 && tree === (await commitAndTree(repo, base)).tree;
+}
+
+/** Returns the files that conflict. Any other failure is an error. */
+async function runMerge(cwd: string, args: string[], options: GitOptions): Promise<string[]> {
+  const result = await runGit(cwd, args, { ...options, expect: 'any' });
+  const conflicts = result.code === 0 ? [] : await unmergedFiles(cwd);
+  if (result.code !== 0 && conflicts.length === 0) throw new GitError(args, result);
+  return conflicts;
 }
 
 /**
@@ -35,9 +43,7 @@ export function mergeInto(
     if (isMerging(worktree)) return unmergedFiles(worktree.path);
     const args = ['merge', '--quiet', '--ff', '--no-verify', '--no-autostash', '-m', message, ref];
     const [env, before] = await Promise.all([identityFor(worktree.repo), commitAndTree(worktree.path)]);
-    const result = await runGit(worktree.path, args, { ...options, env, expect: 'any' });
-    const conflicts = result.code === 0 ? [] : await unmergedFiles(worktree.path);
-    if (result.code !== 0 && conflicts.length === 0) throw new GitError(args, result);
+    const conflicts = await runMerge(worktree.path, args, { ...options, env });
     await followMerge(uncancellable(worktree), before.commit);
     const left = (await settle?.(conflicts)) ?? conflicts;
     if (left.length === 0 && isMerging(worktree))
@@ -47,18 +53,10 @@ export function mergeInto(
 }
 
 /** In a scratch worktree on the base, stages the work for the commit that would land. Returns the files that conflict. */
-export async function stageMerge(
-  { path, supervision }: Worktree,
-  work: string,
-  strategy: MergeStrategy,
-): Promise<string[]> {
+export function stageMerge({ path, supervision }: Worktree, work: string, strategy: MergeStrategy): Promise<string[]> {
   const how = strategy === 'squash' ? ['--ff', '--squash'] : ['--no-ff'];
   // A squash would run the post-merge hook, which belongs to the moment when the base really moves.
-  const args = ['merge', '--quiet', '--no-commit', ...how, work];
-  const result = await runGit(path, args, { config: NO_HOOKS, supervision, expect: 'any' });
-  const conflicts = result.code === 0 ? [] : await unmergedFiles(path);
-  if (result.code !== 0 && conflicts.length === 0) throw new GitError(args, result);
-  return conflicts;
+  return runMerge(path, ['merge', '--quiet', '--no-commit', ...how, work], { config: NO_HOOKS, supervision });
 }
 
 /** Makes that commit as the user: with their identity, hooks and signing. */

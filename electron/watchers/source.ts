@@ -14,7 +14,7 @@ import { keepTold } from '../state/notices';
 import { taskContext, type Services, type TaskContext } from '../state/services';
 import { readText } from '../support/files';
 import { lastKnownCopy, noteEdit } from '../workspace/source-copy';
-import { readUserFile } from '../workspace/source-file';
+import { lastSeenText, readUserFile } from '../workspace/source-file';
 import { existingWorktree } from '../workspace/worktrees';
 
 /** `source` is as it will be, with the new text. */
@@ -34,7 +34,7 @@ async function report({ tasks, task }: TaskContext, oldText: string, source: Sou
 
 async function reportUserFile(context: TaskContext, source: Source): Promise<void> {
   const { beforeEdit, ...unedited } = source;
-  const [known, text] = [beforeEdit ?? source.text, await readUserFile(context, source)];
+  const [known, text] = [lastSeenText(source), await readUserFile(context, source)];
   // Earlier releases did not record where a file came from, so theirs may well be elsewhere.
   if (text === null && (source.branch || source.outside)) throw new Refusal('It has been moved or deleted.');
   if (text !== null && text !== known) await report(context, known, { ...unedited, text });
@@ -53,7 +53,7 @@ async function reportCopy(context: TaskContext, source: Source): Promise<void> {
   const known = worktree && lastKnownCopy(worktree);
   const text = known && (await readText(join(worktree.path, source.path)));
   if (!text || text === known) return;
-  await report(context, known, { ...source, text, beforeEdit: source.beforeEdit ?? source.text });
+  await report(context, known, { ...source, text, beforeEdit: lastSeenText(source) });
   await noteEdit(worktree, known, text);
 }
 

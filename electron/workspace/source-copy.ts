@@ -6,7 +6,7 @@ import { createPatch } from 'diff/lib/patch/create.js';
 import { z } from 'zod';
 import type { Task } from '@shared/model/task';
 import { ifRefused } from '@shared/refusal';
-import { ownItems, sourceOf } from '../core/task';
+import { ownItems, sourceInRepository, sourceOf } from '../core/task';
 import { encode } from '../formats/decode';
 import { withProgress, writeProgress } from '../formats/document';
 import { commitHiddenFile } from '../git/commit';
@@ -64,11 +64,11 @@ export async function markedVersion(task: Task, path: string): Promise<Uint8Arra
  * newer than the task's, so that a merge never takes anything out of the user's file.
  */
 export async function recordProgress(task: Task, worktree: Worktree, message: string): Promise<void> {
-  const source = sourceOf(task);
+  const file = sourceInRepository(task);
   // Git commits no single file during a merge. The progress is then written when the work lands.
-  if (source && !source.outside && hiddenIn(worktree).tracked.includes(source.path) && !isMerging(worktree)) {
-    const path = join(worktree.path, source.path);
-    await commitHiddenFile(worktree, source.path, message, async () => {
+  if (file && hiddenIn(worktree).tracked.includes(file) && !isMerging(worktree)) {
+    const path = join(worktree.path, file);
+    await commitHiddenFile(worktree, file, message, async () => {
       await applyEdits(worktree, path);
       const marked = await markedVersion(task, path);
       if (marked) await put(path, marked);

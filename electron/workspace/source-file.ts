@@ -3,7 +3,7 @@ import { realpath, rename, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Source } from '@shared/model/flow';
 import type { Task } from '@shared/model/task';
-import { sourceOf } from '../core/task';
+import { sourceInRepository, sourceOf } from '../core/task';
 import { fileInCommit } from '../git/diff';
 import { branchRef } from '../git/refs';
 import { currentBranch } from '../git/repository';
@@ -16,26 +16,22 @@ import { markedVersion } from './source-copy';
 
 export const userFileOf = (repo: string, source: Source): string => source.outside ?? join(repo, source.path);
 
+export const lastSeenText = ({ beforeEdit, text }: Source): string => beforeEdit ?? text;
+
 /** The file as it is now. While the checkout is on another branch, that is the version of the branch that it came from. */
 export async function readUserFile({ project, settings }: TaskContext, source: Source): Promise<string | null> {
   const text = await readText(userFileOf(project.path, source));
   const branch = source.branch ?? settings.base;
-  const isUnchanged = text === (source.beforeEdit ?? source.text);
-  if (source.outside || isUnchanged || (await currentBranch(project.path)) === branch) return text;
+  if (source.outside || text === lastSeenText(source) || (await currentBranch(project.path)) === branch) return text;
   const committed = await fileInCommit(project.path, branchRef(branch), source.path);
   // Git's output is read as UTF-8, so a file in another encoding has to wait for the checkout.
-  if (committed !== null && /[\0\uFFFD]/.test(committed)) return source.beforeEdit ?? source.text;
+  if (committed !== null && /[\0\uFFFD]/.test(committed)) return lastSeenText(source);
   return committed?.replace(/^\uFEFF/, '') ?? text;
 }
 
-/** The file's path, if the app can settle a conflict in it: the branch only ever adds its progress. */
-function settlesItself(task: Task): string | undefined {
-  const source = sourceOf(task);
-  return source?.outside ? undefined : source?.path;
-}
-
+/** The app settles a conflict in the imported file itself, since the branch only adds its progress there. */
 export const realConflicts = (task: Task, conflicts: string[]): string[] =>
-  conflicts.filter((path) => path !== settlesItself(task));
+  conflicts.filter((path) => path !== sourceInRepository(task));
 
 /** In a merge that is under way, settles a conflict in the file with the version that `base` has. Returns the others. */
 export async function settleSource(
@@ -44,7 +40,7 @@ export async function settleSource(
   base: string,
   conflicts: string[],
 ): Promise<string[]> {
-  const file = settlesItself(task);
+  const file = sourceInRepository(task);
   if (!file || !conflicts.includes(file)) return conflicts;
   const isDeleted = (await fileInCommit(worktree.path, base, file)) === null;
   const command = isDeleted ? ['rm', '--quiet', '--force'] : ['checkout', '--quiet', base];
@@ -54,7 +50,7 @@ export async function settleSource(
 
 /** The base may have gained items that the branch has built from the user's checkout. */
 export async function stageProgress(task: Task, { path: cwd, supervision }: Worktree): Promise<void> {
-  const file = settlesItself(task);
+  const file = sourceInRepository(task);
   const marked = file && (await markedVersion(task, join(cwd, file)));
   if (!marked) return;
   await put(join(cwd, file), marked);

@@ -1,6 +1,6 @@
 import { ifRefused } from '@shared/refusal';
 import { someOf } from '@shared/text';
-import { sourceOf } from '../core/task';
+import { sourceInRepository } from '../core/task';
 import { attachHead, branchIn, buildsOnBranch, mendBranch, unfinishedCommand } from '../git/branch';
 import { fileInCommit } from '../git/diff';
 import { hiddenIn, unstageHidden } from '../git/hidden';
@@ -67,8 +67,8 @@ async function isOrWasInBase({ task, project, settings }: TaskContext, file: str
 /** The control files and secrets. An imported file that the repository tracks is committed on purpose. */
 export async function pathsNeverCommitted(context: TaskContext, hidden: string[]): Promise<string[]> {
   const { task, project, settings } = context;
-  const source = sourceOf(task)?.path;
-  const isTracked = source && !sourceOf(task)?.outside && (await isOrWasInBase(context, source));
+  const source = sourceInRepository(task);
+  const isTracked = source && (await isOrWasInBase(context, source));
   const { paths: copied } = await findFilesToCopy(project.path, settings.copyFiles);
   return [...new Set([...controlPaths(task), ...copied, ...hidden])].filter((path) => !isTracked || path !== source);
 }

@@ -27,8 +27,8 @@ import { isActive, isOutdated } from '@shared/task-view';
 import { clip, count, dollars } from '@shared/text';
 import { runsFile, WORKFLOW_KINDS } from '@shared/words';
 import { call, desktop, locateProject } from '../state/api';
-import { attempt, confirming } from '../state/attempt';
-import { ask, openDialog, select, showItem, useView } from '../state/view';
+import { asking, attempt, confirming } from '../state/attempt';
+import { openDialog, select, showItem, useView } from '../state/view';
 import type { Action } from '../ui/Menu';
 
 export async function reviewPlan(card: Card): Promise<void> {
@@ -102,17 +102,12 @@ const resolve = (card: Card): Action => ({
   run: doing(card, () => call('changes.resolve', { id: card.id })),
 });
 
-const writing =
-  (
-    card: Card,
-    prompt: { title: string; message: string; action: string },
-    send: (text: string) => Promise<unknown>,
-    success?: string,
-  ): Action['run'] =>
-  async () => {
-    const text = await ask({ kind: 'text', ...prompt });
-    if (text !== null) await attempt(() => send(text), success, card.projectId);
-  };
+const writing = (
+  card: Card,
+  prompt: { title: string; message: string; action: string },
+  send: (text: string) => Promise<unknown>,
+  success?: string,
+): Action['run'] => asking({ kind: 'text', ...prompt }, send, success, card.projectId);
 
 const locate = async ({ id, projectId }: Card): Promise<unknown> =>
   (await locateProject(projectId)) && call('task.resume', { id });

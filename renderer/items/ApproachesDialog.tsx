@@ -5,11 +5,11 @@ import type { Item } from '@shared/model/item';
 import { isActive, type TaskView } from '@shared/task-view';
 import { Status } from '../card/Status';
 import { call } from '../state/api';
-import { attempt, useAttempt } from '../state/attempt';
+import { asking, useAttempt } from '../state/attempt';
 import { useCard } from '../state/board';
 import { useStored } from '../state/stored';
 import { useTaskRequest } from '../state/use-request';
-import { ask, closeDialog } from '../state/view';
+import { closeDialog } from '../state/view';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Markdown } from '../ui/Markdown';
@@ -97,11 +97,11 @@ export function ApproachesDialog({ id }: { id: string }): ReactNode {
   const isEditing = items.some((item) => editOf(item) !== undefined);
   const isWaiting = card?.stop?.reason === 'signoff' && !isActive(card);
 
-  async function noteForAll(): Promise<void> {
-    const message = 'Every agent on every item is told.';
-    const text = await ask({ kind: 'text', title: 'Note for all items', message, action: 'Send' });
-    if (text !== null) await attempt(() => call('task.note', { id, text }), 'Note sent');
-  }
+  const noteForAll = asking(
+    { kind: 'text', title: 'Note for all items', message: 'Every agent on every item is told.', action: 'Send' },
+    (text) => call('task.note', { id, text }),
+    'Note sent',
+  );
   const footer = (
     <>
       <Button icon={MessageSquarePlus} onClick={() => void noteForAll()}>

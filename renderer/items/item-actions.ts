@@ -1,21 +1,15 @@
 import { Check, MessageSquarePlus, RotateCcw, SkipForward, SquareTerminal, Undo2 } from 'lucide-react';
+import { hasBegun } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import { call } from '../state/api';
-import { attempt } from '../state/attempt';
-import { ask, type Prompt } from '../state/view';
+import { asking, attempt } from '../state/attempt';
 import type { Action } from '../ui/Menu';
-
-const asking =
-  (prompt: Prompt, send: (text: string) => Promise<unknown>, success?: string): Action['run'] =>
-  async () => {
-    const text = await ask(prompt);
-    if (text !== null) await attempt(() => send(text), success);
-  };
 
 type ItemAction = 'redo' | 'note' | 'verify' | 'done' | 'skip' | 'unskip';
 
 /** All that can be done to an item. Which of them apply is for the caller to say. */
-export function itemActions(id: string, { id: itemId, verify, step, commits }: Item): Record<ItemAction, Action> {
+export function itemActions(id: string, item: Item): Record<ItemAction, Action> {
+  const { id: itemId, verify } = item;
   const setStatus = (status: 'skipped' | 'complete' | 'pending') => (): Promise<unknown> =>
     call('item.setStatus', { id, itemId, status });
   const skip = {
@@ -83,10 +77,7 @@ export function itemActions(id: string, { id: itemId, verify, step, commits }: I
     skip: {
       label: 'Skip',
       icon: SkipForward,
-      run:
-        step === null && commits.length === 0
-          ? () => attempt(setStatus('skipped'))
-          : asking(skip, setStatus('skipped')),
+      run: hasBegun(item) ? asking(skip, setStatus('skipped')) : () => attempt(setStatus('skipped')),
     },
     unskip: { label: 'Build it after all', icon: Undo2, run: () => attempt(setStatus('pending')) },
   };

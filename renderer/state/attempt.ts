@@ -3,7 +3,7 @@ import { toast } from 'sonner';
 import { messageOf, questionOf } from '@shared/refusal';
 import { call, desktop } from './api';
 import { useBoard } from './board';
-import { ask } from './view';
+import { ask, type Prompt } from './view';
 
 /**
  * Does what the user asked for, first asking for trust if the engine wants it, and reports how it went.
@@ -34,6 +34,14 @@ export async function attempt(
     return attempt(again, success, projectId);
   }
 }
+
+/** An action that asks first, and is attempted with the answer unless the user backs out. */
+export const asking =
+  (prompt: Prompt, send: (answer: string) => Promise<unknown>, success?: string, projectId?: string) =>
+  async (): Promise<void> => {
+    const answer = await ask(prompt);
+    if (answer !== null) await attempt(() => send(answer), success, projectId);
+  };
 
 /**
  * Makes a request, and if it is refused for want of a yes, asks for that and makes it again.

@@ -69,9 +69,9 @@ export function setParallel(task: Task, id: string, parallel: boolean): Task {
 const ABOUT_ITEMS: StopReason[] = ['blocked', 'max-iterations', 'trust', 'signoff', 'no-change', 'unfinished'];
 
 /** Changes some items, and carries on if they may be what the task stopped for. */
-function changing(before: Task, change: (item: Item) => Item, context: Context): Task {
+function changing(before: Task, items: Item[], context: Context): Task {
   requireNoOperation(before);
-  const task = withItemsChanged(before, ownItems(before).map(change));
+  const task = withItemsChanged(before, items);
   const { stop, phase } = task;
   if (stop && !ABOUT_ITEMS.includes(stop.cause.reason)) return task;
   if (phase.name !== 'build') return carryOn(task, context);
@@ -91,6 +91,12 @@ const withoutFix = (fix: Item): Item => ({
   isSettledByPerson: undefined,
 });
 
+/** The task's items with one of them changed, which leaves its fixes nothing to repair. */
+function replacing(task: Task, item: Item, changed: Item): Item[] {
+  const fixes = fixesOf(task, item);
+  return ownItems(task).map((other) => (other === item ? changed : fixes.has(other) ? withoutFix(other) : other));
+}
+
 function withStatus(item: Item, status: 'skipped' | 'complete' | 'pending', task: Task): Item {
   if (isComplete(item)) refuse(`Item ${item.id} is done. Redo it, or rewind, to change that.`);
   if (status !== 'pending') return status === 'skipped' ? skipped(item) : doneByPerson(item);
@@ -101,11 +107,11 @@ function withStatus(item: Item, status: 'skipped' | 'complete' | 'pending', task
 export function setStatus(task: Task, id: string, status: 'skipped' | 'complete' | 'pending', context: Context): Task {
   const item = requireOwnItem(task, id);
   if (status === item.status && isSettled(item)) return task;
-  const [changed, fixes] = [withStatus(item, status, task), fixesOf(task, item)];
-  const change = (other: Item): Item => (other === item ? changed : fixes.has(other) ? withoutFix(other) : other);
+  const changed = withStatus(item, status, task);
+  const items = replacing(task, item, changed);
   // Finished work stays proven if all that changes is that more will not be built.
   const isProofKept = isFinished(task) && status !== 'pending' && changed.step === null;
-  return isProofKept ? withItemsChanged(task, ownItems(task).map(change)) : changing(task, change, context);
+  return isProofKept ? withItemsChanged(task, items) : changing(task, items, context);
 }
 
 function withVerify(item: Item, command: string | null): Item {
@@ -127,10 +133,7 @@ function withVerify(item: Item, command: string | null): Item {
 export function setVerify(task: Task, id: string, command: string | null, context: Context): Task {
   const item = requireOwnItem(task, id);
   if (command === item.verify) return task;
-  const fixes = fixesOf(task, item);
-  const change = (other: Item): Item =>
-    other === item ? withVerify(item, command) : fixes.has(other) ? withoutFix(other) : other;
-  return changing(task, change, context);
+  return changing(task, replacing(task, item, withVerify(item, command)), context);
 }
 
 export function setApproach(task: Task, id: string, text: string): Task {

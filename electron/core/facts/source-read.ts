@@ -1,6 +1,6 @@
 // An imported file has changed. Only what differs between its two versions is taken over, so that what the card
 // has done, and what a person has changed on it, stays.
-import { isComplete, isSettled, isSkipped } from '@shared/item';
+import { hasBegun, isComplete, isSettled, isSkipped } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { Task } from '@shared/model/task';
 import { isLimitCause } from '@shared/task-view';
@@ -11,7 +11,6 @@ import {
   doneByPerson,
   dropped,
   freeId,
-  hasBegun,
   openAgain,
   checkedAgain,
   listedAgain,
