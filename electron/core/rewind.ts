@@ -7,16 +7,17 @@ import { itemOf, mapItems, ownItems, sourceOf, update, withItems, withWorkspace 
 import { halt, withWorkingPlan } from './transitions';
 import type { ResultRule } from './types';
 
-const reopened = (item: Item): Item => ({
+/** For an item whose work is off the branch. It is built again, unless it is no longer asked for. */
+const unbuilt = (item: Item): Item => ({
   ...item,
-  status: 'pending',
+  status: item.isDropped ? 'skipped' : 'pending',
   step: null,
   isolated: false,
   attempts: 0,
   commits: [],
   mergedAt: null,
   feedback: null,
-  isSettledByPerson: undefined,
+  isSettledByPerson: item.isDropped,
 });
 
 /** Versions only count up, so an earlier plan comes back as a new one. Null is for work that had no plan. */
@@ -34,7 +35,7 @@ function rewound(before: Task, iteration: number, { undone, builtFrom }: RewindR
   const isSamePlan = builtFrom?.markdown === latest?.markdown;
   const planned = withPlanBack(before, builtFrom, approval && (isSamePlan ? approval : { version: null }));
   const task = mapItems(planned, (item) =>
-    (item.step !== null && !isSkipped(item)) || undone.includes(item.id) ? reopened(item) : item,
+    (item.step !== null && !isSkipped(item)) || undone.includes(item.id) ? unbuilt(item) : item,
   );
   const building = update(task, {
     phase: { name: 'build' },
@@ -49,7 +50,7 @@ function rewound(before: Task, iteration: number, { undone, builtFrom }: RewindR
 function restored(task: Task, { phase, stop, plan, items, feedback, lastWord, proofs }: LeftState): Task {
   // Money stays spent, and an item's own worktree went with the rewind.
   const asItWas = (item: Item): Item => ({
-    ...(item.isolated ? reopened(item) : item),
+    ...(item.isolated ? unbuilt(item) : item),
     costUsd: itemOf(task, item.id)?.costUsd ?? item.costUsd,
   });
   // A card that was whole then may have been split since, and its parts are cards of their own.

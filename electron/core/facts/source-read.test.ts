@@ -107,3 +107,22 @@ test('the evidence names items that left the file, and those that only an agent 
     'Said to be done, though its runs changed nothing: 1.1 (Rows)',
   ]);
 });
+
+test('a rewind takes out a built item that has left the file, and does not build it again', () => {
+  const items = itemsIn(LIST).map((item) => ({ ...item, status: 'complete', mergedAt: 'c' }));
+  const pruned = changed(finished({ flow: flow('tasks', { items }) }), LIST.replace('- [ ] 1.3 Footer\n', ''));
+  const result = {
+    before: 'c',
+    head: { commit: 'b', hasEdits: false },
+    plan: null,
+    builtFrom: null,
+    undone: ['1.2', '1.3'],
+  };
+  const rewound = after(
+    pruned,
+    known,
+    { type: 'rewind', target: 'b', iteration: 1 },
+    { type: 'job-ended', jobId: 1, result },
+  );
+  expect(shown(rewound)).toEqual(['1.1 Rows complete', '1.2 Header pending', '1.3 Footer skipped']);
+});
