@@ -6,8 +6,8 @@ import { isCheckRun, isIteration } from '@shared/steps';
 import { taskBudget } from '@shared/task-view';
 import { costOf, count } from '@shared/text';
 import { call } from '../state/api';
-import { attempt, confirming } from '../state/attempt';
-import { ask, type TabProps } from '../state/view';
+import { asking, attempt, confirming } from '../state/attempt';
+import type { TabProps } from '../state/view';
 import { Button } from '../ui/Button';
 import { lazily } from '../ui/lazily';
 import { Empty, Tag } from '../ui/States';
@@ -24,12 +24,14 @@ const OUTCOMES = {
   stopped: 'stopped',
 };
 
-async function rewind(id: string, iteration: number): Promise<void> {
+function rewind(id: string, iteration: number): Promise<void> {
   const message =
     'The branch, the files and the plan go back to how that iteration left them. Anything running is stopped. You can undo this.';
-  if ((await ask({ kind: 'confirm', title: `Rewind to iteration ${iteration}?`, message, action: 'Rewind' })) === null)
-    return;
-  await attempt(() => call('task.rewind', { id, iteration }));
+  const askThenRewind = asking(
+    { kind: 'confirm', title: `Rewind to iteration ${iteration}?`, message, action: 'Rewind' },
+    () => call('task.rewind', { id, iteration }),
+  );
+  return askThenRewind();
 }
 
 const undo = (id: string): Promise<boolean> =>
