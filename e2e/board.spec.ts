@@ -139,9 +139,7 @@ test('each status has its look and its menu, and Needs you gathers them', async 
 
   await page.evaluate(() => localStorage.setItem('last-seen', String(Date.now() - 3_600_000)));
   await page.reload();
-  await expect(page.getByRole('region', { name: 'While you were away' })).toContainText(
-    /2 finished, 1 stopped, 1 plan ready[^]*No such compiler/,
-  );
+  await expect(page.getByRole('region', { name: 'Morning report' })).toContainText(/2 stopped, [^]*No such compiler/);
   await ui.select('Breaks');
   await ui.look('away');
 });

@@ -34,3 +34,10 @@ export const AGENT_NAMES = Object.keys(ROWS) as AgentName[];
 
 /** The agents that a user can choose. */
 export const AGENTS = AGENT_NAMES.filter((name) => !AGENT_KINDS[name].isUnlisted);
+
+/** Reads `AGENT` or `AGENT:MODEL`. Null if it names no agent. */
+export function parseAgent(text: string): { agent: (typeof AGENTS)[number]; model: string } | null {
+  const [, name, model = ''] = /^(\w+)(?::(.+))?$/.exec(text) ?? [];
+  const agent = AGENTS.find((each) => each === name);
+  return agent ? { agent, model } : null;
+}

@@ -1,7 +1,9 @@
+import type { AgentName } from './agents';
 import { isSettled, progressOf } from './item';
 import type { Hold } from './model/job';
 import type { Problem, PullRequest } from './model/task';
 import type { NoticeKind } from './notices';
+import type { ProofStatus } from './proofs';
 import type { Step } from './steps';
 import { STOPS } from './stops';
 import { isActive, otherWarnings, type StopView, type TaskView, type Verification } from './task-view';
@@ -10,7 +12,7 @@ import type { Estimate, Priority, Signoff, Worker } from './words';
 type Shown = 'id' | 'projectId' | 'title' | 'workflow' | 'order' | 'changedAt' | 'column' | 'ralphStatus' | 'activity';
 
 /** Cards are stored ready to send. Raise this when `toCard` changes, and they are all made again at the next start. */
-export const CARD_VERSION = 5;
+export const CARD_VERSION = 6;
 
 /** What the board shows of a task. Absent means none, which keeps a board of ten thousand cards small. */
 export interface Card extends Pick<TaskView, Shown> {
@@ -32,6 +34,16 @@ export interface Card extends Pick<TaskView, Shown> {
   /** The budget, once Retry has raised it above its setting. */
   raisedBudget?: number;
   after?: string[];
+  /** Those of them whose unmerged work its branch holds. */
+  stackedOn?: string[];
+  /** It is held until they are verified, and not until they are merged. */
+  awaitsProof?: true;
+  standIn?: AgentName;
+  isFollowing?: true;
+  ci?: ProofStatus;
+  /** On its pull request, and given to no agent. */
+  comments?: number;
+  approvedByAgent?: true;
   /** How many items wait for a person to read them. */
   documents?: number;
   conflicts?: number;
@@ -77,6 +89,13 @@ export function toCard(task: TaskView): Card {
     isEstimate: task.usage.isEstimate,
     raisedBudget: task.raisedLimits.budget,
     after: task.after.length > 0 ? task.after : undefined,
+    stackedOn: task.stackedOn.length > 0 ? task.stackedOn : undefined,
+    awaitsProof: flag(task.stacks && task.hold?.kind === 'dependency'),
+    standIn: task.standIn ?? undefined,
+    isFollowing: flag(task.isFollowing),
+    ci: task.evidence?.proofs.find(({ kind }) => kind === 'ci')?.status,
+    comments: task.comments.filter(({ isSent }) => !isSent).length || undefined,
+    approvedByAgent: flag(task.planApprovedBy === 'agent'),
     documents: items.filter(({ status }) => status === 'needs_human_review').length || undefined,
     conflicts: task.workspace?.conflicts.length || undefined,
     doubts: task.evidence?.doubts.length || undefined,
@@ -100,7 +119,8 @@ export type Need = 'plan' | 'question' | 'stop' | 'review';
 
 /** What a card wants from a person, if anything. */
 export function needOf(card: Card): Need | null {
-  if (card.rootId || card.deleted || card.column === 'done' || card.column === 'backlog' || isActive(card)) return null;
+  if (card.rootId || card.deleted || card.column === 'done' || isActive(card)) return null;
+  if (card.column === 'backlog') return card.problem?.kind === 'moved-by-agent' ? 'stop' : null;
   if (card.stop) return STOPS[card.stop.reason].rest === 'gate' ? 'question' : 'stop';
   if (card.ralphStatus === 'awaitingapproval') return 'plan';
   return card.ralphStatus === 'completed' ? 'review' : null;

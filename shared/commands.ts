@@ -8,6 +8,7 @@ export const COMMANDS: Record<UiCommand, { label: string; key?: string }> = {
   palette: { label: 'Command Palette', key: 'K' },
   search: { label: 'Search Cards', key: 'F' },
   'needs-you': { label: 'Needs You', key: 'J' },
+  report: { label: 'Morning Report', key: 'E' },
   trash: { label: 'Trash' },
   settings: { label: 'Settings', key: ',' },
   shortcuts: { label: 'Keyboard Shortcuts', key: '/' },

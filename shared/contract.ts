@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { Card } from './card';
 import { LIMITS } from './limits';
 import {
   pipelineFlags,
@@ -9,13 +8,14 @@ import {
   type Preferences,
   type Project,
 } from './model/settings';
+import type { MorningReport } from './morning';
 import { NOTICE_KINDS } from './notices';
 import type { Position } from './position';
 import type { Reply } from './refusal';
 import { AGENT_STEPS } from './steps';
 import type { TaskJson } from './task-json';
 import type * as View from './views';
-import { COLUMNS, ESTIMATES, MERGE_STRATEGIES, PRIORITIES, SIGNOFFS, WORKFLOWS } from './words';
+import { COLUMNS, ESTIMATES, MERGE_STRATEGIES, PRIORITIES, RUN_UNTIL, SIGNOFFS, WORKFLOWS } from './words';
 
 const name = z.string().min(1).max(4096);
 const title = z.string().trim().min(1, 'must not be blank').max(LIMITS.titleChars);
@@ -51,6 +51,16 @@ const mergeOptions = {
   confirmed: yes,
 };
 
+const startOptions = {
+  at: z.int().positive().optional(),
+  runUntil: z.enum(RUN_UNTIL).optional(),
+  /** A card that was cancelled goes on from where it was. */
+  continues: yes,
+};
+
+const cardList = { text: spec, by: z.enum(['heading', 'line']).optional() };
+const several = z.array(name).max(LIMITS.cardsAtOnce);
+
 const moveAnswer = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('approve-plan'), version: z.int() }),
   z.strictObject({ kind: z.literal('build-without-plan') }),
@@ -75,7 +85,8 @@ export const requests = {
   /** The cards of that list to which a person has agreed. */
   'app.freeSaved': z.strictObject({ ids: z.array(name) }),
   'app.setPreferences': preferencesSchema.partial(),
-  'app.changedSince': z.strictObject({ since: z.number() }),
+  'app.testNotification': nothing,
+  'app.report': z.strictObject({ since: z.number() }),
 
   'project.detect': z.strictObject({ path: name }),
   'project.add': z.strictObject({ path: name, settings: settingsPatch, trust: yes }),
@@ -95,7 +106,7 @@ export const requests = {
   'task.delete': task.extend({ confirmed: yes }),
   'task.restore': task,
   'task.move': task.extend({ column: z.enum(COLUMNS), order: z.number().optional(), answer: moveAnswer.optional() }),
-  'task.start': task,
+  'task.start': task.extend(startOptions),
   'task.cancel': task,
   'task.pause': task,
   'task.resume': task.extend({ answer: note.optional(), allow: yes, signoff: z.enum(SIGNOFFS).optional() }),
@@ -107,6 +118,24 @@ export const requests = {
   'task.prompt': task.extend({ step: z.enum(AGENT_STEPS) }),
   'task.position': task,
   'task.dismiss': task.extend({ kind: z.enum(NOTICE_KINDS).optional() }),
+
+  'batch.read': z.strictObject(cardList),
+  /** With `isChained`, each card waits for the one before it. */
+  'batch.add': taskFields.omit({ title: true, spec: true }).extend({ ...project.shape, ...cardList, isChained: yes }),
+  'batch.run': z.strictObject({
+    ids: several,
+    /** A project, all of whose Backlog is meant too. */
+    backlogOf: name.optional(),
+    /** The cards whose question a person has answered with yes. */
+    confirmed: several.optional(),
+    action: z.discriminatedUnion('kind', [
+      z.strictObject({ kind: z.literal('start'), ...startOptions }),
+      z.strictObject({ kind: z.literal(['approve', 'delete']) }),
+      z.strictObject({ kind: z.literal('move'), column: z.enum(COLUMNS) }),
+      z.strictObject({ kind: z.literal('merge'), strategy: mergeOptions.strategy }),
+      z.strictObject({ kind: z.literal('pull-request'), follows: yes }),
+    ]),
+  }),
 
   'saved.list': task,
   'saved.changes': saved,
@@ -125,6 +154,8 @@ export const requests = {
   'changes.request': task.extend({ feedback: note }),
   'changes.merge': task.extend(mergeOptions),
   'changes.pullRequest': task,
+  'changes.follow': task.extend({ isOn: z.boolean() }),
+  'changes.sendComment': task.extend({ commentId: name }),
   'changes.resolve': task,
   'changes.verify': task,
   'changes.updateBase': task,
@@ -193,7 +224,7 @@ interface Results {
   'app.freeable': View.Freeable[];
   'app.freeSaved': View.Storage;
   'app.setPreferences': Preferences;
-  'app.changedSince': { cards: Card[]; costUsd: number };
+  'app.report': MorningReport;
   'project.detect': View.Detection;
   'project.add': Project;
   'project.addSample': Project;
@@ -207,6 +238,9 @@ interface Results {
   'task.detail': View.TaskDetail;
   'task.prompt': string;
   'task.position': Position;
+  'batch.read': View.CardList;
+  'batch.add': { added: TaskJson[]; skipped: number };
+  'batch.run': View.BatchOutcome[];
   'saved.list': View.Saved[];
   'saved.changes': View.SavedPiece[];
   'saved.export': { folder: string; files: string[] };

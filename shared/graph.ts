@@ -37,3 +37,16 @@ export function graphProblem(nodes: { id: string; dependsOn: string[] }[]): stri
   const cycle = findCycle([...edges.keys()], (id) => edges.get(id) ?? []);
   return cycle && `The dependencies are circular: ${cycle.join(' → ')}.`;
 }
+
+/** The ids in their own order, but each after those that it leads to, directly or not. The graph has no cycle. */
+export function inDependencyOrder(ids: string[], edgesOf: (id: string) => string[]): string[] {
+  const [seen, ordered] = [new Set<string>(), new Set<string>()];
+  function visit(id: string): void {
+    if (seen.has(id)) return;
+    seen.add(id);
+    edgesOf(id).forEach(visit);
+    ordered.add(id);
+  }
+  ids.forEach(visit);
+  return [...ordered].filter((id) => ids.includes(id));
+}

@@ -11,6 +11,8 @@ export const LIMITS = {
   jsonDepth: 64,
   jsonValues: 100_000,
   items: 2000,
+  /** Made from one list, or acted on at once. */
+  cardsAtOnce: 1000,
   requestBytes: 8_000_000,
   /** A longer line of agent output is logged, but not interpreted. */
   eventLineBytes: 8_000_000,

@@ -20,6 +20,9 @@ export const NOTICES = {
   'source-unread': { tag: 'File not followed', isWorrying: true },
   'source-unwritten': { tag: 'File not marked', isWorrying: true },
   'base-behind': { tag: 'Base is behind' },
+  'below-stopped': { tag: 'Card below stopped', isWorrying: true },
+  'below-at-work': { tag: 'Card below at work' },
+  'not-followed': { tag: 'GitHub not reached', isWorrying: true },
   'push-submodule': { tag: 'Push the submodule', isWorrying: true },
 } as const;
 

@@ -2,6 +2,8 @@ export interface ProofKindSpec {
   label: string;
   /** How often a failure goes back to the builder before it is a doubt. */
   returns?: number;
+  /** It is made elsewhere, and only for some work, so it is listed only once there is one. */
+  isRemote?: true;
 }
 
 const ROWS = {
@@ -10,6 +12,7 @@ const ROWS = {
   'new-tests': { label: 'New tests' },
   acceptance: { label: 'Acceptance', returns: 2 },
   review: { label: 'Second opinion', returns: 3 },
+  ci: { label: 'CI', returns: 3, isRemote: true },
 } satisfies Record<string, ProofKindSpec>;
 
 export type ProofKind = keyof typeof ROWS;
@@ -21,5 +24,5 @@ export const PROOFS: Record<ProofKind, ProofKindSpec> = ROWS;
 
 export const FURTHER_KINDS = Object.keys(ROWS).filter((kind): kind is FurtherKind => kind !== 'checks');
 
-export const PROOF_STATUSES = ['passed', 'failed', 'skipped'] as const;
+export const PROOF_STATUSES = ['passed', 'failed', 'skipped', 'pending'] as const;
 export type ProofStatus = (typeof PROOF_STATUSES)[number];

@@ -1,9 +1,9 @@
-import { AGENTS, EFFORTS } from './agents';
+import { AGENTS, EFFORTS, parseAgent } from './agents';
 import { formatDuration, parseDuration } from './duration';
 import type { Preferences, Settings } from './model/settings';
 import { Refusal } from './refusal';
 import { AGENT_STEPS } from './steps';
-import { MERGE_STRATEGIES, PERMISSIONS, REVIEW_MODES, SIGNOFFS } from './words';
+import { MERGE_STRATEGIES, PERMISSIONS, REVIEW_MODES, RUN_UNTIL, SIGNOFFS } from './words';
 
 /** How one setting is named, explained and typed in. The command line and the settings screen are both made from these. */
 export interface Field<Key extends string = string> {
@@ -31,6 +31,11 @@ export const SETTING_GROUPS = {
     ['agentCommand', 'agent-command', 'text', 'Custom agent command', 'A shell command that reads the prompt on stdin.'],
     ['agentPath', 'agent-path', 'text', 'Agent executable', 'Empty finds it on the PATH.'],
     ['stepAgents', 'step-agent', 'step-agents', 'Agent per step', 'Gives one step another agent or model, such as a stronger one for planning.'],
+  ]),
+  Overnight: fields<keyof Settings>([
+    ['runUntil', 'run-until', RUN_UNTIL, 'Run until', 'How far a card goes without you. Beyond plan, an agent approves the plan. Only work with no doubt is merged. Cards that wait for you now go on too.'],
+    ['stack', 'stack', 'switch', 'Stack chains', 'A card starts from the verified branch of the one that it waits for, without a merge.'],
+    ['fallbackAgent', 'fallback-agent', 'text', 'Fallback agent', 'AGENT or AGENT:MODEL, such as codex. It carries on while a usage limit holds the usual one.'],
   ]),
   Permissions: fields<keyof Settings>([
     ['permissions', 'permissions', PERMISSIONS, 'Permissions', 'Sandbox runs any command, confined to the worktree. Guarded allows edits, the toolchain and local git. Full allows anything that you can do.'],
@@ -90,6 +95,7 @@ export const PREFERENCE_FIELDS = fields<keyof Preferences>([
   ['dailyBudget', 'daily-budget', 'dollars', 'Daily cap in dollars', 'Across all tasks. 0 is off.'],
   ['autoResume', 'auto-resume', 'switch', 'Resume after a restart', 'Carry on with interrupted tasks without asking.'],
   ['notifications', 'notifications', 'switch', 'Notifications', 'When a plan is ready, or a task finishes or stops.'],
+  ['notifyUrl', 'notify-url', 'text', 'Notification URL', 'An ntfy topic, or a Slack or Discord webhook. It is told when a card needs you and when the queue is empty, and gets no code.'],
   ['editor', 'editor', 'text', 'Editor command', 'Empty tries code, cursor, zed, subl and idea.'],
   ['theme', 'theme', ['system', 'light', 'dark'], 'Theme', 'The colours of the window.'],
 ]);
@@ -101,9 +107,9 @@ const invalid = (expected: string): never => {
 };
 
 function parseStepAgent(line: string): [string, { agent: string; model: string }] {
-  const [, step = '', agent = '', model = ''] = /^([\w-]+)=(\w+)(?::(.+))?$/.exec(line) ?? [];
-  const known = AGENT_STEPS.some((name) => name === step) && AGENTS.some((name) => name === agent);
-  return known ? [step, { agent, model }] : invalid(`STEP=AGENT or STEP=AGENT:MODEL, not "${line}"`);
+  const [, step = '', rest = ''] = /^([\w-]+)=(.+)$/.exec(line) ?? [];
+  const chosen = AGENT_STEPS.some((name) => name === step) && parseAgent(rest);
+  return chosen ? [step, chosen] : invalid(`STEP=AGENT or STEP=AGENT:MODEL, not "${line}"`);
 }
 
 /** Reads what a person typed. Lists come as one entry each. */

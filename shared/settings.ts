@@ -11,6 +11,9 @@ export const DEFAULT_SETTINGS: Settings = {
   effort: 'default',
   prices: [],
   stepAgents: {},
+  fallbackAgent: '',
+  runUntil: 'plan',
+  stack: false,
   permissions: 'guarded',
   allowedTools: [],
   allowedHosts: [],
@@ -55,6 +58,7 @@ export const DEFAULT_PREFERENCES: Preferences = {
   dailyBudget: 0,
   autoResume: false,
   notifications: true,
+  notifyUrl: '',
   editor: '',
   theme: 'system',
 };

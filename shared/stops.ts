@@ -53,6 +53,8 @@ export const PROBLEM_KINDS = [
   'unverified',
   'pull-request-behind',
   'base-behind',
+  'ci-failed',
+  'following-ended',
   'paused',
   'interrupted',
   'moved-by-agent',

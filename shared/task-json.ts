@@ -18,7 +18,11 @@ type Copied =
   | 'priority'
   | 'parentId'
   | 'after'
+  | 'stackedOn'
+  | 'runUntil'
   | 'planVersion'
+  | 'planApprovedBy'
+  | 'comments'
   | 'evidence'
   | 'pullRequest'
   | 'items'
@@ -30,6 +34,7 @@ export interface TaskJson extends Pick<TaskView, Copied> {
   pausing: boolean;
   verified: boolean;
   merged: boolean;
+  following: boolean;
   branch: string | null;
   base: string | null;
   worktree: string | null;
@@ -72,12 +77,17 @@ export const toTaskJson = (task: TaskView, runs: Run[]): TaskJson => ({
   priority: task.priority,
   parentId: task.parentId,
   after: task.after,
+  stackedOn: task.stackedOn,
+  runUntil: task.runUntil,
   planVersion: task.planVersion,
+  planApprovedBy: task.planApprovedBy,
   evidence: task.evidence,
   conflicts: task.workspace?.conflicts ?? [],
   notices: task.notices.map(({ kind, message }) => ({ kind, message })),
   refusedHosts: task.notices.flatMap(({ hosts }) => hosts ?? []),
   pullRequest: task.pullRequest,
+  following: task.isFollowing,
+  comments: task.comments,
   items: task.items.map(({ id, title, status }) => ({ id, title, status })),
   runs,
 });

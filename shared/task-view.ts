@@ -1,8 +1,10 @@
-import type { PlanCritique } from './model/flow';
+import type { AgentName } from './agents';
+import type { ReviewComment } from './model/following';
 import type { Item, ItemSummary } from './model/item';
 import type { Hold, Job } from './model/job';
 import type { Notice } from './model/notice';
 import type { Denial, LimitCause, StopCause } from './model/phase';
+import type { Approval, PlanCritique } from './model/plan';
 import type { CheckOutcome, Finding } from './model/proof';
 import type { Settings } from './model/settings';
 import type { Usage } from './model/spending';
@@ -11,7 +13,7 @@ import type { Position } from './position';
 import type { ProofKind, ProofStatus } from './proofs';
 import { STOPS, type StopReason } from './stops';
 import { count } from './text';
-import type { Activity, Column, RalphStatus, Signoff, WorkflowName } from './words';
+import type { Activity, Column, RalphStatus, RunUntil, Signoff, WorkflowName } from './words';
 
 /** A stop as people and programs see it. */
 export interface StopView {
@@ -20,6 +22,8 @@ export interface StopView {
   denials?: Denial[];
   /** What stopped the task, a limit or another task, is no longer in its way. */
   isLifted?: true;
+  /** Another task holds it up, and it goes on by itself when that does. */
+  isHeldUp?: true;
   /** The item that it could not get past. */
   itemId?: string;
 }
@@ -104,6 +108,7 @@ export interface TaskView extends Omit<Brief, 'settings'>, Pick<Task, 'id' | 'pr
   findings: string | null;
   planVersion: number | null;
   approvedVersion: number | null;
+  planApprovedBy: Approval['by'] | null;
   /** As the builder has left it. */
   planText: string | null;
   hasDraftedPlan: boolean;
@@ -121,11 +126,22 @@ export interface TaskView extends Omit<Brief, 'settings'>, Pick<Task, 'id' | 'pr
   /** The caps that Retry has raised above their settings. */
   raisedLimits: { budget?: number; maxIterations?: number };
 
+  /** The fallback agent, while it is at work. */
+  standIn: AgentName | null;
+  runUntil: RunUntil;
+  /** It needs those that it waits for to be verified only, and not merged. */
+  stacks: boolean;
+  /** The tasks whose unmerged work its branch holds. */
+  stackedOn: string[];
   workspace: Workspace | null;
   notices: Notice[];
   evidence: Evidence | null;
   verification: Verification;
   pullRequest: PullRequest | null;
+  isFollowing: boolean;
+  comments: ReviewComment[];
+  /** For finished work that was to be merged unasked. */
+  whyNotMerged: string | null;
   /** As the agent has worded it. */
   mergeMessage: string | null;
   isMerged: boolean;
@@ -159,7 +175,10 @@ export const isOutdated = (
 export const taskBudget = ({ workflow, limits }: Pick<TaskView, 'workflow' | 'limits'>): number | undefined =>
   workflow === 'prd' ? undefined : limits.budget?.cap;
 
-export const stopLabel = ({ reason, isLifted }: StopView): string => (isLifted ? 'Can go on now' : STOPS[reason].label);
+export function stopLabel({ reason, isLifted, isHeldUp }: StopView): string {
+  if (isHeldUp) return 'Held up';
+  return isLifted ? 'Can go on now' : STOPS[reason].label;
+}
 
 /** A limit that can be raised has no stored words, since they depend on the limit as it stands. */
 export const isLimitCause = (cause: StopCause): cause is LimitCause => !('message' in cause);

@@ -4,6 +4,8 @@ import type { Item } from './model/item';
 import type { PlanVersion, VerifyLine } from './model/plan';
 import type { Run } from './model/run';
 import type { Preferences, Project, Settings } from './model/settings';
+import type { Failure } from './refusal';
+import type { TaskJson } from './task-json';
 import type { TaskView } from './task-view';
 
 /** What all tasks together have spent today, and the cap in force. 0 is no cap. */
@@ -83,6 +85,20 @@ export interface ImportPreview extends Inspection {
   problem: string | null;
   /** The card that runs this file already. */
   duplicate: { id: string; title: string } | null;
+}
+
+/** What came of one card of several. */
+export interface BatchOutcome {
+  task: TaskJson;
+  failure: Failure | null;
+}
+
+/** The cards that a pasted list stands for. */
+export interface CardList {
+  by: 'heading' | 'line';
+  cards: { title: string; spec: string }[];
+  /** Entries that are ticked or struck out, and get no card. */
+  skipped: number;
 }
 
 export interface ChangedFile {

@@ -37,6 +37,9 @@ export type Estimate = (typeof ESTIMATES)[number];
 export const PRIORITIES = ['P0', 'P1', 'P2', 'P3'] as const;
 export type Priority = (typeof PRIORITIES)[number];
 
+/** Lower is more urgent. A card with no priority counts as P2. */
+export const rankOf = (priority: Priority | null | undefined): number => PRIORITIES.indexOf(priority ?? 'P2');
+
 export const SIGNOFFS = ['architecture', 'implementation', 'full'] as const;
 export type Signoff = (typeof SIGNOFFS)[number];
 
@@ -56,3 +59,14 @@ export const RESULT_FILE = `${CONTROL_FOLDER}/result.json`;
 
 export const PERMISSIONS = ['sandbox', 'guarded', 'full'] as const;
 export type Permissions = (typeof PERMISSIONS)[number];
+
+/** How far a card goes with nobody there. */
+export const RUN_UNTIL = ['plan', 'verified', 'pr', 'merged'] as const;
+export type RunUntil = (typeof RUN_UNTIL)[number];
+
+export const RUN_UNTIL_LABELS: Record<RunUntil, string> = {
+  plan: 'Plan is ready',
+  verified: 'Verified',
+  pr: 'Pull request',
+  merged: 'Merged',
+};

@@ -7,6 +7,7 @@ import { acceptanceOf } from '../core/acceptance';
 import { standingDenials } from '../core/denials';
 import { refusedHosts } from '../core/notices';
 import { openItemsOf } from '../core/plan-parts';
+import { stackedOn } from '../core/task';
 
 const MAX_LISTED = 30;
 
@@ -85,4 +86,13 @@ export function aboutRefusals(task: Task, settings: Settings): string | null {
   ];
   if (refused.length === 0) return null;
   return `These were refused, and would be again. Do without them, or ask if the work cannot be done so.\n\n${bullets(refused)}`;
+}
+
+/** Null for a task that holds no work of others. */
+export function aboutStack(task: Task, { base }: Settings): string | null {
+  if (!task.stack || stackedOn(task).length === 0) return null;
+  const { commit, clashes } = task.stack;
+  const own = `This branch holds the finished work of other tasks, which ${base} does not have yet. Your own work is what differs from ${commit}.`;
+  if (clashes.length === 0) return own;
+  return `${own}\n\nThose tasks conflict with each other in the files below, which were committed with any conflict markers in them. Resolving that, so that the intent of each side survives, is part of this task:\n\n${bullets(clashes)}`;
 }

@@ -11,7 +11,7 @@ import { mayRunAnything } from '../core/settings';
 import { isSplit, itemOf, ownItems, sourceOf } from '../core/task';
 import { namesIn, readText } from '../support/files';
 import { resource } from '../support/installation';
-import { aboutChecks, aboutLoop, aboutPermissions, aboutProofs, aboutRefusals } from './briefing';
+import { aboutChecks, aboutLoop, aboutPermissions, aboutProofs, aboutRefusals, aboutStack } from './briefing';
 import { deliverablePath, INSTRUCTION_FILES, notesFolder, readNotes } from './item-notes';
 import { guardedCommands } from './permissions';
 import { reviewOfWhole } from './review-briefing';
@@ -207,6 +207,7 @@ export async function composePrompt(context: PromptContext, request: PromptReque
   const sections: Section[] = [
     ...(await (item ? itemSections(context, item, request) : taskSections(context, spec, request.folder))),
     ...(await standingSections(context, request)),
+    ['What this builds on', aboutStack(task, settings)],
     ['What earlier runs were refused', aboutRefusals(task, settings)],
     ['Where to work', settings.folder && `The project is the folder ${settings.folder} of this repository.`],
     ['Commit messages', spec.access === 'write' && aboutMessages(item)],

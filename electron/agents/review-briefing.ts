@@ -4,6 +4,7 @@ import type { Task } from '@shared/model/task';
 import { describeDoubts, describeProofs } from '@shared/reports';
 import { clip, fenced } from '@shared/text';
 import { evidenceOf, handoverOf } from '../core/evidence';
+import { stackedOn } from '../core/task';
 import { patchSinceFork } from '../git/diff';
 import { branchRef } from '../git/refs';
 
@@ -17,9 +18,12 @@ const WHAT_TO_FIND = `Look for what running the tests cannot show:
 
 Write each finding as one bullet that begins with its place in the new code, as in \`- src/cart.js:42: what is wrong\`. A finding with no place is a plain bullet. Use bullets for nothing else.`;
 
-async function aboutDiff(folder: string, base: string): Promise<string> {
-  const scope = `Everything that differs from the branch ${base}, committed or not.`;
-  const patch = await patchSinceFork(folder, branchRef(base));
+async function aboutDiff(task: Task, settings: Settings, folder: string): Promise<string> {
+  const below = stackedOn(task).length > 0 ? task.stack?.commit : undefined;
+  const from = below ? `commit ${below}, which holds the work that this builds on` : `branch ${settings.base}`;
+  const scope = `Everything that differs from the ${from}, committed or not.`;
+  const base = below ?? settings.base;
+  const patch = await patchSinceFork(folder, below ?? branchRef(base));
   if (!patch) return scope;
   const rest = patch.length > DIFF_CHARS ? `\n\nThat is only its start. For all of it: git diff ${base}...HEAD` : '';
   return `${scope}\n\n${fenced(clip(patch, DIFF_CHARS))}${rest}`;
@@ -27,7 +31,7 @@ async function aboutDiff(folder: string, base: string): Promise<string> {
 
 export async function reviewOfWhole(
   task: Task,
-  { base }: Settings,
+  settings: Settings,
   folder: string,
 ): Promise<[string, string | null][]> {
   const unreviewed = { ...task, proofs: task.proofs.filter(({ kind }) => kind !== 'review') };
@@ -42,7 +46,7 @@ export async function reviewOfWhole(
     ["The builder's handover, which is only its own account", handoverOf(task)],
     ['What the app has run', others && `${describeProofs(others)}\n\n${describeDoubts(others)}`],
     ['Earlier findings, which should now be dealt with', earlier && 'output' in earlier ? earlier.output : null],
-    ['What to review', task.workspace && (await aboutDiff(folder, base))],
+    ['What to review', task.workspace && (await aboutDiff(task, settings, folder))],
     ['What to look for', WHAT_TO_FIND],
   ];
 }

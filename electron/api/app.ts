@@ -4,12 +4,15 @@ import { count } from '@shared/text';
 import { version } from '../../package.json';
 import { agentStatuses } from '../agents/registry';
 import { activityOf } from '../core/status';
+import { refuse } from '../core/task';
 import { diagnose } from '../projects/doctor';
 import { userEnvironment } from '../runners/environment';
 import { sandboxProblem } from '../runners/sandbox/probe';
+import { morningReport } from '../state/morning';
 import { taskContext } from '../state/services';
 import { redact } from '../support/app-log';
 import { readIfPresent } from '../support/files';
+import { post } from '../support/webhook';
 import { freeCleanCheckout } from '../workspace/clean-place';
 import { freeSaved, ifFinishedWith, listFreeable } from '../workspace/free-saved';
 import { finishedWith, freeStorage, idleProjects, measureStorage } from '../workspace/storage';
@@ -22,7 +25,7 @@ export const appHandlers: Handlers<'app'> = {
     const { projects, tasks, dailySpend } = session;
     return {
       projects: projects.all,
-      preferences: projects.preferences,
+      preferences: projects.shownPreferences,
       notable: await tasks.notable(),
       ...dailySpend.today,
     };
@@ -74,15 +77,22 @@ export const appHandlers: Handlers<'app'> = {
     return measureStorage(session);
   },
 
-  async 'app.setPreferences'(patch, { projects, dailySpend }) {
-    const preferences = await projects.setPreferences(patch);
+  async 'app.setPreferences'(patch, { projects, dailySpend, turns }) {
+    const preferences = await turns.run('preferences', () => projects.setPreferences(patch));
     await (patch.dailyBudget === undefined ? dailySpend.refresh() : dailySpend.dropGrant());
     return preferences;
   },
 
-  async 'app.changedSince'({ since }, { tasks, runs }) {
-    const cards = (await tasks.store.changedSince(since)).filter(({ rootId }) => !rootId);
-    return { cards, costUsd: await runs.spentSince(since) };
+  async 'app.testNotification'(_, { projects, turns }) {
+    const url = await turns.run('preferences', async () => projects.preferences.notifyUrl);
+    if (!url) refuse('No notification URL is set.');
+    await post(url, 'This is a test. Ralphboard will post here when a card needs you, and when the queue is empty.');
+    return null;
+  },
+
+  async 'app.report'({ since }, session) {
+    await session.watchers.headsSeen();
+    return morningReport(session, since);
   },
 
   /** Versions, the doctor's findings and the end of the app's log. No spec, prompt, command or agent output. */

@@ -3,18 +3,19 @@ import { Refusal } from '@shared/refusal';
 import { MINUTE } from '@shared/settings';
 import { requireWorkspace } from '../core/task';
 import { changedFiles, patchOf } from '../git/diff';
-import { branchRef, commitAndTree, mergeBase, resolveRef } from '../git/refs';
+import { branchRef, commitAndTree, resolveRef } from '../git/refs';
 import { workingTree } from '../git/staging';
 import { uncancellable } from '../git/worktree';
 import type { TaskContext } from '../state/services';
 import { lookAtCatchingUp } from '../watchers/upstream';
-import { requireBaseTip } from '../workspace/base';
+import { startOfWork } from '../workspace/base';
 import { PLAN_PLACES } from '../workspace/control-files';
 import { withdraw } from '../state/notices';
 import { updateBase } from '../workspace/update-base';
 import { existingWorktree, requireRepository } from '../workspace/worktrees';
 import { command } from './command';
 import { describe, findContext } from './lookup';
+import { beginMerge } from './merging';
 import type { Handlers } from './types';
 
 /** The Changes tab asks again and again while an agent works, so a filter that hangs must not be left to pile up. */
@@ -38,7 +39,7 @@ async function rangeOfTask(context: TaskContext): Promise<CommitRange> {
   const to = worktree
     ? await workingTree(uncancellable(worktree, READ_LIMIT_MS))
     : (await commitAndTree(project.path, branchRef(branch))).commit;
-  return { from: await mergeBase(project.path, await requireBaseTip(context), branchRef(branch)), to };
+  return { from: await startOfWork(context, branchRef(branch)), to };
 }
 
 export const changeHandlers: Handlers<'changes'> = {
@@ -55,8 +56,10 @@ export const changeHandlers: Handlers<'changes'> = {
   'changes.request': ({ id, feedback }, session) =>
     command(session, id, { type: 'request-changes', text: feedback }, { beginsWork: true }),
 
-  'changes.merge': ({ id, ...request }, session) =>
-    command(session, id, { type: 'merge', ...request }, { looksFirst: true }),
+  'changes.merge': ({ id, ...request }, session) => beginMerge(session, id, request),
+  'changes.follow': ({ id, isOn }, session) => command(session, id, { type: 'follow', isOn }),
+  'changes.sendComment': ({ id, commentId }, session) =>
+    command(session, id, { type: 'send-comment', commentId }, { beginsWork: true }),
   'changes.pullRequest': ({ id }, session) => command(session, id, { type: 'pull-request' }),
   'changes.resolve': ({ id }, session) => command(session, id, { type: 'update' }),
   'changes.verify': ({ id }, session) => command(session, id, { type: 'verify' }),

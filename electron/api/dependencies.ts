@@ -5,6 +5,15 @@ import { refuse, update } from '../core/task';
 import type { Engine } from '../engine/engine';
 import { describe, findTask } from './lookup';
 
+/** The briefs of these tasks, and of all that they wait for, directly or not. */
+export async function briefsBehind(engine: Engine, tasks: Task[]): Promise<Map<string, Brief>> {
+  const briefs = new Map(tasks.map(({ id, brief }) => [id, brief]));
+  for (const brief of briefs.values()) {
+    for (const id of brief.after) if (!briefs.has(id)) briefs.set(id, (await engine.tasks.get(id)).brief);
+  }
+  return briefs;
+}
+
 /** The ids of the tasks that a task is to wait for. Refuses any that is not on its board, and a circle. */
 export async function resolveDependencies(engine: Engine, task: Task, prefixes: string[]): Promise<string[]> {
   const direct = await Promise.all(prefixes.map((prefix) => findTask(engine, prefix)));
@@ -12,10 +21,7 @@ export async function resolveDependencies(engine: Engine, task: Task, prefixes: 
   if (stranger) refuse(`"${stranger.brief.title}" is not on this project's board.`);
   const after = [...new Set(direct.map(({ id }) => id))];
 
-  const graph = new Map<string, Brief>([[task.id, { ...task.brief, after }]]);
-  for (const brief of graph.values()) {
-    for (const id of brief.after) if (!graph.has(id)) graph.set(id, (await engine.tasks.get(id)).brief);
-  }
+  const graph = await briefsBehind(engine, [update(task, { brief: { after } })]);
   const cycle = findCycle([task.id], (id) => graph.get(id)?.after ?? []);
   if (cycle) refuse(`The dependencies would be circular: ${cycle.map((id) => graph.get(id)?.title).join(' → ')}.`);
   return after;

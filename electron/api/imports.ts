@@ -5,7 +5,7 @@ import { toTaskJson } from '@shared/task-json';
 import { clip, count } from '@shared/text';
 import { newFlow, newTask, requireWritten } from '../core/new-task';
 import { refuse } from '../core/task';
-import { openIssues } from '../forge/github';
+import { openIssues } from '../forge/issues';
 import { findImportable, readImport, toImportedTask } from '../projects/import';
 import { previewOf } from '../projects/import-preview';
 import { checkedSettings } from '../projects/settings';

@@ -1,5 +1,6 @@
 import type { Task } from '@shared/model/task';
 import type { TaskJson } from '@shared/task-json';
+import { rankOf } from '@shared/words';
 import type { Command } from '../core/events';
 import { columnOf } from '../core/status';
 import { command } from './command';
@@ -9,7 +10,7 @@ import type { Handlers } from './types';
 const DEFAULT_PASSES = 10;
 
 const byUrgency = (a: Task, b: Task): number =>
-  (a.brief.priority ?? 'P2').localeCompare(b.brief.priority ?? 'P2') || a.order - b.order;
+  rankOf(a.brief.priority) - rankOf(b.brief.priority) || a.order - b.order;
 
 export const pipelineHandlers: Handlers<'pipeline'> = {
   async 'pipeline.start'({ id, project = '', only = null, settings = {}, maxPasses = DEFAULT_PASSES }, session) {

@@ -3,6 +3,7 @@ import { requests, type Method } from '@shared/contract';
 import { Refusal, toFailure, type Reply } from '@shared/refusal';
 import { outsideRunHandlers, READ_ONLY, runHandlers } from './agent-calls';
 import { appHandlers } from './app';
+import { batchHandlers } from './batch';
 import { changeHandlers } from './changes';
 import { importHandlers } from './imports';
 import { itemHandlers } from './items';
@@ -18,6 +19,7 @@ const HANDLERS: { [M in Method]: Handler<M> } = {
   ...appHandlers,
   ...projectHandlers,
   ...taskHandlers,
+  ...batchHandlers,
   ...planHandlers,
   ...changeHandlers,
   ...savedHandlers,

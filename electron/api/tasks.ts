@@ -11,7 +11,7 @@ import { isAgentJob, requireNoOperation } from '../core/jobs';
 import { iterationsLeft } from '../core/limits';
 import { newFlow, newTask, requireWritten } from '../core/new-task';
 import { nextUndo } from '../core/rewind';
-import { agentFor, without } from '../core/settings';
+import { accountOf, without } from '../core/settings';
 import { columnOf, hasJobs } from '../core/status';
 import { isFinished, isMerged, ownItems, refuse, sourceOf } from '../core/task';
 import { checkedSettings } from '../projects/settings';
@@ -80,7 +80,7 @@ export const taskHandlers: Handlers<'task'> = {
     const objection = base !== undefined && (await objectionToBase(context, base));
     if (objection) refuse(objection);
     await command(session, task.id, { type: 'edit', ...change });
-    if (after) await session.watchers.lookAtBlocked();
+    if (after) await session.watchers.lookAtChains();
     return describe(session, task.id);
   },
 
@@ -110,7 +110,7 @@ export const taskHandlers: Handlers<'task'> = {
       });
     }
     await command(session, context.task.id, { type: 'delete' });
-    await session.watchers.lookAtBlocked();
+    await session.watchers.lookAtChains();
     await removeWorkspace(context);
     return describe(session, context.task.id);
   },
@@ -123,7 +123,7 @@ export const taskHandlers: Handlers<'task'> = {
     if (task.workspace && !isMerged(task)) await ensureWorktree(context).catch(ifRefused(null));
     await command(session, task.id, { type: 'restore' });
     await session.watchers.lookAtHead(task.id);
-    await session.watchers.lookAtBlocked();
+    await session.watchers.lookAtChains();
     return describe(session, task.id);
   },
 
@@ -133,7 +133,8 @@ export const taskHandlers: Handlers<'task'> = {
     return command(session, task.id, { type: 'move', ...move }, { beginsWork, looksFirst: move.column === 'done' });
   },
 
-  'task.start': ({ id }, session) => command(session, id, { type: 'start' }, { beginsWork: true }),
+  'task.start': ({ id, ...options }, session) =>
+    command(session, id, { type: 'start', ...options }, { beginsWork: true }),
   'task.pause': ({ id }, session) => command(session, id, { type: 'pause' }),
   'task.note': ({ id, ...note }, session) => command(session, id, { type: 'note', ...note }),
   'task.checkNow': ({ id }, session) => command(session, id, { type: 'check-now' }),
@@ -146,10 +147,11 @@ export const taskHandlers: Handlers<'task'> = {
       await session.watchers.look(other, { online: true });
       await session.supervisor.upkeepDone(other);
     }
+    if (task.queue.hold?.kind === 'scheduled') return command(session, task.id, { type: 'start' });
     // Resuming a task that waits out a usage limit is how a person says that the limit has been lifted.
     const held = task.queue.hold?.kind === 'usage-limit' ? task.jobs.find(isAgentJob) : undefined;
     if (held) {
-      await session.accounts.release(agentFor(task, held.step, settings).agent);
+      await session.accounts.release(accountOf(task, held, settings));
       session.supervisor.reschedule();
       return onceSettled(session, task.id);
     }

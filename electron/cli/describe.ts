@@ -1,6 +1,7 @@
 import { allowsPush, openRules } from '@shared/denials';
 import { formatElapsed } from '@shared/duration';
 import { isComplete, progressOf } from '@shared/item';
+import type { ReviewComment } from '@shared/model/following';
 import type { Project } from '@shared/model/settings';
 import type { TaskJson } from '@shared/task-json';
 import { otherWarnings, taskBudget } from '@shared/task-view';
@@ -51,6 +52,7 @@ export function describeTask(task: TaskJson): string {
   const { evidence, items, stop, limits } = task;
   const denials = stop?.denials ?? evidence?.denials ?? [];
   const allowable = [...task.refusedHosts, ...openRules(stop?.denials ?? []).filter((rule) => !allowsPush(rule))];
+  const unsent = task.comments.filter(({ isSent }) => !isSent).length;
   const facts = {
     State: `${task.column}: ${stateOf(task)}`,
     Stopped: task.activity !== 'running' && stop?.message,
@@ -58,7 +60,9 @@ export function describeTask(task: TaskJson): string {
     'To allow': allowable.length > 0 && `ralphboard allow ${task.id} ${allowable.map(shellQuoted).join(' ')}`,
     Problem: task.problem,
     Workflow: task.workflow,
-    After: task.after.join(', '),
+    'Run until': task.runUntil !== 'plan' && task.runUntil,
+    Plan: task.planApprovedBy === 'agent' && 'approved by an agent',
+    After: task.after.map((id) => (task.stackedOn.includes(id) ? `${id} (stacked on it)` : id)).join(', '),
     Branch: task.branch && `${task.branch} (from ${task.base})`,
     Worktree: task.worktree,
     Items: items.length > 0 && `${progressOf(items).join(' of ')} done`,
@@ -68,7 +72,9 @@ export function describeTask(task: TaskJson): string {
     Doubts: evidence?.doubts.map(({ summary }) => summary).join(' '),
     Warnings: evidence && otherWarnings(evidence).join('; '),
     Conflicts: task.conflicts.join(', '),
-    'Pull request': task.pullRequest && `${task.pullRequest.url} (${task.pullRequest.state})`,
+    'Pull request':
+      task.pullRequest && `${task.pullRequest.url} (${task.pullRequest.state}${task.following ? ', followed' : ''})`,
+    Comments: unsent > 0 && `${unsent} that no agent was given: ralphboard comments ${task.id}`,
     Cost:
       task.runs.length > 0 &&
       `${costOf({ ...task, isEstimate: task.costEstimated }, taskBudget(task))}${task.tokens > 0 ? `, ${task.tokens.toLocaleString('en')} tokens` : ''}`,
@@ -82,11 +88,17 @@ export function describeTask(task: TaskJson): string {
   return `${task.id}  ${oneLine(task.title)}\n${table(rows)}\n${table(open)}`;
 }
 
+export function describeComment({ id, author, place, text, mayWrite, isSent }: ReviewComment): string {
+  const facts = [author, place, !mayWrite && 'no write access', isSent && 'given to the agent'];
+  return `${id}  ${facts.filter(Boolean).join(', ')}\n${text.replace(/^/gm, '  ')}`;
+}
+
 export const describeProject = ({ name, path, settings }: Project): string =>
   `${name}  ${path}\n${table([
     ['  Base', settings.base],
     ...(settings.folder ? [['  Folder', settings.folder]] : []),
     ['  Agent', `${settings.agent}, ${settings.permissions}`],
+    ...(settings.runUntil === 'plan' ? [] : [['  Run until', settings.runUntil]]),
     ['  Set-up', settings.setup || 'none'],
     ['  Copied', settings.copyFiles.join(', ') || 'nothing'],
     ['  Checks', settings.checks.join('; ') || 'none, so work will be unverified'],

@@ -9,6 +9,7 @@ import { addItemCommands } from './commands/items';
 import { addLogCommand } from './commands/logs';
 import { addPipelineCommands } from './commands/pipeline';
 import { addProjectCommands } from './commands/projects';
+import { addReportCommand } from './commands/report';
 import { addRunningCommands } from './commands/running';
 import { addSavedCommands } from './commands/saved';
 import { addTaskCommands } from './commands/tasks';
@@ -28,6 +29,7 @@ const groups = [
   addRunningCommands,
   addLogCommand,
   addFinishingCommands,
+  addReportCommand,
   addSavedCommands,
   addImportCommands,
   addItemCommands,

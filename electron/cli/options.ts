@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { parseDuration } from '@shared/duration';
-import { messageOf } from '@shared/refusal';
+import { messageOf, Refusal } from '@shared/refusal';
 import { isMultiline, parseField, type Field } from '@shared/setting-fields';
 import { DEFAULT_PREFERENCES, DEFAULT_SETTINGS } from '@shared/settings';
 import type { TaskJson } from '@shared/task-json';
@@ -84,3 +84,8 @@ export function taskCommand<Options = object>(
     cli.print(await cli.asking(args[0], () => request(cli, args, options)), describeTask);
   });
 }
+
+export const usageError = (message: string): Refusal => new Refusal(message, { invalid: true });
+
+/** The values of an argument that takes any number of them. */
+export const allOf = (argument: string): string[] => [argument].flat();

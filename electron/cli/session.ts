@@ -103,7 +103,7 @@ export class Cli {
     });
   }
 
-  private async askForTrust(
+  async askForTrust(
     id: string,
     { scripts, verify, fingerprints }: Extract<Question, { kind: 'trust' }>,
     message: string,

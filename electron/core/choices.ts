@@ -3,10 +3,10 @@ import type { Task } from '@shared/model/task';
 import { UNVERIFIED } from '@shared/task-view';
 import { dropJobs, isMergeJob, withProblem } from './jobs';
 import { withoutLapsedGrants } from './limits';
+import { mergeObstacle } from './phases/finished';
 import { withoutPipelineFlags } from './settings';
 import type { Context } from './types';
 import { verificationOf } from './verification';
-import { mergeObstacle } from './workflows/position';
 import { workflowOf } from './workflows/registry';
 
 /** Calls off a merge that has not landed, if what it was agreed to on no longer holds. */
@@ -29,3 +29,7 @@ export function projectChanged(task: Task, keys: SettingKey[], context: Context)
   const followed = keys.filter((key) => !(key in task.brief.settings));
   return withChoicesApplied(withoutPipelineFlags(task, keys), followed, context);
 }
+
+/** Whether a task that waits for a person may have further to go, now that these settings have been chosen. */
+export const mayGoFurther = ({ phase, stop, deletedAt }: Task, keys: SettingKey[]): boolean =>
+  keys.includes('runUntil') && (phase.name === 'gate' || phase.name === 'finished') && !stop && deletedAt === null;

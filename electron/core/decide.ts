@@ -1,16 +1,18 @@
 import type { Task } from '@shared/model/task';
+import { keysOf } from '@shared/settings';
 import { advance } from './advance';
-import { projectChanged } from './choices';
+import { mayGoFurther, projectChanged } from './choices';
 import { edit, retargeted } from './commands/edit';
+import { follow, sendComment } from './commands/following';
 import { accept, redo, setApproach, setParallel, setStatus, setVerify } from './commands/items';
 import { move, reorder } from './commands/moves';
 import { runPipeline } from './commands/pipeline';
 import { approve, editPlan, replan, reviewNow } from './commands/plans';
 import { note, requestChanges, verify } from './commands/rework';
-import { cancel, checkNow, pause, restore, resume, start, trash } from './commands/running';
-import { withBlockRestated } from './dependencies';
+import { cancel, checkNow, pause, restore, resume, startAsAsked, trash } from './commands/running';
 import type { Command, Fact, TaskEvent } from './events';
-import { interrupted, onJobFact, spent, worktreeMade } from './facts/jobs';
+import { footingSeen } from './facts/chain';
+import { interrupted, onJobFact, recovered, spent, worktreeMade } from './facts/jobs';
 import { onObservation } from './facts/observations';
 import { sourceRead } from './facts/source-read';
 import { withApproaches } from './item-changes';
@@ -29,7 +31,7 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
   const goIfMoved = (next: Task): Task => (next.phase === task.phase ? next : go(next));
   switch (event.type) {
     case 'start':
-      return go(start(task, context));
+      return go(startAsAsked(task, event, context));
     case 'approve':
       return go(approve(task, event.version, context));
     case 'replan':
@@ -61,6 +63,9 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
     case 'edit': {
       const edited = edit(task, event, context);
       const asksForMerge = event.settings?.autoMerge && edited.phase.name === 'finished';
+      // A card that a person has put at the gate has its loop off, which their choice for it overrides.
+      if (mayGoFurther(edited, [...keysOf(event.settings ?? {}), ...(event.unset ?? [])]))
+        return go(update(edited, { loop: { mode: 'on' } }));
       return asksForMerge ? go(edited) : goIfMoved(edited);
     }
     case 'redo':
@@ -83,6 +88,10 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
       return beginUpdate(task, context);
     case 'pull-request':
       return beginOperation(task, { step: 'pull-request' }, context);
+    case 'follow':
+      return follow(task, event.isOn, context);
+    case 'send-comment':
+      return go(sendComment(task, event.commentId, context));
     case 'rewind':
       return beginOperation(task, { step: 'rewind', target: event.target, iteration: event.iteration }, context);
 
@@ -102,12 +111,14 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
       return withWorkspace(task, { conflicts: event.conflicts });
     case 'merged-late':
       return hasJobs(task) ? task : merged(task, event.range, context);
-    case 'project-changed':
-      return projectChanged(task, event.keys, context);
+    case 'project-changed': {
+      const changed = projectChanged(task, event.keys, context);
+      return mayGoFurther(changed, event.keys) ? go(changed) : changed;
+    }
     case 'base-renamed':
       return goIfMoved(retargeted(task, event.base, context));
-    case 'dependencies-seen':
-      return withBlockRestated(task, event.block);
+    case 'footing-seen':
+      return footingSeen(task, event.footing, context);
     case 'noticed':
       return withNotice(task, event.notice);
     case 'host-refused':
@@ -118,6 +129,8 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
       return { ...withoutNotices(task, 'taken-back', 'saved', 'not-restored', 'moved-aside'), leftStates: [] };
     case 'interrupted':
       return interrupted(task);
+    case 'recovered':
+      return recovered(task, context);
     case 'stopped':
       return hasJobs(task) ? stopWith({ ...dropJobs(task), stop: null }, event.cause) : task;
   }
@@ -141,6 +154,7 @@ export function decide(before: Task, event: TaskEvent, context: Context): Task {
   const changed = onEvent(before, event, context);
   if (changed === before) return before;
   const task = withHoldSettled(withPlanTicked(changed), before);
-  const looksDifferent = activityOf(task) !== activityOf(before) || statusOf(task) !== statusOf(before);
+  const looks = (each: Task): string => [activityOf(each), statusOf(each), each.delivery.problem?.kind].join();
+  const looksDifferent = looks(task) !== looks(before);
   return looksDifferent ? { ...task, changedAt: context.now } : task;
 }

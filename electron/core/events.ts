@@ -1,8 +1,11 @@
 import type { MoveAnswer } from '@shared/contract';
 import type { PipelineRun, Source } from '@shared/model/flow';
+import type { ReviewComment } from '@shared/model/following';
 import type { Item } from '@shared/model/item';
 import type { Hold } from '@shared/model/job';
 import type { Notice } from '@shared/model/notice';
+import type { ProofResult } from '@shared/model/proof';
+import type { Stack } from '@shared/model/stack';
 import type { NoticeKind } from '@shared/notices';
 import type { CommitRange, StopCause } from '@shared/model/phase';
 import type { PlanFile } from '@shared/model/plan';
@@ -10,7 +13,8 @@ import type { SettingKey, Settings } from '@shared/model/settings';
 import type { Usage } from '@shared/model/spending';
 import type { Brief, Head, PullRequest } from '@shared/model/task';
 import type { Step } from '@shared/steps';
-import type { Column, MergeStrategy, Signoff, WorkflowName } from '@shared/words';
+import type { Column, MergeStrategy, RunUntil, Signoff, WorkflowName } from '@shared/words';
+import type { Footing } from './dependencies';
 import type { Results } from './results';
 
 export interface Edit {
@@ -27,6 +31,15 @@ export interface Move {
   answer?: MoveAnswer | undefined;
 }
 
+export interface StartRequest {
+  /** The time before which nothing runs. */
+  at?: number | undefined;
+  /** It becomes the task's own setting. */
+  runUntil?: RunUntil | undefined;
+  /** A card that was cancelled goes on from where it was. */
+  continues?: boolean | undefined;
+}
+
 export interface MergeRequest {
   strategy?: MergeStrategy | undefined;
   message?: string | undefined;
@@ -36,7 +49,8 @@ export interface MergeRequest {
 
 /** What a person asks for. It may be refused. */
 export type Command =
-  | { type: 'start' | 'cancel' | 'pause' | 'review-now' | 'check-now' | 'verify' | 'delete' | 'restore' }
+  | ({ type: 'start' } & StartRequest)
+  | { type: 'cancel' | 'pause' | 'review-now' | 'check-now' | 'verify' | 'delete' | 'restore' }
   | ({ type: 'edit' } & Edit)
   | { type: 'approve'; version?: number }
   | { type: 'replan'; feedback?: string }
@@ -47,6 +61,8 @@ export type Command =
   | ({ type: 'move' } & Move)
   | ({ type: 'merge' } & MergeRequest)
   | { type: 'pull-request' | 'update' }
+  | { type: 'follow'; isOn: boolean }
+  | { type: 'send-comment'; commentId: string }
   | { type: 'rewind'; target: string; iteration: number | null }
   | { type: 'redo'; itemId: string; feedback: string }
   | { type: 'accept'; itemId: string }
@@ -58,7 +74,10 @@ export type Command =
 
 /** What happened to one job. It is dropped if the task no longer lists the job. */
 export type JobFact = { jobId: number } & (
-  | { type: 'launched' | 'spawning' | 'plan-drafted' }
+  | { type: 'launched'; isFallback?: boolean | undefined }
+  | { type: 'spawning' | 'plan-drafted' }
+  | { type: 'stacked'; stack: Stack }
+  | { type: 'restack-conflicted'; conflicts: string[] }
   | { type: 'plan-seen'; plan: PlanFile }
   | { type: 'agent-moved'; column: Column }
   | { type: 'agent-reported' | 'agent-asked'; text: string }
@@ -66,13 +85,28 @@ export type JobFact = { jobId: number } & (
   | { type: 'job-failed'; cause: StopCause }
 );
 
+/** What is asked only about a pull request that is followed. */
+export interface PullRequestNews {
+  /** On the commit that was last pushed. */
+  ci: ProofResult;
+  comments: Omit<ReviewComment, 'isSent'>[];
+  isConflicting: boolean;
+  isPushedByOthers: boolean;
+}
+
 /** What a watcher saw of a task at rest. It is dropped if the task has had a job since the one named here. */
 export type Observation = { lastJobId: number } & (
   | { type: 'head-seen'; head: Head }
   /** `inBase` is set if the base holds all of the branch. */
   | { type: 'base-seen'; base: string; conflicts: string[]; inBase: (CommitRange & { isOwnMerge: boolean }) | null }
-  /** `tip` is that of the local branch. */
-  | { type: 'pull-request-seen'; state: PullRequest['state']; tip: string | null }
+  /** `tip` is that of the local branch, and `into` the pull request's base, if that is known. */
+  | {
+      type: 'pull-request-seen';
+      state: PullRequest['state'];
+      tip: string | null;
+      into: string | null;
+      news?: PullRequestNews;
+    }
 );
 
 /** An imported file as it is now, with the items and the description that it had and has. */
@@ -98,8 +132,7 @@ export type Fact =
   /** These of the project's settings have been set. */
   | { type: 'project-changed'; keys: SettingKey[] }
   | { type: 'base-renamed'; base: string }
-  /** `block` is why the task could not go on because of those that it waits for, if that is so. */
-  | { type: 'dependencies-seen'; block: StopCause | null }
+  | { type: 'footing-seen'; footing: Footing }
   | { type: 'noticed'; notice: Notice }
   | { type: 'host-refused'; host: string }
   /** They have been read, or no longer hold. */
@@ -107,6 +140,8 @@ export type Fact =
   /** Its checkpoints and saved states are gone. */
   | { type: 'saved-freed' }
   | { type: 'interrupted' }
+  /** The app has started again after a crash, which interrupted the task. */
+  | { type: 'recovered' }
   | { type: 'stopped'; cause: StopCause };
 
 export type TaskEvent = Command | JobFact | Observation | Fact;

@@ -2,7 +2,7 @@ import { isComplete, isSkipped } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { ChecksProof, FurtherProof } from '@shared/model/proof';
 import type { Task } from '@shared/model/task';
-import { FURTHER_KINDS, type FurtherKind } from '@shared/proofs';
+import { FURTHER_KINDS, PROOFS, type FurtherKind } from '@shared/proofs';
 import type { Doubt, Evidence, ProofView } from '@shared/task-view';
 import { bullets, clip, code, listed, someOf } from '@shared/text';
 import { findingsIn } from '../formats/findings';
@@ -93,11 +93,12 @@ export function evidenceOf(task: Task): Evidence | null {
   const proof = checksProofOf(task);
   if (!proof) return null;
   const doubts = doubtsOf(task);
+  const kinds = FURTHER_KINDS.filter((kind) => !PROOFS[kind].isRemote || furtherProofOf(task, kind));
   return {
     commit: proof.commit,
     checks: proof.outcomes,
     warnings: [...doubts.map(({ summary }) => summary), ...proof.warnings, ...aboutItems(task)],
-    proofs: [checksView(proof), ...FURTHER_KINDS.map((kind) => furtherView(task, kind))],
+    proofs: [checksView(proof), ...kinds.map((kind) => furtherView(task, kind))],
     doubts,
     findings: findingsIn(furtherProofOf(task, 'review')?.output ?? ''),
     handover: handoverOf(task),

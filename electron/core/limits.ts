@@ -7,7 +7,7 @@ import type { Task } from '@shared/model/task';
 import { HOUR } from '@shared/settings';
 import { isIteration, type AgentStep } from '@shared/steps';
 import { isLimitCause } from '@shared/task-view';
-import { agentFor, runsWholeLoop, settingsOf } from './settings';
+import { agentFor, agentOfJob, runsWholeLoop, settingsOf } from './settings';
 import { itemOf, ownItems, update } from './task';
 import type { Context, Limit } from './types';
 import { workflowOf } from './workflows/registry';
@@ -74,7 +74,7 @@ export const moneyStop = (task: Task, job: AgentJob, reason: MoneyLeft['under'])
 
 /** What a job may still spend, under the nearer of its budget and the daily cap. Null if neither applies. */
 export function moneyLeft(task: Task, job: AgentJob, context: Context): MoneyLeft | null {
-  const { agent } = agentFor(task, job.step, settingsOf(task, context));
+  const { agent } = agentOfJob(task, job, settingsOf(task, context));
   const left = (limit: Limit | null): number => (limit ? limit.cap - limit.used : Infinity);
   const [own, today] = [left(budgetLimit(task, job.itemId, context, agent)), left(context.dailyLimit)];
   if (today < own) return { dollars: today, under: 'daily-budget' };

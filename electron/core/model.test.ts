@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { COLUMNS, REVIEW_MODES, SIGNOFFS, WORKFLOWS } from '@shared/words';
+import { COLUMNS, REVIEW_MODES, RUN_UNTIL, SIGNOFFS, WORKFLOWS } from '@shared/words';
 import * as machine from './testing/machine';
 import * as person from './testing/person';
 import { World } from './testing/world';
@@ -19,6 +19,7 @@ const SETTINGS = {
   checks: fc.constantFrom(['test'], ['lint', 'test']),
   autoMerge: fc.boolean(),
   reviewMode: fc.constantFrom(...REVIEW_MODES),
+  runUntil: fc.constantFrom('plan', 'plan', ...RUN_UNTIL),
   signoff: fc.constantFrom(...SIGNOFFS),
   recoveryMode: fc.boolean(),
   checkEveryIteration: fc.boolean(),
@@ -70,6 +71,7 @@ const REACHED = {
   verified: 1000,
   merge: 200,
   'automatic merge': 50,
+  'pull request': 50,
   undo: 200,
   'item settled by hand': 1000,
   'usage limit': 300,

@@ -8,7 +8,7 @@ export type WrittenWorkflow = Exclude<Flow, { source: unknown }>['name'];
 
 export function newFlow(name: WrittenWorkflow): Flow {
   if (name !== 'pipeline') return { name, usesLoopScript: false };
-  return { name, items: [], splitItems: [], critique: null, replans: 0, badAnswers: 0, run: null };
+  return { name, items: [], splitItems: [], badAnswers: 0, run: null };
 }
 
 export function requireWritten(name: WorkflowName): WrittenWorkflow {

@@ -14,8 +14,17 @@ import type { MergeResult } from './results';
 import { rewindEnded } from './rewind';
 import { settingsOf } from './settings';
 import { hasJobs } from './status';
-import { isFinished, isMerged, openedSinceFinished, refuse, requireWorkspace, update, withWorkspace } from './task';
-import { enter, halt, restingIn, toBuilding, withConsent, withNote } from './transitions';
+import {
+  isFinished,
+  isMerged,
+  openedSinceFinished,
+  refuse,
+  requireWorkspace,
+  stackedOn,
+  update,
+  withWorkspace,
+} from './task';
+import { enter, halt, reopenedByApp, restingIn, toBuilding, withConsent, withNote } from './transitions';
 import type { Context, ResultRule, ResultRules } from './types';
 import { checksProofOf, hasPassedChecks, verificationOf } from './verification';
 
@@ -42,6 +51,11 @@ function objectionToMerge(task: Task, context: Context): string | null {
 }
 
 export function beginMerge(task: Task, { strategy, message, confirmed }: MergeRequest, context: Context): Task {
+  // A merge would bring their work along, under this card's name.
+  if (stackedOn(task).length > 0)
+    refuse(
+      `It builds on work that is not merged. Merge that first, or all at once: ralphboard merge ${[...stackedOn(task), task.id].join(' ')}`,
+    );
   const objection = objectionToMerge(task, context);
   if (objection && !confirmed && task.workspace && !isMerged(task))
     throw new Refusal(objection, { question: { kind: 'unverified' } });
@@ -70,6 +84,9 @@ export function merged(task: Task, range: CommitRange, context: Context): Task {
     'base-behind',
     'not-copied',
     'source-changed',
+    'below-stopped',
+    'below-at-work',
+    'not-followed',
   );
   const rested = restingIn(withWorkspace(settled, { conflicts: [] }), { name: 'merged', range, wasVerified });
   return withOperation(rested, { step: 'clean-up' });
@@ -81,21 +98,33 @@ function mergeEnded(task: Task, { result }: { result: MergeResult }, context: Co
   return update(conflicts ? withWorkspace(task, { conflicts }) : task, { delivery: { problem } });
 }
 
-const updated: ResultRule<'update'> = (before, { result: { conflicts } }, context) => {
-  const task = toBuilding(withConsent(withStopLifted(withWorkspace(before, { conflicts: [] }), context)));
-  if (conflicts.length === 0) return enter(task, { name: 'check', claim: 'agent' });
-  return withNote(
+export const withConflictNote = (task: Task, merged: string, conflicts: string[]): Task =>
+  withNote(
     task,
-    `A merge of ${task.workspace?.base} into this branch is under way, and these files conflict:\n\n${bullets(conflicts)}\n\n` +
+    `A merge of ${merged} into this branch is under way, and these files conflict:\n\n${bullets(conflicts)}\n\n` +
       'Resolve them so that the intent of both sides survives, and remove the conflict markers. A file that has none, ' +
       'such as a picture or one that a side deleted, counts as resolved once you `git add` or `git rm` it. Do not abort the merge.',
   );
+
+const updated: ResultRule<'update'> = (before, { job, result: { conflicts } }, context) => {
+  const consented = withConsent(withWorkspace(before, { conflicts: [] }));
+  const task = job.neededFor
+    ? reopenedByApp(consented, { name: 'build' })
+    : toBuilding(withStopLifted(consented, context));
+  if (conflicts.length === 0) return enter(task, { name: 'check', claim: 'agent' });
+  const merged = stackedOn(task).length > 0 ? 'the work that it builds on' : requireWorkspace(task).base;
+  return withConflictNote(task, merged, conflicts);
+};
+
+const pushed: ResultRule<'pull-request'> = (task, { result: { url, head, into } }) => {
+  const lastPush = { into, stack: task.stack?.commit, doubts: doubtsOf(task).map(({ kind }) => kind) };
+  return update(task, { delivery: { pullRequest: { url, head, state: 'open' }, lastPush } });
 };
 
 export const OPERATION_RULES: Required<ResultRules<OperationStep>> = {
   push: (task) => task,
   merge: mergeEnded,
-  'pull-request': (task, { result }) => update(task, { delivery: { pullRequest: { ...result, state: 'open' } } }),
+  'pull-request': pushed,
   update: updated,
   rewind: rewindEnded,
   'update-base': mergeEnded,

@@ -35,6 +35,8 @@ export interface CheckResult {
   further: FurtherProof[];
   /** The `proofSettings` that those were made under. */
   madeUnder: string;
+  /** It is the work of the last proof, unchanged, on a new stack that has the same files. */
+  isOnlyRestacked?: boolean;
   /** The commit differs from the merge base, plan and control files aside. */
   changed: boolean;
   /** Why part of the work is not in that commit. */
@@ -64,7 +66,7 @@ export interface Results extends Record<AgentStep, AgentResult> {
   'set-aside': { isPartlyLeft: true } | null;
   push: null;
   merge: MergeResult;
-  'pull-request': { url: string; head: string };
+  'pull-request': { url: string; head: string; into: string };
   update: { conflicts: string[] };
   rewind: RewindResult;
   'update-base': MergeResult;

@@ -12,10 +12,10 @@ const job = (id, fields = {}) => ({
   ...fields,
 });
 
-const candidate = (id, { jobs = [job(1)], since = 0, projectId = 'p', ...fields } = {}) => ({
-  task: task({ id, projectId, jobs, queue: { since } }),
+const candidate = (id, { jobs = [job(1)], since = 0, startAt, brief, projectId = 'p', ...fields } = {}) => ({
+  task: task({ id, projectId, jobs, brief: brief ?? {}, queue: { since, startAt } }),
   concurrency: 2,
-  awaitsMerge: false,
+  awaitsOthers: false,
   hasSurvivors: false,
   heldUntil: () => 0,
   ...fields,
@@ -31,6 +31,28 @@ const SLOT = { kind: 'slot', until: null };
 test('slots go to those that have waited longest', () => {
   const waiting = [candidate('a', { since: 3 }), candidate('b', { since: 1 }), candidate('c', { since: 2 })];
   expect(outcome(waiting)).toEqual({ started: ['b1', 'c1'], a: SLOT });
+});
+
+test('priority comes before that, and a card with none counts as P2', () => {
+  const waiting = ['P3', null, 'P2', 'P0'].map((priority, since) =>
+    candidate(String(priority), { since, brief: { priority } }),
+  );
+  expect(outcome(waiting).started).toEqual(['P01', 'null1']);
+});
+
+test('a card is as urgent as any that waits for it', () => {
+  const top = candidate('top', { brief: { priority: 'P0', after: ['middle'] }, awaitsOthers: true });
+  const middle = candidate('middle', { brief: { after: ['low'] }, awaitsOthers: true });
+  const low = candidate('low', { since: 9, brief: { priority: 'P3' } });
+  expect(outcome([candidate('a'), candidate('b'), low, middle, top]).started).toEqual(['low1', 'a1']);
+});
+
+test('the fallback agent does a job only while a usage limit holds the usual one', () => {
+  const standsIn = (until) => {
+    const heldUntil = ({ isFallback }) => (isFallback ? 0 : until);
+    return schedule([candidate('a', { hasFallback: true, heldUntil })], [], 100).launch[0].isFallback;
+  };
+  expect([200, 100].map(standsIn)).toEqual([true, false]);
 });
 
 test("the app's own steps need no slot", () => {
@@ -61,14 +83,22 @@ test("items run side by side in worktrees of their own, and in turn in the task'
 });
 
 test.each([
-  [{ awaitsMerge: true }, { kind: 'dependency', until: null }],
+  [{ awaitsOthers: true }, { kind: 'dependency', until: null }],
   [{ hasSurvivors: true }, { kind: 'processes', until: null }],
   [{ jobs: [job(1, { notBefore: 150 })] }, { kind: 'backoff', until: 150 }],
+  [
+    { startAt: 300, awaitsOthers: true },
+    { kind: 'scheduled', until: 300 },
+  ],
+  [
+    { hasFallback: true, heldUntil: ({ isFallback }) => (isFallback ? 150 : 200) },
+    { kind: 'usage-limit', until: 150 },
+  ],
   [{ heldUntil: () => 200 }, { kind: 'usage-limit', until: 200 }],
 ])('a task that cannot start is told why (%#)', (fields, hold) => {
   expect(outcome([candidate('a', fields)])).toEqual({ started: [], a: hold });
 });
 
 test('a task that waits for another can still be rewound or merged', () => {
-  expect(outcome([candidate('a', { awaitsMerge: true, jobs: [job(1, { step: 'rewind' })] })]).started).toEqual(['a1']);
+  expect(outcome([candidate('a', { awaitsOthers: true, jobs: [job(1, { step: 'rewind' })] })]).started).toEqual(['a1']);
 });

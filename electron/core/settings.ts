@@ -1,5 +1,6 @@
-import { AGENT_KINDS, type AgentName } from '@shared/agents';
+import { AGENT_KINDS, parseAgent, type AgentName } from '@shared/agents';
 import type { PipelineRun } from '@shared/model/flow';
+import type { AgentJob } from '@shared/model/job';
 import type { SettingKey, Settings } from '@shared/model/settings';
 import type { Task } from '@shared/model/task';
 import { STEPS, type AgentStep } from '@shared/steps';
@@ -38,13 +39,29 @@ export function withoutPipelineFlags(task: Task, keys: SettingKey[]): Task {
 export const acceptsLoopScript = ({ flow }: Task, settings: Settings): boolean =>
   'usesLoopScript' in flow && settings.ownLoop;
 
+interface AgentChoice {
+  agent: AgentName;
+  model: string;
+}
+
 /** The agent and model for a step. A model named for one agent means nothing to another. */
-export function agentFor({ flow }: Task, step: AgentStep, settings: Settings): { agent: AgentName; model: string } {
+export function agentFor({ flow }: Task, step: AgentStep, settings: Settings): AgentChoice {
   const usesLoopScript = 'usesLoopScript' in flow && flow.usesLoopScript && settings.ownLoop;
   if (usesLoopScript && STEPS[step].loopArgs) return { agent: 'loop', model: '' };
   const chosen = settings.stepAgents[step];
   if (!chosen) return { agent: settings.agent, model: settings.model };
   return { agent: chosen.agent, model: chosen.model || (chosen.agent === settings.agent ? settings.model : '') };
+}
+
+/** Who does a job: the agent of its step, or the fallback. */
+export const agentOfJob = (task: Task, job: AgentJob, settings: Settings): AgentChoice =>
+  (job.isFallback && parseAgent(settings.fallbackAgent)) || agentFor(task, job.step, settings);
+
+/** Names what a usage limit of the job's agent holds. Another model of the usual agent may have a limit of its own. */
+export function accountOf(task: Task, job: AgentJob, settings: Settings): string {
+  const usual = agentFor(task, job.step, settings);
+  const { agent, model } = agentOfJob(task, job, settings);
+  return agent === usual.agent && model !== usual.model ? `${agent}:${model}` : agent;
 }
 
 export const runsWholeLoop = (task: Task, step: AgentStep, settings: Settings): boolean =>

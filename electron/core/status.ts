@@ -1,3 +1,4 @@
+import type { Hold } from '@shared/model/job';
 import type { Phase, PhaseName } from '@shared/model/phase';
 import type { Task } from '@shared/model/task';
 import { STOPS, type StopReason } from '@shared/stops';
@@ -58,7 +59,18 @@ const STATUS_WORDS: Record<RalphStatus, string> = {
   failed: 'has failed',
 };
 
-export const statusInWords = (task: Task): string => STATUS_WORDS[statusOf(task)];
+const HOLD_WORDS: Partial<Record<Hold['kind'], string>> = {
+  dependency: 'waits for another card',
+  scheduled: 'waits for its time to start',
+  'usage-limit': 'waits out a usage limit',
+  slot: 'waits in the queue',
+};
+
+export function statusInWords(task: Task): string {
+  const { hold } = task.queue;
+  const isPaused = activityOf(task) === 'paused' && statusOf(task) !== 'completed';
+  return (hold && HOLD_WORDS[hold.kind]) ?? (isPaused ? 'is paused' : STATUS_WORDS[statusOf(task)]);
+}
 
 /** Its latest plan waits for approval, or was to be replaced or reviewed by a run that has stopped. */
 export function canApprove(task: Task): boolean {

@@ -58,6 +58,7 @@ export function stopViewOf(task: Task, context: Context): StopView | null {
       ...(itemId && { itemId }),
       ...(denials && { denials }),
       ...(dependency === 'clear' && { isLifted: true }),
+      ...(dependency === 'stalled' && { isHeldUp: true }),
     };
   }
   const spent = limitsInTheWay(task, context);

@@ -10,7 +10,7 @@ export function refuse(message: string): never {
   throw new Refusal(message);
 }
 
-const PARTS = ['brief', 'plan', 'loop', 'inbox', 'queue', 'spending', 'delivery'] as const;
+const PARTS = ['brief', 'plan', 'loop', 'inbox', 'queue', 'spending', 'delivery', 'following'] as const;
 type Part = (typeof PARTS)[number];
 
 type Changes = { [P in Part]?: Partial<Task[P]> } & Partial<Omit<Task, Part>>;
@@ -97,3 +97,7 @@ export const signedOffOf = ({ flow }: Task): Signoff | null => (flow.name === 'p
 
 export const withSignedOff = (task: Task, signedOff: Signoff | null): Task =>
   task.flow.name === 'prd' ? { ...task, flow: { ...task.flow, signedOff } } : task;
+
+/** The tasks whose unmerged work its branch holds. */
+export const stackedOn = (task: Task): string[] =>
+  isMerged(task) ? [] : (task.stack?.on.flatMap(({ id, commit }) => (commit ? id : [])) ?? []);

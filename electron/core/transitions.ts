@@ -67,7 +67,15 @@ export const toPlanning = (task: Task): Task =>
 
 /** Begins a round of building, with all its iterations before it. Without an approval, that leads back to the gate. */
 export const toBuilding = (task: Task): Task =>
-  update(task, { phase: { name: 'build' }, loop: { returns: {} }, spending: { iterations: 0, iterationGrant: null } });
+  update(task, {
+    phase: { name: 'build' },
+    loop: { returns: {}, updates: 0 },
+    spending: { iterations: 0, iterationGrant: null },
+  });
+
+/** Takes finished work up again with nobody asking. It is the same round, so the task's limits go on counting. */
+export const reopenedByApp = (task: Task, phase: Phase): Task =>
+  update(task, { phase, loop: { mode: 'on', noProgress: 0, failures: 0 }, delivery: { problem: null } });
 
 /** A person has just asked for a build, which is approval enough. */
 export const withConsent = (task: Task): Task =>

@@ -45,6 +45,7 @@ export function verificationOf(task: Task, context: Context): Verification {
   if (settings.checks.length === 0) return 'no-checks';
   const changed = changedInput(proof, settings);
   if (changed) return changed;
+  if (proof.inputs.stack !== task.stack?.commit) return 'base-changed';
   if (!proof.outcomes.every(({ passed }) => passed)) return 'unfinished';
   if (proof.unpushed?.length) return 'unpushed';
   return workspace?.head?.commit === proof.commit && !workspace.head.hasEdits ? 'verified' : 'work-changed';

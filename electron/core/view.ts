@@ -3,14 +3,16 @@ import type { Position } from '@shared/position';
 import { isLimitCause, type LimitView, type StopView, type TaskView } from '@shared/task-view';
 import { runningLoopOf } from './commands/running';
 import { evidenceOf } from './evidence';
+import { isFollowing, mergesItself, runUntilOf } from './goal';
 import { isAgentJob } from './jobs';
 import { budgetLimit, iterationLimit, limitOf } from './limits';
 import { noticesOf } from './notices';
+import { mergeObstacle } from './phases/finished';
 import { nextUndo } from './rewind';
-import { agentFor, ownSettingsOf, settingsOf } from './settings';
+import { agentFor, agentOfJob, ownSettingsOf, settingsOf } from './settings';
 import { activityOf, canApprove, columnOf, statusOf } from './status';
 import { stopViewOf } from './stop-view';
-import { isMerged, itemsOf, ownItems, sourceOf } from './task';
+import { isMerged, itemsOf, ownItems, sourceOf, stackedOn } from './task';
 import { hasWorkToChange } from './transitions';
 import type { Context, Limit } from './types';
 import { verificationOf } from './verification';
@@ -27,26 +29,31 @@ function shownBudget(task: Task, context: Context): Limit | null {
   if (cause?.reason === 'budget' && 'itemId' in cause) return limitOf(task, cause, context);
   const itemId = task.jobs[0]?.itemId ?? null;
   if (workflowOf(task).budgetPerItem && itemId === null) return null;
-  const step = task.jobs.find(isAgentJob)?.step ?? 'build';
-  return budgetLimit(task, itemId, context, agentFor(task, step, settingsOf(task, context)).agent);
+  const job = task.jobs.find(isAgentJob);
+  const settings = settingsOf(task, context);
+  const { agent } = job ? agentOfJob(task, job, settings) : agentFor(task, 'build', settings);
+  return budgetLimit(task, itemId, context, agent);
 }
 
 /** Where a pipeline card stands, and what holds it there. Null for other workflows. */
 function positionOf(task: Task, stop: StopView | null, context: Context): Position | null {
   const position = workflowOf(task).position?.(task, context);
   if (!position) return null;
+  const needed = settingsOf(task, context).stack ? 'verified' : 'merged';
   const obstacle =
-    stop?.message ?? (task.queue.hold?.kind === 'dependency' && 'It waits for another card to be merged.');
+    stop?.message ?? (task.queue.hold?.kind === 'dependency' && `It waits for another card to be ${needed}.`);
   return obstacle ? { ...position, reason: `${position.reason} ${obstacle}` } : position;
 }
 
 /** Works out everything that is shown of a task. */
 export function viewOf(task: Task, context: Context): TaskView {
   const { brief, phase, flow, plan, loop } = task;
-  const { settings, ...asked } = brief;
+  const { settings: _own, ...asked } = brief;
+  const settings = settingsOf(task, context);
   const ralphStatus = statusOf(task);
   const stop = stopViewOf(task, context);
   const agentJobs = task.jobs.filter(isAgentJob);
+  const standIn = agentJobs.find(({ isFallback }) => isFallback);
   const undo = nextUndo(task);
   const budget = shownBudget(task, context);
   const iterations = iterationLimit(task, context);
@@ -82,9 +89,10 @@ export function viewOf(task: Task, context: Context): TaskView {
     findings: plan.findings,
     planVersion: plan.latest?.version ?? null,
     approvedVersion: plan.approval?.version ?? null,
+    planApprovedBy: (plan.approval?.version && plan.approval.by) || null,
     planText: (plan.working ?? plan.latest)?.markdown ?? null,
     hasDraftedPlan: agentJobs.some(({ hasDraftedPlan }) => hasDraftedPlan),
-    critique: 'critique' in flow ? flow.critique : null,
+    critique: plan.critique ?? null,
     items: itemsOf(task),
     ownItems: ownItems(task),
     splitItems: 'splitItems' in flow ? flow.splitItems : [],
@@ -98,11 +106,18 @@ export function viewOf(task: Task, context: Context): TaskView {
       maxIterations: capIfRaised(iterations),
     },
 
+    standIn: standIn ? agentOfJob(task, standIn, settings).agent : null,
+    runUntil: runUntilOf(task, context),
+    stacks: settings.stack,
+    stackedOn: stackedOn(task),
     workspace: task.workspace,
-    notices: noticesOf(task, settingsOf(task, context)),
+    notices: noticesOf(task, settings),
     evidence: evidenceOf(task),
     verification: verificationOf(task, context),
     pullRequest: task.delivery.pullRequest,
+    isFollowing: isFollowing(task, context),
+    comments: task.following?.comments ?? [],
+    whyNotMerged: phase.name === 'finished' && mergesItself(task, context) ? mergeObstacle(task, context) : null,
     mergeMessage: task.delivery.message,
     isMerged: isMerged(task),
   };

@@ -4,6 +4,7 @@ import { context } from '../core/testing/fixtures';
 import { viewOf } from '../core/view';
 import { toFormat2 } from './format-1';
 import { toFormat3 } from './format-2';
+import { toFormat4 } from './format-3';
 
 // The states that the data folders in e2e/fixtures cannot hold: those that need a remote, or last only a moment.
 
@@ -36,7 +37,7 @@ const job = (step, fields = {}) => ({
 const known = context({ checks: ['test'] });
 const migrated = (fields) =>
   taskSchema.parse(
-    JSON.parse(JSON.stringify(toFormat3(toFormat2({ ...IN_REVIEW, ...fields }, known.projectSettings)))),
+    JSON.parse(JSON.stringify(toFormat4(toFormat3(toFormat2({ ...IN_REVIEW, ...fields }, known.projectSettings))))),
   );
 const shown = (fields) => viewOf(migrated(fields), known);
 

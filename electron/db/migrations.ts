@@ -1,6 +1,7 @@
 import { sql, type Kysely } from 'kysely';
 import { toFormat2, type TaskOfFormat1 } from './format-1';
 import { toFormat3 } from './format-2';
+import { toFormat4 } from './format-3';
 
 export type Migration = (db: Kysely<unknown>) => Promise<void>;
 
@@ -24,15 +25,16 @@ const reshapeTasks: Migration = async (db) => {
   }
 };
 
-/** Every state that a rewind left is kept, notices take the place of what was taken back, and merges get a message. */
-const keepLeftStates: Migration = async (db) => {
-  const ids = await sql<{ id: string }>`select id from tasks where data != 'null'`.execute(db);
-  for (const { id } of ids.rows) {
-    const { rows } = await sql<{ data: string }>`select data from tasks where id = ${id}`.execute(db);
-    const data = JSON.stringify(toFormat3(JSON.parse(rows[0]?.data ?? '')));
-    await sql`update tasks set data = ${data} where id = ${id}`.execute(db);
-  }
-};
+const convertingTasks =
+  (convert: (task: never) => object): Migration =>
+  async (db) => {
+    const ids = await sql<{ id: string }>`select id from tasks where data != 'null'`.execute(db);
+    for (const { id } of ids.rows) {
+      const { rows } = await sql<{ data: string }>`select data from tasks where id = ${id}`.execute(db);
+      const data = JSON.stringify(convert(JSON.parse(rows[0]?.data ?? '') as never));
+      await sql`update tasks set data = ${data} where id = ${id}`.execute(db);
+    }
+  };
 
 /** The database's version is the number of these that have been applied. A released one is never edited. */
 export const MIGRATIONS: Migration[] = [
@@ -80,5 +82,17 @@ export const MIGRATIONS: Migration[] = [
     `create table app_values (key text primary key, data text not null) strict`,
   ),
   reshapeTasks,
-  keepLeftStates,
+  // Every state that a rewind left is kept, notices take the place of what was taken back, and merges get a message.
+  convertingTasks(toFormat3),
+  // An agent can review the plan in every workflow.
+  convertingTasks(toFormat4),
+  statements(
+    `create table moments (
+      task_id text not null references tasks (id) on delete cascade,
+      at integer not null,
+      state text not null,
+      label text not null
+    ) strict`,
+    `create index moments_of_task on moments (task_id, at)`,
+  ),
 ];

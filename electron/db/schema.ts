@@ -1,3 +1,5 @@
+import type { Moment } from '@shared/morning';
+
 /** Each table has columns for what is searched, and JSON in `data` for the rest. */
 export interface Schema {
   projects: { id: string; path: string; data: string };
@@ -16,6 +18,8 @@ export interface Schema {
     data: string;
   };
   plans: { task_id: string; version: number; data: string };
+  /** When a task began to run, to wait or to rest. */
+  moments: { task_id: string } & Moment;
   runs: {
     id: string;
     task_id: string;

@@ -2,6 +2,7 @@ import { sql, type Kysely } from 'kysely';
 import { isNotable, type Card } from '@shared/card';
 import { planVersionSchema, type PlanVersion } from '@shared/model/plan';
 import { taskSchema, type Task } from '@shared/model/task';
+import type { Moment } from '@shared/morning';
 import { AppLog } from '../support/app-log';
 import { parseStored } from './parse';
 import type { Schema } from './schema';
@@ -12,6 +13,8 @@ export interface TaskChange {
   task: Task | null;
   /** Its plan is a version that has not been stored yet. */
   hasNewPlan?: boolean;
+  /** It has begun to run, to wait or to rest. */
+  moment?: Moment | undefined;
   /** It is a part that its card no longer has. */
   isGone?: boolean;
 }
@@ -65,6 +68,11 @@ export class TaskStore {
           .values({ id, ...row })
           .onConflict((on) => on.column('id').doUpdateSet(row))
           .execute();
+        if (change.moment)
+          await db
+            .insertInto('moments')
+            .values({ task_id: id, ...change.moment })
+            .execute();
         const plan = change.task?.plan.latest;
         if (!plan || !change.hasNewPlan) continue;
         const data = JSON.stringify({ ...plan, createdAt: Date.now() } satisfies PlanVersion);
@@ -133,9 +141,33 @@ export class TaskStore {
     return `[${row?.cards ?? ''}]`;
   }
 
-  async changedSince(time: number): Promise<Card[]> {
-    const query = this.db.selectFrom('tasks').select('card').where('changed_at', '>', time).where('deleted', '=', 0);
-    return (await query.orderBy('changed_at', 'desc').limit(500).execute()).map(parseCard);
+  /** The ids of whole tasks, the latest first. */
+  async changedSince(time: number, limit: number): Promise<string[]> {
+    const query = this.db
+      .selectFrom('tasks')
+      .select('id')
+      .where('changed_at', '>', time)
+      .where('deleted', '=', 0)
+      .where('root_id', 'is', null)
+      .where(sql<boolean>`(notable = 1 or json_extract(card, '$.column') = 'done')`);
+    return (await query.orderBy('changed_at', 'desc').limit(limit).execute()).map(({ id }) => id);
+  }
+
+  /** Oldest first. */
+  moments(taskId: string): Promise<Moment[]> {
+    const query = this.db.selectFrom('moments').select(['at', 'state', 'label']).where('task_id', '=', taskId);
+    return query.orderBy(sql`rowid`).execute();
+  }
+
+  /** Records that the app was down from `at` on, or from the task's last moment if that is later. */
+  async noteDown(taskId: string, at: number): Promise<void> {
+    const last = (await this.moments(taskId)).at(-1)?.at ?? 0;
+    const moment: Moment = { at: Math.max(at, last + 1), state: 'stopped', label: 'Ralphboard was not running' };
+    if (last > 0)
+      await this.db
+        .insertInto('moments')
+        .values({ task_id: taskId, ...moment })
+        .execute();
   }
 
   async issueUrls(projectId: string): Promise<Set<string | null>> {

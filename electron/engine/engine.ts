@@ -24,6 +24,7 @@ import { Queues } from '../support/queues';
 import { Watchers } from '../watchers/watchers';
 import { choosePlace } from '../workspace/places';
 import { closeShell } from '../workspace/shell';
+import { Notifier } from './notifier';
 import { recover } from './recovery';
 import { Supervisor } from './supervisor';
 
@@ -56,6 +57,7 @@ export async function startEngine(home: Home, log: AppLog): Promise<Engine> {
   const tasks = new Tasks(new TaskStore(database.db, log), { projects, accounts, dailySpend }, ({ task, card }) => {
     if (task) supervisor.taskChanged(task);
     if (task) watchers.taskChanged(task);
+    notifier.cardChanged(card);
     emit({ type: 'card', card });
   });
   const registry = new TreeRegistry(home.at('processes', newId()), log);
@@ -72,13 +74,16 @@ export async function startEngine(home: Home, log: AppLog): Promise<Engine> {
     if (appStep(job.step)?.movesBase) void watchers.lookAtAll();
     else if (isFinished(task)) void watchers.look(task.id);
   });
+  const notifier = new Notifier(services, () => watchers.lookAtChains().then(() => supervisor.caughtUp()));
 
   installShims(home);
   await choosePlace(home).catch(log.catching('Worktrees stay in the data folder'));
   await dailySpend.load();
+  await notifier.load();
   await recover(services, supervisor, watchers);
   supervisor.start();
   watchers.start();
+  notifier.start();
 
   return {
     ...services,
@@ -93,7 +98,7 @@ export async function startEngine(home: Home, log: AppLog): Promise<Engine> {
       const all = (work: Promise<unknown>[]): Promise<unknown> =>
         Promise.all(work.map((each) => each.catch(log.catching('Stopping a task failed'))));
       supervisor.stop();
-      const looking = watchers.stop();
+      const looking = Promise.all([watchers.stop(), notifier.stop()]);
       await all(tasks.active.map(({ id }) => tasks.dispatch(id, { type: 'interrupted' })));
       await all([supervisor.idle(), looking, ...[...services.terminals.keys()].map((id) => closeShell(services, id))]);
       await tasks.drained();

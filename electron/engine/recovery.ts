@@ -5,7 +5,9 @@ import type { Run } from '@shared/model/run';
 import { appStep, isAgentStep, STEPS } from '@shared/steps';
 import { isActive } from '@shared/task-view';
 import { agentNamed } from '../agents/registry';
-import { agentFor } from '../core/settings';
+import { isAgentJob } from '../core/jobs';
+import { agentFor, agentOfJob } from '../core/settings';
+import { activityOf } from '../core/status';
 import { undoHalfMove } from '../git/fast-forward';
 import { finishRemovals, uncancellable } from '../git/worktree';
 import { userEnvironment } from '../runners/environment';
@@ -15,6 +17,7 @@ import { transcriptFor } from '../runs/agent-outcome';
 import { scratchFolder } from '../runs/guard';
 import { mendHooks } from '../runs/hooks';
 import { joinLogs, recordUsage } from '../runs/record';
+import { lastAlive } from '../state/alive';
 import { forEachNotable, refreshCards } from '../state/refresh';
 import { taskContext, type Services } from '../state/services';
 import { namesIn } from '../support/files';
@@ -40,7 +43,9 @@ async function bookFromLog(services: Services, run: Run): Promise<void> {
   const { agent, step } = run;
   if (!agent || !agentNamed(agent).read || !isAgentStep(step) || run.tokens > 0 || run.costUsd !== null) return;
   const { task, settings } = taskContext(services, await services.tasks.get(run.taskId));
-  const transcript = transcriptFor(agent, agentFor(task, step, settings).model, settings);
+  const job = task.jobs.filter(isAgentJob).find((each) => each.step === step && each.itemId === run.itemId);
+  const { model } = job ? agentOfJob(task, job, settings) : agentFor(task, step, settings);
+  const transcript = transcriptFor(agent, model, settings);
   const log = await FileFollower.open(
     services.home.runFile(run, 'log'),
     (line) => transcript.read(line),
@@ -88,9 +93,11 @@ async function interrupt(services: Services, watchers: Watchers, id: string): Pr
     await mend(context, patient).catch(unmended);
   }
   await mendHooks(context);
+  if (activityOf(context.task) !== 'waiting') await services.tasks.store.noteDown(id, await lastAlive(services));
   await services.tasks.dispatch(id, { type: 'interrupted' });
   // A merge may have gone through.
   if (jobs.some(({ step }) => appStep(step)?.movesBase)) await watchers.look(id);
+  await services.tasks.dispatch(id, { type: 'recovered' });
 }
 
 async function ensureCardsCurrent(services: Services): Promise<void> {
@@ -100,7 +107,7 @@ async function ensureCardsCurrent(services: Services): Promise<void> {
   await store.saveValue(CARD_VERSION_KEY, CARD_VERSION);
 }
 
-/** Puts right what a crash left: processes are ended, worktrees are saved, and their tasks are paused. */
+/** Puts right what a crash left: processes are ended, worktrees are saved, and their tasks are paused or go on. */
 export async function recover(services: Services, supervisor: Supervisor, watchers: Watchers): Promise<void> {
   const { home, tasks, runs, projects, dailySpend } = services;
   const owners = await namesIn(home.at('processes'));

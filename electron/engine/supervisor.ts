@@ -2,18 +2,18 @@ import type { Job } from '@shared/model/job';
 import type { Task } from '@shared/model/task';
 import { Refusal } from '@shared/refusal';
 import { isUpkeep } from '@shared/steps';
-import { blockedBy } from '../core/dependencies';
+import { blockIn } from '../core/dependencies';
 import type { JobFact } from '../core/events';
 import { isAgentJob } from '../core/jobs';
 import { isSameHold, schedule, type Candidate, type Occupant } from '../core/schedule';
-import { agentFor } from '../core/settings';
+import { accountOf } from '../core/settings';
 import { columnOf } from '../core/status';
 import { SurvivorList } from '../runners/survivors';
 import { Survivors, type Tree } from '../runners/tree';
+import { footingFor } from '../state/footing';
 import { Superseded, taskContext, type Services } from '../state/services';
 import { stopCauseOf } from '../support/errors';
 import { newSecret } from '../support/ids';
-import { outstandingFor } from '../watchers/dependencies';
 import { runJob } from './jobs/run-job';
 
 /** Timers stand still while the machine sleeps, so a long wait is taken in short steps against the clock. */
@@ -88,6 +88,11 @@ export class Supervisor {
     await this.pass;
   }
 
+  /** Resolves once the scheduler has had its say on all that has changed, and on what that changed in turn. */
+  async caughtUp(): Promise<void> {
+    for (let pass; pass !== this.pass;) await (pass = this.pass);
+  }
+
   /** Resolves once the scheduler has had its say, and any upkeep that follows the task's merge is over. */
   async upkeepDone(taskId: string): Promise<void> {
     do await this.pass;
@@ -110,15 +115,16 @@ export class Supervisor {
   private async candidate(task: Task): Promise<Candidate> {
     const { tasks, accounts } = this.services;
     const settings = tasks.settingsOf(task);
-    const outstanding = await outstandingFor(this.services, task);
-    const cause = task.queue.hold?.kind === 'dependency' && blockedBy(outstanding);
+    const footing = await footingFor(tasks, task);
+    const cause = task.queue.hold?.kind === 'dependency' && blockIn(footing);
     if (cause) await tasks.dispatch(task.id, { type: 'stopped', cause });
     return {
       task,
       concurrency: settings.concurrency,
-      awaitsMerge: outstanding.length > 0,
+      awaitsOthers: footing.kind !== 'ready',
       hasSurvivors: this.survivors.has(task.id),
-      heldUntil: ({ step }) => accounts.heldUntil(agentFor(task, step, settings).agent),
+      hasFallback: settings.fallbackAgent !== '',
+      heldUntil: (job) => accounts.heldUntil(accountOf(task, job, settings)),
     };
   }
 
@@ -146,7 +152,8 @@ export class Supervisor {
 
   private launch(occupant: Occupant): Promise<unknown> {
     const { tasks, log } = this.services;
-    const launched = tasks.dispatch(occupant.taskId, { type: 'launched', jobId: occupant.job.id });
+    const { taskId, job, isFallback } = occupant;
+    const launched = tasks.dispatch(taskId, { type: 'launched', jobId: job.id, isFallback });
     const execution: Execution = {
       ...occupant,
       token: newSecret(),
@@ -155,7 +162,7 @@ export class Supervisor {
       wrapUp: new AbortController(),
       done: launched
         .then((task) => this.execute(execution, task))
-        .catch(log.catching(`A job of task ${occupant.taskId} could not be ended`))
+        .catch(log.catching(`A job of task ${taskId} could not be ended`))
         .finally(() => {
           this.executions.delete(execution);
           this.reschedule();

@@ -53,7 +53,7 @@ test('a hidden file that is tracked is committed only when asked for', async () 
 
 test('commits that force a hidden file in are made again without it', async () => {
   const { work, worktree, first } = await repository();
-  const range = { since: first, base: 'main', paths: ['PLAN.md'] };
+  const range = { since: first, others: ['refs/heads/main'], paths: ['PLAN.md'] };
   const innocent = work.commit({ 'a.txt': 'first' });
   work.commit({ 'a.txt': 'a', 'PLAN.md': 'plan' });
   expect(await committedHidden(worktree, range)).toBe(true);
@@ -71,7 +71,7 @@ test('a merge counts for a hidden file that it adds, and not for one that it com
   work.git('switch', '--quiet', '-c', 'newer');
   work.commit({ 'tasks.md': 'A\n\n\nz\n' });
   work.git('switch', '--quiet', '-C', 'task', first);
-  const range = { since: work.commit({ 'tasks.md': 'a\n\n\nZ\n' }), base: 'newer', paths: ['tasks.md', '.env'] };
+  const range = { since: work.commit({ 'tasks.md': 'a\n\n\nZ\n' }), others: ['newer'], paths: ['tasks.md', '.env'] };
   work.git('merge', '--quiet', '--no-edit', 'newer');
   expect([work.read('tasks.md'), await committedHidden(worktree, range)]).toEqual(['A\n\n\nZ\n', false]);
   work.write({ '.env': 'secret' });

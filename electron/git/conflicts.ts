@@ -25,7 +25,7 @@ export async function previewMerge(
 }
 
 /** Those of the files that hold conflict markers, in a commit or else in the worktree. */
-async function withMarkers(cwd: string, files: string[], commit?: string): Promise<string[]> {
+export async function withMarkers(cwd: string, files: string[], commit?: string): Promise<string[]> {
   if (files.length === 0) return [];
   const args = ['grep', '-l', '-z', '-E', '^(<{7}|>{7}) ', ...(commit ? [commit] : []), '--', ...files.map(literal)];
   const found = fieldsOf(await git(cwd, args, { expect: [1] }));

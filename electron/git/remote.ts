@@ -2,18 +2,24 @@ import { ifRefused, Refusal } from '@shared/refusal';
 import { branchRef, resolveRef } from './refs';
 import { git, outputOf, runGit, type Supervision } from './run';
 
-/** Pushes one branch and nothing else. It replaces only what this repository itself last pushed, as after a rewind. */
-export async function pushBranch(
-  repo: string,
-  remote: string,
-  branch: string,
-  supervision: Supervision,
-): Promise<void> {
-  const ref = branchRef(branch);
-  const args = ['push', '--no-follow-tags', '--force-with-lease', '--force-if-includes', remote, `${ref}:${ref}`];
-  const result = await runGit(repo, args, { expect: 'any', supervision });
+async function push(repo: string, remote: string, args: string[], supervision: Supervision): Promise<void> {
+  const result = await runGit(repo, ['push', '--no-follow-tags', remote, ...args], { expect: 'any', supervision });
   if (result.code !== 0) throw new Refusal(`Pushing to ${remote} failed. ${outputOf(result)}`);
 }
+
+/** Pushes one branch and nothing else. It replaces only what this repository itself last pushed, as after a rewind. */
+export function pushBranch(repo: string, remote: string, branch: string, supervision: Supervision): Promise<void> {
+  const ref = branchRef(branch);
+  return push(repo, remote, ['--force-with-lease', '--force-if-includes', `${ref}:${ref}`], supervision);
+}
+
+/** Makes a branch that only the remote has, or moves it forward. */
+export const pushCommit = (
+  repo: string,
+  remote: string,
+  { commit, branch }: { commit: string; branch: string },
+  supervision: Supervision,
+): Promise<void> => push(repo, remote, [`${commit}:${branchRef(branch)}`], supervision);
 
 /** Fetches a remote's branch into a ref of the app's own. */
 export function fetchBranch(

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { Refusal } from '@shared/refusal';
+import { isSameRepository, repositoryAt } from '../formats/repository-address';
 import { resolveRef } from './refs';
 import { git, linesOf, runGit } from './run';
 
@@ -51,4 +52,26 @@ export async function remoteFor(repo: string, base: string): Promise<string | nu
   const remotes = linesOf(await git(repo, ['remote']));
   const followed = await configValue(repo, `branch.${base}.remote`);
   return [followed, 'origin'].find((name) => remotes.includes(name)) ?? remotes[0] ?? null;
+}
+
+/** As it is configured, before any rewriting. */
+export const remoteUrl = (repo: string, remote: string): Promise<string> => configValue(repo, `remote.${remote}.url`);
+
+/** Where a task's branch is pushed. With a fork, the base often follows `upstream`, which takes no pushes. */
+export async function pushRemoteFor(repo: string, base: string): Promise<string | null> {
+  const [remotes, usual] = [linesOf(await git(repo, ['remote'])), await remoteFor(repo, base)];
+  const chosen = [await configValue(repo, `branch.${base}.pushRemote`), await configValue(repo, 'remote.pushDefault')];
+  return [...chosen, usual === 'upstream' ? 'origin' : ''].find((name) => remotes.includes(name)) ?? usual;
+}
+
+/** The remote that has the base of this pull request. For one from a fork, that may not be the one that the base follows. */
+export async function remoteOfPullRequest(repo: string, base: string, url: string): Promise<string | null> {
+  const usual = await remoteFor(repo, base);
+  const wanted = repositoryAt(url);
+  if (!usual || !wanted || !repositoryAt(await remoteUrl(repo, usual))) return usual;
+  for (const remote of [usual, ...linesOf(await git(repo, ['remote']))]) {
+    const address = repositoryAt(await remoteUrl(repo, remote));
+    if (address && isSameRepository(address, wanted)) return remote;
+  }
+  return usual;
 }

@@ -1,6 +1,6 @@
 import { resetKeepingFiles } from './hidden';
 import { identityFor } from './identity';
-import { branchRef, commitAndTree, resolveRef, setRef } from './refs';
+import { commitAndTree, resolveRef, setRef } from './refs';
 import { git, linesOf, literal } from './run';
 import { withScratchIndex } from './scratch-index';
 import { uncancellable, type Worktree } from './worktree';
@@ -13,18 +13,18 @@ async function copyCommit({ path, repo }: Worktree, commit: string, tree: string
   return git(path, ['commit-tree', ...parents.flatMap((parent) => ['-p', parent]), tree], { env, input: message });
 }
 
-/** The commits after `since` that the base does not have, and the paths that none of them may touch. */
+/** The commits after `since` that are not among `others`, and the paths that none of them may touch. */
 export interface Range {
   since: string;
-  base: string;
+  others: string[];
   paths: string[];
 }
 
-const commitsIn = ({ since, base }: Range, tip = 'HEAD'): string[] => [
+const commitsIn = ({ since, others }: Range, tip = 'HEAD'): string[] => [
   '--ignore-missing',
   tip,
   `^${since}`,
-  `^${branchRef(base)}`,
+  ...others.map((ref) => `^${ref}`),
 ];
 
 /** Git gives a letter for each parent. A merge rightly combines changes, so it counts only for what no parent had. */

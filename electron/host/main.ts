@@ -11,10 +11,11 @@ async function main(): Promise<void> {
   const owner = await becomeOwner(new Home(), 'headless', () => process.exit(0));
   if (!owner) return;
   let idleMinutes = 0;
-  setInterval(() => {
-    idleMinutes = owner.isIdle() ? idleMinutes + 1 : 0;
-    if (idleMinutes >= IDLE_MINUTES) void owner.stop();
-  }, MINUTE);
+  const everyMinute = async (): Promise<void> => {
+    idleMinutes = (await owner.isIdle()) ? idleMinutes + 1 : 0;
+    if (idleMinutes >= IDLE_MINUTES) await owner.stop();
+  };
+  setInterval(() => void everyMinute(), MINUTE);
 }
 
 main().catch((error: unknown) => process.exit(reportStartupFailure(messageOf(error))));

@@ -10,7 +10,7 @@ import { serve } from './server';
 
 export interface Owner {
   connect(): LocalConnection;
-  isIdle(): boolean;
+  isIdle(): Promise<boolean>;
   stop(): Promise<void>;
 }
 
@@ -43,5 +43,10 @@ export async function becomeOwner(home: Home, mode: OwnerStatus['mode'], onStopp
     })());
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => void stop());
 
-  return { connect, stop, isIdle: () => server.clientCount() === 0 && engine.tasks.active.length === 0 };
+  // A card that waits for its time has a job, and so counts as active.
+  const isIdle = async (): Promise<boolean> =>
+    server.clientCount() === 0 &&
+    engine.tasks.active.length === 0 &&
+    !(await engine.tasks.notable()).some(({ isFollowing }) => isFollowing);
+  return { connect, stop, isIdle };
 }

@@ -1,4 +1,4 @@
-import { AGENT_KINDS } from '@shared/agents';
+import { AGENT_KINDS, parseAgent } from '@shared/agents';
 import { pipelineFlags, type Project, type Settings } from '@shared/model/settings';
 import { Refusal } from '@shared/refusal';
 import { keysOf } from '@shared/settings';
@@ -18,9 +18,11 @@ export async function checkedSettings(
   current: Settings,
   patch: Partial<Settings>,
 ): Promise<Partial<Settings>> {
-  const changes = patch.agentCommand && !patch.agent ? { ...patch, agent: 'custom' as const } : patch;
+  const isForFallback = parseAgent(patch.fallbackAgent ?? '')?.agent === 'custom';
+  const changes = patch.agentCommand && !patch.agent && !isForFallback ? { ...patch, agent: 'custom' as const } : patch;
   const settings = { ...current, ...changes };
-  const usesCustom = [settings, ...Object.values(settings.stepAgents)].some(({ agent }) => agent === 'custom');
+  const choices = [settings, parseAgent(settings.fallbackAgent), ...Object.values(settings.stepAgents)];
+  const usesCustom = choices.some((choice) => choice?.agent === 'custom');
   if (usesCustom && settings.agentCommand.trim() === '')
     throw new Refusal('The custom agent needs a command.', { invalid: true });
   const { label, efforts } = AGENT_KINDS[settings.agent];

@@ -11,6 +11,7 @@ const PROVERS: Record<FurtherKind, Prover | null> = {
   'new-tests': newTestsProof,
   acceptance,
   review: null,
+  ci: null,
 };
 
 export async function makeProofs(grounds: Grounds): Promise<FurtherProof[]> {

@@ -3,7 +3,7 @@ import type { AgentStep } from '@shared/steps';
 import { agentNamed, executableOf } from '../agents/registry';
 import type { Agent } from '../agents/types';
 import { moneyLeft, moneyStop, type MoneyLeft } from '../core/limits';
-import { agentFor } from '../core/settings';
+import { agentOfJob } from '../core/settings';
 import { userEnvironment } from '../runners/environment';
 import type { JobContext } from '../state/services';
 import { Halt } from '../support/errors';
@@ -25,7 +25,7 @@ export async function chooseAgent({
   tasks,
   accounts,
 }: JobContext<AgentStep>): Promise<ChosenAgent> {
-  const { agent: name, model } = agentFor(task, job.step, settings);
+  const { agent: name, model } = agentOfJob(task, job, settings);
   const agent = agentNamed(name);
   const executable = executableOf(name, await userEnvironment(), settings) ?? '';
   if (agent.executable && !executable) {

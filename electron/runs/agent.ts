@@ -1,6 +1,7 @@
 import type { AgentStep } from '@shared/steps';
 import type { Guard } from '../agents/command-rules';
 import { runTimeout } from '../core/limits';
+import { accountOf } from '../core/settings';
 import { userEnvironment } from '../runners/environment';
 import { keepTold } from '../state/notices';
 import type { JobContext } from '../state/services';
@@ -58,7 +59,8 @@ async function runUnder(
 
   if (transcript.usage.tokens > 0) await keepTold(context, 'no-price', aboutPrice(context, chosen, transcript));
   const outcome = outcomeOf(context, chosen, { transcript, end, guard });
-  if (outcome.failure?.kind === 'usage-limit') await context.accounts.hold(chosen.name, outcome.failure.resetsAt);
+  if (outcome.failure?.kind === 'usage-limit')
+    await context.accounts.hold(accountOf(task, job, settings), outcome.failure.resetsAt);
   return outcome;
 }
 

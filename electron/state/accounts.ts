@@ -12,7 +12,7 @@ const SHORTEST_HOLD_MS = 2000;
 /** No provider has a limit that lasts longer than a month. */
 const LONGEST_HOLD_MS = 32 * 24 * HOUR;
 
-const holdsSchema = z.partialRecord(z.enum(AGENT_NAMES), z.number());
+const holdsSchema = z.record(z.string(), z.number());
 const subscriptionsSchema = z.array(z.enum(AGENT_NAMES));
 
 /** What is known of the user's account with each agent: its kind of login, and any usage limit that holds it. */
@@ -31,19 +31,20 @@ export class Accounts {
     public subscriptions: AgentName[],
   ) {}
 
-  heldUntil(agent: AgentName): number {
-    return this.holds[agent] ?? 0;
+  /** An account is an agent, or one model of it: see `accountOf`. */
+  heldUntil(account: string): number {
+    return this.holds[account] ?? 0;
   }
 
-  async hold(agent: AgentName, resetsAt: number | undefined): Promise<void> {
+  async hold(account: string, resetsAt: number | undefined): Promise<void> {
     const now = Date.now();
     const isCredible = resetsAt !== undefined && resetsAt > now - MINUTE && resetsAt < now + LONGEST_HOLD_MS;
-    this.holds[agent] = isCredible ? Math.max(resetsAt, now + SHORTEST_HOLD_MS) : now + UNKNOWN_RESET_MS;
+    this.holds[account] = isCredible ? Math.max(resetsAt, now + SHORTEST_HOLD_MS) : now + UNKNOWN_RESET_MS;
     await this.store.saveValue('holds', this.holds);
   }
 
-  async release(agent: AgentName): Promise<void> {
-    this.holds[agent] = 0;
+  async release(account: string): Promise<void> {
+    this.holds[account] = 0;
     await this.store.saveValue('holds', this.holds);
   }
 

@@ -2,6 +2,7 @@ import { preferencesSchema, type Preferences, type Project } from '@shared/model
 import { Refusal } from '@shared/refusal';
 import { DEFAULT_PREFERENCES } from '@shared/settings';
 import type { ProjectStore } from '../db/project-store';
+import { masked } from '../support/webhook';
 
 /** The projects and preferences, held in memory because every decision reads them. */
 export class Projects {
@@ -16,6 +17,11 @@ export class Projects {
     public preferences: Preferences,
     private readonly onChange: () => void,
   ) {}
+
+  /** The preferences as any client may see them. */
+  get shownPreferences(): Preferences {
+    return { ...this.preferences, notifyUrl: masked(this.preferences.notifyUrl) };
+  }
 
   get(id: string): Project {
     const project = this.all.find((each) => each.id === id);
@@ -42,6 +48,6 @@ export class Projects {
     await this.store.saveValue('preferences', preferences);
     this.preferences = preferences;
     this.onChange();
-    return preferences;
+    return this.shownPreferences;
   }
 }

@@ -1,6 +1,7 @@
 import { toCard } from '@shared/card';
 import type { Task } from '@shared/model/task';
 import type { TaskView } from '@shared/task-view';
+import { momentOf } from '../core/morning';
 import { partsOf, type Part } from '../core/parts';
 import { isSplit } from '../core/task';
 import type { Context } from '../core/types';
@@ -24,11 +25,13 @@ export function rowsOf(task: Task, context: Context): TaskChange[] {
 export function changedRows(stored: Task, task: Task, context: Context): TaskChange[] {
   const [own, ...parts] = rowsOf(task, context);
   const hasNewPlan = task.plan.latest?.version !== stored.plan.latest?.version;
+  const [was, is] = [momentOf(stored), momentOf(task)];
+  const moment = was.label === is.label ? undefined : { ...is, at: context.now };
   const storedParts = isSplit(stored) ? rowsOf(stored, context).slice(1) : [];
   const unchanged = new Set(storedParts.map(({ card }) => JSON.stringify(card)));
   const gone = storedParts.filter(({ card }) => !parts.some((part) => part.card.id === card.id));
   return [
-    ...(own ? [{ ...own, hasNewPlan }] : []),
+    ...(own ? [{ ...own, hasNewPlan, moment }] : []),
     ...parts.filter(({ card }) => !unchanged.has(JSON.stringify(card))),
     ...gone.map(({ card }) => ({ card: { ...card, deleted: true as const }, task: null, isGone: true })),
   ];

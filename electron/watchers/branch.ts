@@ -1,5 +1,6 @@
 import type { Task } from '@shared/model/task';
 import type { Observation } from '../core/events';
+import { stackedOn } from '../core/task';
 import { checksProofOf } from '../core/verification';
 import { headHistory } from '../git/branch';
 import { previewMerge } from '../git/conflicts';
@@ -47,6 +48,8 @@ export async function seeBase(context: TaskContext, tip: string | undefined): Pr
   const seen = { type: 'base-seen', lastJobId: task.queue.lastJobId, base: settings.base } as const;
   if ((await isInBase(context, work)) && (work === ownMerge || (await standsForWork(context, work))))
     return { ...seen, conflicts: [], inBase: { ...(await rangeInBase(context, work)), isOwnMerge: work === ownMerge } };
+  // It meets the base once the work below it has.
+  if (stackedOn(task).length > 0) return { ...seen, conflicts: [], inBase: null };
   const { conflicts } = await previewMerge(project.path, branchRef(settings.base), work);
   // GitHub cannot settle an imported file, so a pull request needs its branch updated.
   const isOnGitHub = task.delivery.pullRequest?.state === 'open';

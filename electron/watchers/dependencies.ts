@@ -1,19 +1,18 @@
+import type { Card } from '@shared/card';
 import type { Task } from '@shared/model/task';
-import { blockedBy, isOutstanding } from '../core/dependencies';
+import { isActive } from '@shared/task-view';
+import { footingFor } from '../state/footing';
 import { forEachNotable } from '../state/refresh';
 import type { Services } from '../state/services';
 
-/** The tasks that this one still has to wait for. */
-export const outstandingFor = async ({ tasks }: Services, { brief }: Task): Promise<Task[]> =>
-  (await Promise.all(brief.after.map((id) => tasks.get(id)))).filter(isOutstanding);
+export async function reportFooting({ tasks }: Services, task: Task): Promise<void> {
+  await tasks.dispatch(task.id, { type: 'footing-seen', footing: await footingFor(tasks, task) });
+}
 
-/** Tells each blocked task how those that it waits for stand now. */
-export const reportToBlocked = (services: Services): Promise<void> =>
-  forEachNotable(
-    services,
-    ({ stop }) => stop?.reason === 'blocked',
-    async ({ id }) => {
-      const block = blockedBy(await outstandingFor(services, await services.tasks.get(id)));
-      await services.tasks.dispatch(id, { type: 'dependencies-seen', block });
-    },
-  );
+/** The scheduler looks after those that are at work. */
+const restsOnOthers = (card: Card): boolean =>
+  !isActive(card) && (card.stop?.reason === 'blocked' || card.after !== undefined || card.stackedOn !== undefined);
+
+/** Tells each task that has come to rest how those that it waits for stand now. */
+export const reportFootings = (services: Services): Promise<void> =>
+  forEachNotable(services, restsOnOthers, async ({ id }) => reportFooting(services, await services.tasks.get(id)));

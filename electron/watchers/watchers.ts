@@ -3,16 +3,18 @@ import type { Task } from '@shared/model/task';
 import { MINUTE } from '@shared/settings';
 import { runsFile } from '@shared/words';
 import { isWatched } from '../core/facts/observations';
+import { hasJobs } from '../core/status';
 import { isFinished, requireWorkspace } from '../core/task';
 import { checksProofOf } from '../core/verification';
 import { branchTips } from '../git/refs';
+import { noteAlive } from '../state/alive';
 import { taskContext, type Services, type TaskContext } from '../state/services';
 import { Queues } from '../support/queues';
 import { existingWorktree } from '../workspace/worktrees';
 import { seeBase, seeBranchGone, seeHead } from './branch';
-import { reportToBlocked } from './dependencies';
+import { reportFooting, reportFootings } from './dependencies';
 import { FileWatcher } from './files';
-import { seePullRequest } from './pull-request';
+import { PullRequestWatcher } from './pull-request';
 import { lookAtSource } from './source';
 import { lookAtCatchingUp } from './upstream';
 
@@ -50,6 +52,9 @@ export class Watchers {
   private readonly headLooks = new Queues();
   private readonly looks = new Queues();
   private readonly files: FileWatcher;
+  private readonly pullRequests = new PullRequestWatcher();
+  /** The tasks that had jobs when they last changed. */
+  private readonly atWork = new Set<string>();
   private readonly timers: NodeJS.Timeout[] = [];
   private firstLook: Promise<void> | undefined;
   private isStopped = false;
@@ -63,9 +68,10 @@ export class Watchers {
     const everyMinute = (): void => {
       dailySpend.refresh().catch(log.catching("Today's spending could not be read"));
       void this.lookAtAll({ online: true });
+      noteAlive(this.services).catch(log.catching('The time could not be noted'));
     };
     this.timers.push(
-      setTimeout(() => void this.headsSeen(), FIRST_LOOK_MS),
+      setTimeout(() => void this.headsSeen().then(() => this.lookAtChains()), FIRST_LOOK_MS),
       setInterval(everyMinute, MINUTE),
     );
   }
@@ -80,6 +86,11 @@ export class Watchers {
   taskChanged(task: Task): void {
     if (!dependsOnFiles(task)) this.files.remove(task.id);
     else if (!this.files.has(task.id)) void this.lookAtHead(task.id);
+    // The steps of a task at work mean nothing to those that wait for it.
+    if (hasJobs(task) && this.atWork.has(task.id)) return;
+    if (hasJobs(task)) this.atWork.add(task.id);
+    else this.atWork.delete(task.id);
+    void this.lookAtChains();
   }
 
   /** Resolves once the cards in Review know of all edits so far, also of those made while the app was not running. */
@@ -99,7 +110,7 @@ export class Watchers {
   async lookAtAll({ online = false } = {}): Promise<void> {
     await this.forEachWaiting((id, round) => this.look(id, { online, round }));
     await this.lookAtSources();
-    await this.lookAtBlocked();
+    await this.lookAtChains();
   }
 
   /** A card in Backlog is looked at when it is opened or started. */
@@ -117,10 +128,10 @@ export class Watchers {
     return this.looks.runOnceMore(`source ${id}`, look).catch(log.catching(`The file of task ${id} was not read`));
   }
 
-  async lookAtBlocked(): Promise<void> {
+  async lookAtChains(): Promise<void> {
     if (this.isStopped) return;
-    const looked = this.looks.runOnceMore('blocked', () => reportToBlocked(this.services));
-    await looked.catch(this.services.log.catching('The blocked tasks could not be listed'));
+    const looked = this.looks.runOnceMore('chains', () => reportFootings(this.services));
+    await looked.catch(this.services.log.catching('The tasks that wait for others could not be listed'));
   }
 
   look(id: string, { online = false, round }: LookOptions = {}): Promise<void> {
@@ -132,10 +143,11 @@ export class Watchers {
       if (!isHeadKnown) await this.reportHead(context, tips);
       await this.reportBase(context, tips);
       await lookAtCatchingUp(context);
+      if (task.stack && !round) await reportFooting(this.services, task);
       // A closed one may be reopened, but that is asked only for someone who wants to know.
       const { pullRequest } = task.delivery;
       if (online && pullRequest && (pullRequest.state !== 'closed' || !round))
-        await this.services.tasks.dispatch(id, await seePullRequest(context, pullRequest, tip));
+        await this.pullRequests.look(context, pullRequest, { tip, isRoutine: round !== undefined });
     });
   }
 

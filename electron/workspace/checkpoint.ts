@@ -12,6 +12,7 @@ import { hurried, type Worktree } from '../git/worktree';
 import { tell } from '../state/notices';
 import type { TaskContext } from '../state/services';
 import { Halt } from '../support/errors';
+import { othersWork } from './base';
 import { silenceOtherLoops } from './control-files';
 import { latestRef, rescueBeforeReset, savedName } from './rescue';
 import { requireRepository } from './worktrees';
@@ -66,7 +67,7 @@ export async function saveWork(
   const keep = (): Promise<string> => snapshot(worktree, refs, { withFile: planPath, staged });
 
   // A run seldom commits a hidden file, so the snapshot is made while that is looked into, and again if it did.
-  const range = { since: startCommit, base: context.settings.base, paths: hiddenIn(worktree).paths };
+  const range = { since: startCommit, others: othersWork(context), paths: hiddenIn(worktree).paths };
   const [needsScrub, saved] = await Promise.all([
     head.commit !== startCommit && committedHidden(worktree, range),
     keep(),

@@ -5,6 +5,7 @@ import { committedHidden } from '../git/scrub';
 import type { Worktree } from '../git/worktree';
 import type { TaskContext } from '../state/services';
 import { Halt } from '../support/errors';
+import { othersWork } from './base';
 import { noteLatest } from './rescue';
 import { pathsNeverCommitted, takeUp } from './take-up';
 import { ensureWorktree, existingWorktree, requireRepository } from './worktrees';
@@ -22,7 +23,7 @@ async function soundTip(context: TaskContext): Promise<string | null> {
   const path = requireRepository(context);
   const { base, branch } = requireWorkspace(context.task);
   const tip = await resolveRef(path, branchRef(branch));
-  const range = { since: branchRef(base), base, paths: await pathsNeverCommitted(context, []) };
+  const range = { since: branchRef(base), others: othersWork(context), paths: await pathsNeverCommitted(context, []) };
   return tip && !(await committedHidden({ path }, range, tip)) ? tip : null;
 }
 

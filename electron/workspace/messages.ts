@@ -4,7 +4,6 @@ import { ifRefused } from '@shared/refusal';
 import { clip } from '@shared/text';
 import { COMMIT_MESSAGE_FILE, MERGE_MESSAGE_FILE } from '@shared/words';
 import { inConventionalStyle } from '../formats/commit-message';
-import { branchRef } from '../git/refs';
 import { fieldsOf, git } from '../git/run';
 import type { Worktree } from '../git/worktree';
 import { readText } from '../support/files';
@@ -27,8 +26,8 @@ export const agentsMergeMessage = (worktree: Worktree): Promise<string | null> =
   messageIn(worktree, MERGE_MESSAGE_FILE);
 
 /** The message of the branch's only commit, if it has just one and that is not in the app's own words. */
-export async function onlyCommitMessage({ path }: Worktree, base: string, appsOwn: string): Promise<string | null> {
-  const args = ['log', '-2', '-z', '--no-show-signature', '--format=%B', `${branchRef(base)}..HEAD`];
+export async function onlyCommitMessage({ path }: Worktree, ground: string, appsOwn: string): Promise<string | null> {
+  const args = ['log', '-2', '-z', '--no-show-signature', '--format=%B', `${ground}..HEAD`];
   const [only, another] = fieldsOf(await git(path, args, { expect: 'any' })).map((message) => message.trim());
   if (!only || another) return null;
   return [appsOwn, inConventionalStyle(appsOwn, 'chore')].some((words) => only.startsWith(words)) ? null : only;

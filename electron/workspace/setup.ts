@@ -1,7 +1,7 @@
 import type { Job } from '@shared/model/job';
 import { isAgentStep, STEPS } from '@shared/steps';
 import { clip, someOf } from '@shared/text';
-import { isMerging, previewMerge } from '../git/conflicts';
+import { isMerging, previewMerge, unmergedFiles, withMarkers } from '../git/conflicts';
 import { mergeInto } from '../git/merge';
 import { branchRef, isAncestor } from '../git/refs';
 import { GitError } from '../git/run';
@@ -21,6 +21,7 @@ import { commitHandWork } from './final-commit';
 import { changingWhole, savedName } from './rescue';
 import { hideWhatSetupMade } from './setup-output';
 import { setupRecord, updateSetupRecord } from './setup-record';
+import { catchUpWithStack, restacked } from './stack';
 import { takeUp, type TakeUpOptions } from './take-up';
 import { ensureItemWorktree, ensureWorktree } from './worktrees';
 
@@ -73,6 +74,9 @@ async function catchUpWithBase(context: JobContext, worktree: Worktree): Promise
   throw new Halt({ reason: 'blocked', message });
 }
 
+const hasConflicts = async ({ task }: JobContext, { path }: Worktree): Promise<boolean> =>
+  [...(await unmergedFiles(path)), ...(await withMarkers(path, task.stack?.clashes ?? []))].length > 0;
+
 /** Makes a worktree fit to work in, once: copied files, submodules and the set-up command. */
 export async function setUp(context: JobContext, worktree: Worktree): Promise<void> {
   const { settings, project, task } = context;
@@ -82,10 +86,16 @@ export async function setUp(context: JobContext, worktree: Worktree): Promise<vo
   const previous = setupRecord(worktree);
   if (previous.key === key) return;
 
-  if (task.brief.after.length > 0 && worktree.branch === task.workspace?.branch)
+  if (task.brief.after.length > 0 && !task.stack && worktree.branch === task.workspace?.branch)
     await catchUpWithBase(context, worktree);
   await furnish(context, worktree);
-  if (settings.setup) await runSetup(context, worktree);
+  try {
+    if (settings.setup) await runSetup(context, worktree);
+  } catch (error) {
+    // A conflict in a manifest or a lock file is for an agent to resolve. Set-up is tried again after that.
+    if (error instanceof SetupFailed && (await hasConflicts(context, worktree))) return;
+    throw error;
+  }
   const isFresh = previous.key === '' && task.loop.iteration === 0;
   const tree = isFresh && settings.setup ? await workingTree(worktree) : previous.tree;
   await updateSetupRecord(worktree, { key, tree });
@@ -103,9 +113,18 @@ export async function jobWorktree(context: JobContext, options?: TakeUpOptions):
   return worktree;
 }
 
-/** The same, set up for a job that runs the project's code. */
+/** Whoever judges work, or an item in the middle of its steps, must find it as it was left. */
+const mayCatchUp = ({ isolated, step, itemId }: Job): boolean =>
+  !isolated && (isAgentStep(step) ? STEPS[step].output !== 'verdict' : itemId === null);
+
+/** The job's context, with the task's stack as the job needs it. */
+export const withStackReady = async <Given extends JobContext>(context: Given): Promise<Given> =>
+  mayCatchUp(context.job) || !context.task.workspace ? restacked(context) : context;
+
+/** The job's worktree, up to date with its stack, and set up to run the project's code. */
 export async function readyWorktree(context: JobContext): Promise<Worktree> {
   const worktree = await jobWorktree(context);
+  if (mayCatchUp(context.job)) await catchUpWithStack(context, worktree);
   if (!isThrowaway(context.job)) await setUp(context, worktree);
   return worktree;
 }

@@ -10,6 +10,7 @@ import type { Worktree } from '../git/worktree';
 import type { TaskContext } from '../state/services';
 import { Halt } from '../support/errors';
 import { afterSandbox } from './after-sandbox';
+import { othersWork } from './base';
 import { controlPaths, hideControlFiles } from './control-files';
 import { findFilesToCopy } from './copied-files';
 import { tell } from '../state/notices';
@@ -77,7 +78,8 @@ export async function pathsNeverCommitted(context: TaskContext, hidden: string[]
 async function scrubBranch(context: TaskContext, worktree: Worktree): Promise<void> {
   const { base } = context.settings;
   await unstageHidden(worktree);
-  const range = { since: branchRef(base), base, paths: await pathsNeverCommitted(context, hiddenIn(worktree).paths) };
+  const paths = await pathsNeverCommitted(context, hiddenIn(worktree).paths);
+  const range = { since: branchRef(base), others: othersWork(context), paths };
   if (await committedHidden(worktree, range))
     await scrubHidden(worktree, range, ownRef(context.task.id, savedName('unscrubbed')));
 }

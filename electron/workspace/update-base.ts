@@ -3,7 +3,7 @@ import { fastForward } from '../git/fast-forward';
 import { requireNoOverlap } from '../git/merge';
 import { branchRef, isAncestor, ownRef } from '../git/refs';
 import { fetchBranch } from '../git/remote';
-import { remoteFor } from '../git/repository';
+import { remoteFor, remoteOfPullRequest } from '../git/repository';
 import { supervisionOf, type TaskContext } from '../state/services';
 import { requireRepository } from './worktrees';
 
@@ -11,7 +11,9 @@ import { requireRepository } from './worktrees';
 export async function fetchBase(context: TaskContext, into: string): Promise<void> {
   const repo = requireRepository(context);
   const { base } = context.settings;
-  const remote = (await remoteFor(repo, base)) ?? refuse('The repository has no remote.');
+  const url = context.task.delivery.pullRequest?.url;
+  const remote = await (url ? remoteOfPullRequest(repo, base, url) : remoteFor(repo, base));
+  if (!remote) refuse('The repository has no remote.');
   await fetchBranch(repo, remote, base, into, supervisionOf(context));
 }
 

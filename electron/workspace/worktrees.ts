@@ -132,7 +132,7 @@ async function create(context: TaskContext): Promise<Worktree> {
   const place = placeOf(context, null);
   const { base } = context.settings;
   try {
-    return await addNew(context, place, branchRef(base));
+    return await addNew(context, place, context.task.stack?.commit ?? branchRef(base));
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     // An earlier attempt may have been ended between making the branch and recording it.

@@ -11,6 +11,7 @@ import { TaskSettingsDialog } from '../settings/TaskSettingsDialog';
 import { useProject } from '../state/board';
 import { useView, type OpenDialog } from '../state/view';
 import { NewTaskDialog } from '../task/NewTaskDialog';
+import { StartDialog } from '../task/StartDialog';
 import { Palette } from './Palette';
 import { PromptDialog } from './PromptDialog';
 import { Shortcuts } from './Shortcuts';
@@ -36,6 +37,8 @@ function Open({ dialog }: { dialog: OpenDialog }): ReactNode {
       return <FinishDialog id={dialog.id} />;
     case 'new-task':
       return project && <NewTaskDialog project={project} />;
+    case 'start':
+      return <StartDialog ids={dialog.ids} isLater={dialog.isLater} />;
     case 'import':
       return project && <ImportDialog key={dialog.path} project={project} initialPath={dialog.path} />;
     case 'trash':

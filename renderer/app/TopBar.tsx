@@ -12,6 +12,7 @@ import {
   Settings,
   SquareTerminal,
   Stethoscope,
+  Sunrise,
   Trash2,
   Workflow,
   type LucideIcon,
@@ -128,7 +129,7 @@ export function TopBar(): ReactNode {
       <IconButton label="Settings" icon={Settings} onClick={() => runCommand('settings')} />
       <Menu
         groups={() => [
-          [entry('import', FileInput), ...projectActions(project.id), entry('trash', Trash2)],
+          [entry('report', Sunrise), entry('import', FileInput), ...projectActions(project.id), entry('trash', Trash2)],
           [entry('palette', SquareTerminal), entry('shortcuts', Keyboard), entry('diagnostics', Stethoscope)],
         ]}
       >

@@ -1,10 +1,13 @@
 import { UI_COMMANDS, type UiCommand } from '@shared/bridge';
 import { COMMANDS } from '@shared/commands';
+import { REPORT_SPAN_MS } from '@shared/morning';
 import { focusCard } from '../board/focus';
 import { beginAddProject } from '../settings/begin-add-project';
 import { call, desktop, MODIFIER } from '../state/api';
 import { attempt } from '../state/attempt';
 import { useBoard } from '../state/board';
+import { showReport } from '../state/report';
+import { clearSelection, useSelection } from '../state/selection';
 import { closePane, openDialog, useView } from '../state/view';
 import { restoreTask } from '../card/actions';
 
@@ -18,6 +21,7 @@ export function runCommand(command: UiCommand): void {
   if (command === 'add-project' || (needsProject && !useBoard.getState().projectId)) beginAddProject();
   else if (command === 'diagnostics') void attempt(copyDiagnostics, 'Diagnostics copied, with secrets left out');
   else if (command === 'search') document.getElementById(SEARCH_BOX)?.focus();
+  else if (command === 'report') showReport(Date.now() - REPORT_SPAN_MS);
   else openDialog({ kind: command });
 }
 
@@ -38,7 +42,9 @@ export function onKeyDown(event: KeyboardEvent): void {
   // A terminal needs its control keys for itself.
   if (event.defaultPrevented || dialog || prompt || target.closest('.xterm')) return;
   const isTyping = target.closest('input, textarea, .cm-editor') !== null;
-  if (event.key === 'Escape' && selectedId && !isTyping && !target.closest('[data-dragging]')) {
+  const isEscape = event.key === 'Escape' && !isTyping && !target.closest('[data-dragging]');
+  if (isEscape && useSelection.getState().ids.size > 0) return clearSelection();
+  if (isEscape && selectedId) {
     closePane();
     return focusCard(selectedId);
   }

@@ -10,12 +10,16 @@ import {
 } from '@dnd-kit/core';
 import { useEffect, useMemo, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { COLUMN_LABELS, COLUMNS } from '@shared/words';
+import { actOn } from '../card/several';
 import { useBoard, useCard } from '../state/board';
+import { pickedCards, useSelection } from '../state/selection';
 import { CardFace } from './CardFace';
+import { SelectionBar } from './SelectionBar';
 import { ARROWS, cardAfter, keyboardSlots, orderBetween, slotAt, useDrag } from './drag';
 import { BoardColumn } from './BoardColumn';
 import { focusCard } from './focus';
 import { moveCard } from './move';
+import { pickByClick, pickByKey } from './picking';
 import { useShown } from './use-shown';
 
 const POINTER = { activationConstraint: { distance: 5 } };
@@ -60,6 +64,7 @@ function Dragged(): ReactNode {
 
 export function Board({ projectId }: { projectId: string }): ReactNode {
   const shown = useShown(projectId);
+  const hasPicked = useSelection(({ ids }) => ids.size > 0);
   const latest = useRef(shown);
   useEffect(() => void (latest.current = shown), [shown]);
   useEffect(() => {
@@ -91,11 +96,21 @@ export function Board({ projectId }: { projectId: string }): ReactNode {
     const card = cards.get(id ?? '');
     useDrag.setState({ id: null, slot: null });
     if (!card || !slot) return;
+    const picked = pickedCards();
+    if (picked.length > 1 && picked.includes(card) && slot.column !== card.column)
+      return void actOn(picked, { kind: 'move', column: slot.column });
     const ids = shown[slot.column];
     const above = cards.get(ids[slot.index - 1] ?? '');
     const below = cards.get(ids[slot.index] ?? '');
     const hasMoved = above !== card && below !== card;
     if (hasMoved) void moveCard(card, slot.column, orderBetween(above?.order, below?.order));
+  }
+
+  function pickWithKeys(event: KeyboardEvent): void {
+    const card = useBoard.getState().cards.get((event.target as HTMLElement).dataset.handle ?? '');
+    if (!card || useDrag.getState().id || !pickByKey(event, card, shown)) return;
+    event.preventDefault();
+    event.stopPropagation();
   }
 
   function moveFocus(event: KeyboardEvent): void {
@@ -120,11 +135,14 @@ export function Board({ projectId }: { projectId: string }): ReactNode {
         tabIndex={0}
         className="flex min-w-0 flex-1 scroll-px-3 gap-2 overflow-x-auto p-3 outline-none"
         onKeyDown={moveFocus}
+        onKeyDownCapture={pickWithKeys}
+        onClickCapture={(event) => pickByClick(event, shown) && event.stopPropagation()}
       >
         {COLUMNS.map((column) => (
           <BoardColumn key={column} column={column} ids={shown[column]} />
         ))}
       </main>
+      {hasPicked && <SelectionBar />}
       <Dragged />
     </DndContext>
   );

@@ -1,9 +1,10 @@
 import { useDroppable } from '@dnd-kit/core';
 import clsx from 'clsx';
-import { Plus } from 'lucide-react';
+import { ListChecks, Play, Plus } from 'lucide-react';
 import { memo, useEffect, useRef, type ReactNode } from 'react';
 import { COLUMN_LABELS, type Column } from '@shared/words';
 import { useBoard } from '../state/board';
+import { pick, unpick, useSelection } from '../state/selection';
 import { openDialog, useView } from '../state/view';
 import { Button, IconButton } from '../ui/Button';
 import { VirtualList } from '../ui/VirtualList';
@@ -27,6 +28,28 @@ const openNewTask = (): void => openDialog({ kind: 'new-task' });
 const Marker = ({ className }: { className: string }): ReactNode => (
   <div className={`bg-accent absolute inset-x-1.5 h-0.5 rounded-full ${className}`} />
 );
+
+function ColumnButtons({ column, ids }: { column: Column; ids: string[] }): ReactNode {
+  const isAllPicked = useSelection((state) => state.ids.size > 0 && ids.every((id) => state.ids.has(id)));
+  const isBacklog = column === 'backlog';
+  return (
+    <div className="ml-auto flex">
+      {ids.length > 1 && (
+        <IconButton
+          small
+          label={`Select all in ${COLUMN_LABELS[column]}`}
+          icon={ListChecks}
+          aria-pressed={isAllPicked}
+          onClick={() => (isAllPicked ? unpick(ids) : pick(ids))}
+        />
+      )}
+      {isBacklog && ids.length > 1 && (
+        <IconButton small label="Start all…" icon={Play} onClick={() => openDialog({ kind: 'start', ids })} />
+      )}
+      {isBacklog && <IconButton small label="Add a task" icon={Plus} onClick={openNewTask} />}
+    </div>
+  );
+}
 
 function FirstTask(): ReactNode {
   return (
@@ -77,9 +100,7 @@ export const BoardColumn = memo(function BoardColumn({ column, ids }: { column: 
       >
         <h2 className="text-xs font-semibold whitespace-nowrap">{COLUMN_LABELS[column]}</h2>
         {ids.length > 0 && <span className="text-muted text-xs tabular-nums">{ids.length.toLocaleString('en')}</span>}
-        {column === 'backlog' && !isSlim && (
-          <IconButton small label="Add a task" icon={Plus} className="ml-auto" onClick={openNewTask} />
-        )}
+        {!isSlim && <ColumnButtons column={column} ids={ids} />}
       </div>
       {ids.length > 0 ? (
         <VirtualList

@@ -1,4 +1,4 @@
-import { CornerDownRight } from 'lucide-react';
+import { CornerDownRight, Layers, Link } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
 import { stopLabel } from '@shared/task-view';
@@ -8,10 +8,25 @@ import { Tags } from '../card/Tags';
 import { useBoard } from '../state/board';
 import { nextStepFor, reviewPlan } from '../card/actions';
 import { Button } from '../ui/Button';
+import { WithCode } from '../ui/WithCode';
+import { cardsBelow } from './chain';
 
-/** The parts of a split card wait for each other to be built. Other cards wait for a merge. */
-const isOutstanding = (card: Card | undefined): boolean =>
-  card !== undefined && (card.rootId ? card.ralphStatus !== 'completed' : !card.merged);
+/** The card's place in its chain. */
+function Below({ card }: { card: Card }): ReactNode {
+  const titles = useBoard(({ cards }) =>
+    cardsBelow(card, cards)
+      .map(({ title }) => title)
+      .join(', '),
+  );
+  if (!titles) return null;
+  const [Icon, words] = card.stackedOn ? [Layers, `On top of: ${titles}`] : [Link, `After: ${titles}`];
+  return (
+    <p className="text-muted flex items-start gap-1 text-xs leading-4" title={words}>
+      <Icon aria-hidden className="mt-0.5 size-3!" />
+      <span className="line-clamp-2 wrap-anywhere">{words}</span>
+    </p>
+  );
+}
 
 function Progress({ card: { items, iteration, ralphStatus, column, stop } }: { card: Card }): ReactNode {
   const isBuilding = column === 'building';
@@ -45,11 +60,10 @@ function Progress({ card: { items, iteration, ralphStatus, column, stop } }: { c
 /** What a card says at a glance: what is happening, how far along, at what cost, and whether it needs you. */
 export function CardFace({ card, title }: { card: Card; title: ReactNode }): ReactNode {
   const parent = useBoard(({ cards }) => cards.get(card.parentId ?? '')?.title);
-  const awaited = useBoard(({ cards }) => card.after?.map((id) => cards.get(id)).find(isOutstanding)?.title);
   const { stop, problem, progress } = card;
   const next = nextStepFor(card);
-  const reason = stop && card.ralphStatus === 'failed' ? stopLabel(stop) : null;
-  const message = problem?.message ?? stop?.message ?? progress ?? (awaited && `After: ${awaited}`);
+  const reason = stop && !stop.isHeldUp && card.ralphStatus === 'failed' ? stopLabel(stop) : null;
+  const message = problem?.message ?? stop?.message ?? progress;
   const awaitsApproval = card.ralphStatus === 'awaitingapproval' && card.activity === 'idle';
 
   return (
@@ -78,9 +92,10 @@ export function CardFace({ card, title }: { card: Card; title: ReactNode }): Rea
           title={message}
         >
           {reason && <span className="text-ink font-medium">{reason}. </span>}
-          {message}
+          <WithCode>{message}</WithCode>
         </p>
       )}
+      {!stop?.isHeldUp && <Below card={card} />}
       <Progress card={card} />
       <div className="flex flex-wrap items-center gap-1.5 not-has-[span,button]:hidden">
         {next && (

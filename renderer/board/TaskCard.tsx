@@ -1,13 +1,15 @@
 import { useDraggable } from '@dnd-kit/core';
 import clsx from 'clsx';
-import { Ellipsis } from 'lucide-react';
+import { Check, Ellipsis } from 'lucide-react';
 import { memo, useEffect, useRef, useState, type KeyboardEvent, type ReactNode, type SyntheticEvent } from 'react';
 import { useCard } from '../state/board';
+import { useSelection } from '../state/selection';
 import { select, useView } from '../state/view';
 import { actionsFor, deleteTask } from '../card/actions';
 import { IconButton } from '../ui/Button';
 import { Menu } from '../ui/Menu';
 import { CardFace } from './CardFace';
+import { useIsInOpenChain } from './chain';
 
 /** A card that changes column becomes a new element, which takes the focus back if its id is this one. */
 let focusedId: string | null = null;
@@ -19,6 +21,8 @@ const isOnCard = ({ target, currentTarget }: SyntheticEvent): boolean =>
 export const TaskCard = memo(function TaskCard({ id }: { id: string }): ReactNode {
   const card = useCard(id);
   const isSelected = useView(({ selectedId }) => selectedId === id);
+  const isPicked = useSelection(({ ids }) => ids.has(id));
+  const isInChain = useIsInOpenChain(id);
   const [isMenuOpen, setMenuOpen] = useState(false);
   // A menu is most of the cost of drawing a card, so it is made only once the card has been hovered or focused.
   const [hasMenu, setHasMenu] = useState(false);
@@ -57,10 +61,12 @@ export const TaskCard = memo(function TaskCard({ id }: { id: string }): ReactNod
     <div
       ref={setNodeRef}
       data-card={id}
+      data-picked={isPicked || undefined}
       data-dragging={isDragging || undefined}
       className={clsx(
         'group bg-panel outline-accent relative flex flex-col rounded-lg border p-2.5 shadow-xs -outline-offset-1 select-none has-[[data-handle]:focus-visible]:outline-2',
-        isSelected ? 'border-accent' : 'hover:border-edge',
+        isSelected || isPicked ? 'border-accent' : isInChain ? 'border-accent/70 border-dashed' : 'hover:border-edge',
+        isPicked && 'ring-accent ring-1',
         isDragging && 'opacity-40',
       )}
       onPointerDown={(event) => isOnCard(event) && listeners?.onPointerDown?.(event)}
@@ -70,6 +76,13 @@ export const TaskCard = memo(function TaskCard({ id }: { id: string }): ReactNod
       onContextMenu={() => setMenuOpen(true)}
     >
       <CardFace card={card} title={title} />
+      {isPicked && (
+        <Check
+          role="img"
+          aria-label="Selected"
+          className="bg-solid absolute -top-[3px] -left-1 rounded-full p-0.5 text-white"
+        />
+      )}
       {(hasMenu || isMenuOpen) && (
         <Menu groups={() => actionsFor(card)} open={isMenuOpen} onOpenChange={setMenuOpen}>
           <IconButton

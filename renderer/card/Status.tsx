@@ -16,6 +16,7 @@ import type { Card } from '@shared/card';
 import { formatElapsed } from '@shared/duration';
 import { headline } from '@shared/headline';
 import { STOPS } from '@shared/stops';
+import { formatClock } from '@shared/time';
 
 function lookOf({
   activity,
@@ -24,7 +25,7 @@ function lookOf({
   merged,
   doubts,
 }: Card): [icon: LucideIcon, colour: string, motion?: string] {
-  if (activity === 'queued' || activity === 'waiting') return [Clock, 'text-muted'];
+  if (activity === 'queued' || activity === 'waiting' || stop?.isHeldUp) return [Clock, 'text-muted'];
   if (activity === 'running') {
     if (ralphStatus === 'building') return [Hammer, 'text-blue', 'animate-hammer'];
     return ralphStatus === 'planning' || ralphStatus === 'none'
@@ -32,6 +33,7 @@ function lookOf({
       : [LoaderCircle, 'text-blue', 'animate-spin'];
   }
   if (ralphStatus === 'failed') return [XCircle, 'text-red'];
+  if (ralphStatus === 'none' && !stop) return [XCircle, 'text-orange'];
   if (stop)
     return STOPS[stop.reason].rest === 'gate'
       ? [MessageCircleQuestionMark, 'text-orange']
@@ -53,6 +55,7 @@ function Countdown({ until }: { until: number }): ReactNode {
 export function Status({ card }: { card: Card }): ReactNode {
   const text = headline(card);
   if (!text) return null;
+  const until = card.activity === 'waiting' && card.hold?.until;
   const [Icon, colour, motion] = lookOf(card);
   return (
     <span className={`flex flex-wrap items-center gap-x-1.5 text-xs font-medium ${colour}`}>
@@ -61,7 +64,7 @@ export function Status({ card }: { card: Card }): ReactNode {
         <Icon aria-hidden />
       </span>
       {card.pausing ? 'Pausing...' : text}
-      {card.activity === 'waiting' && card.hold?.until && <Countdown until={card.hold.until} />}
+      {until && card.hold?.kind === 'scheduled' ? ` for ${formatClock(until)}` : until && <Countdown until={until} />}
     </span>
   );
 }

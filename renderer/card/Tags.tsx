@@ -1,19 +1,24 @@
 import {
+  Bot,
   GitMergeConflict,
   GitPullRequest,
   Info,
+  MessageSquare,
   ShieldAlert,
   ShieldCheck,
   ShieldQuestionMark,
   TriangleAlert,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { AGENT_KINDS } from '@shared/agents';
 import type { Card } from '@shared/card';
 import { isWorrying, NOTICES } from '@shared/notices';
 import { badgeOf, UNVERIFIED } from '@shared/task-view';
 import { capitalised, costOf, count } from '@shared/text';
 import { WORKFLOW_KINDS } from '@shared/words';
 import { Tag } from '../ui/States';
+
+const CI_COLOURS = { passed: 'text-green', failed: 'text-red', pending: undefined };
 
 /** Green only for work whose checks have passed, and about which there is no doubt. */
 function Badge({ card: { verification, doubts } }: { card: Card }): ReactNode {
@@ -59,8 +64,22 @@ export function Tags({ card }: { card: Card }): ReactNode {
       )}
       {pullRequest && (
         <Tag>
-          <GitPullRequest aria-hidden /> PR {pullRequest.state}
+          <GitPullRequest aria-hidden /> PR {card.isFollowing ? 'followed' : pullRequest.state}
         </Tag>
+      )}
+      {card.ci && card.ci !== 'skipped' && !card.merged && <Tag className={CI_COLOURS[card.ci]}>CI {card.ci}</Tag>}
+      {card.comments && !card.merged && (
+        <Tag>
+          <MessageSquare aria-hidden /> {count(card.comments, 'comment')}
+        </Tag>
+      )}
+      {card.approvedByAgent && !card.merged && (
+        <Tag title="An agent reviewed the plan and approved it">
+          <Bot aria-hidden /> Agent approved
+        </Tag>
+      )}
+      {card.standIn && (
+        <Tag title="A usage limit holds the usual agent">Fallback: {AGENT_KINDS[card.standIn].label}</Tag>
       )}
       {[kind, estimate, priority, costUsd !== undefined && costOf(card, raisedBudget)].map(
         (text) => text && <Tag key={text}>{text}</Tag>,

@@ -1,4 +1,5 @@
 import {
+  AlarmClock,
   Ban,
   Code,
   FileCheck,
@@ -6,6 +7,8 @@ import {
   FolderSearch,
   GitMerge,
   GitMergeConflict,
+  GitPullRequest,
+  GitPullRequestClosed,
   ListChecks,
   MessageSquarePlus,
   Pause,
@@ -16,6 +19,7 @@ import {
   RotateCcw,
   ShieldCheck,
   SlidersHorizontal,
+  SquareCheck,
   SquareTerminal,
   Trash2,
 } from 'lucide-react';
@@ -28,6 +32,7 @@ import { clip, count, dollars } from '@shared/text';
 import { runsFile, WORKFLOW_KINDS } from '@shared/words';
 import { call, desktop, locateProject } from '../state/api';
 import { asking, attempt, confirming } from '../state/attempt';
+import { pick } from '../state/selection';
 import { openDialog, select, showItem, useView } from '../state/view';
 import type { Action } from '../ui/Menu';
 
@@ -72,6 +77,7 @@ function raisedTotal({ stop }: Card, { limits }: TaskJson): string | null {
 function resumeLabel({ ralphStatus, hold, canContinue }: Card): string {
   if (ralphStatus === 'failed') return 'Retry';
   if (canContinue) return 'Continue';
+  if (hold?.kind === 'scheduled') return 'Start now';
   return hold ? 'Try now' : 'Resume';
 }
 
@@ -95,6 +101,29 @@ const start = (card: Card, label: string): Action => ({
   icon: Play,
   run: doing(card, () => call('task.start', { id: card.id })),
 });
+
+export const canStart = ({ column, hold, rootId }: Card): boolean =>
+  !rootId && (column === 'backlog' || hold?.kind === 'scheduled');
+
+const startLater = ({ id }: Card, label: string): Action => ({
+  label,
+  icon: AlarmClock,
+  run: () => openDialog({ kind: 'start', ids: [id], isLater: true }),
+});
+
+function following(card: Card, isOn: boolean): Action {
+  const success = isOn ? 'Its CI, conflicts and reviews go back into the loop' : 'No longer followed';
+  return {
+    label: isOn ? 'Follow' : 'Stop following',
+    icon: isOn ? GitPullRequest : GitPullRequestClosed,
+    run: doing(card, () => call('changes.follow', { id: card.id, isOn }), success),
+  };
+}
+
+function followActions(card: Card): Action[] {
+  if (card.pullRequest?.state !== 'open' || card.merged) return [];
+  return card.isFollowing ? [following(card, false)] : card.verification ? [following(card, true)] : [];
+}
 
 const resolve = (card: Card): Action => ({
   label: 'Resolve with agent',
@@ -125,8 +154,11 @@ export function nextStepFor(card: Card): Action | null {
   }
   if (card.canCheckNow)
     return { label: 'Check it now', icon: ShieldCheck, run: doing(card, () => call('task.checkNow', { id })) };
-  if (isActive(card)) return null;
+  if (isActive(card) || stop?.isHeldUp) return null;
   if (!stop) {
+    if (card.problem?.kind === 'moved-by-agent') return card.canContinue ? resume(card) : start(card, 'Start again');
+    if (card.problem?.kind === 'following-ended' || card.problem?.kind === 'ci-failed')
+      return { ...following(card, true), label: 'Follow again' };
     if (card.hasNewItems) return { ...resume(card), label: 'Build the new items' };
     const needsResolving = card.conflicts || card.problem?.kind === 'fails-combined';
     if (needsResolving && card.column === 'review') return resolve(card);
@@ -175,6 +207,8 @@ export function flowActions(card: Card): Action[] {
   if (rootId) return [{ label: 'Open the whole card', icon: FolderOpen, run: () => select({ id: rootId, projectId }) }];
   if (card.step && isOperationStep(card.step))
     return appStep(card.step)?.isUncancellable || card.merged ? [] : [cancel];
+  if (card.hold?.kind === 'scheduled') return [resume(card), startLater(card, 'Change the time…'), note, cancel];
+  if (stop?.isHeldUp) return [note, cancel];
   if (isActive(card)) {
     const pause = {
       label: 'Pause after this iteration',
@@ -214,6 +248,8 @@ export function flowActions(card: Card): Action[] {
 export function actionsFor(card: Card): Action[][] {
   const { id } = card;
   if (card.rootId) return [flowActions(card)];
+  const later =
+    card.column === 'backlog' ? [startLater(card, card.canContinue ? 'Continue later…' : 'Start later…')] : [];
   const hasWorktree = !card.merged && (card.ralphStatus !== 'none' || card.hasPlan || card.iteration);
   const open = [
     {
@@ -229,9 +265,10 @@ export function actionsFor(card: Card): Action[][] {
     { label: 'Open a shell', icon: SquareTerminal, run: () => select(card, 'shell') },
   ];
   return [
-    flowActions(card),
+    [...flowActions(card), ...later, ...followActions(card)],
     hasWorktree ? open : [],
     [
+      { label: 'Select', icon: SquareCheck, run: () => pick([id], id) },
       { label: 'Edit spec', icon: Pencil, run: () => select(card, 'spec') },
       { label: 'Task settings…', icon: SlidersHorizontal, run: () => openDialog({ kind: 'task-settings', id }) },
       { label: 'Delete', icon: Trash2, danger: true, run: () => deleteTask(card) },

@@ -3,6 +3,8 @@ import {
   CircleCheck,
   CircleDashed,
   CircleX,
+  Clock,
+  Info,
   GitPullRequest,
   ShieldQuestionMark,
   TriangleAlert,
@@ -37,6 +39,7 @@ const MARKS: Record<ProofStatus, [LucideIcon, colour: string]> = {
   passed: [CircleCheck, 'text-green'],
   failed: [CircleX, 'text-red'],
   skipped: [CircleDashed, 'text-muted'],
+  pending: [Clock, 'text-muted'],
 };
 
 function ProofLine({ kind, status, summary }: ProofView): ReactNode {
@@ -97,9 +100,15 @@ export function Evidence({ task }: { task: TaskView }): ReactNode {
           <WithCode>{aboutDenials(evidence.denials)}</WithCode>
         </Line>
       )}
+      {task.whyNotMerged && !task.problem && (
+        <Line icon={Info} colour="text-muted">
+          {task.whyNotMerged}
+        </Line>
+      )}
       {pullRequest && (
         <Line icon={GitPullRequest} colour="text-muted">
           <LinkButton onClick={() => openLink(pullRequest.url)}>{pullRequest.url}</LinkButton> is {pullRequest.state}
+          {task.isFollowing && ' and followed'}
           {isAhead && ', without the latest commits'}
         </Line>
       )}

@@ -2,9 +2,12 @@ import { ShieldCheck } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { mergeMessage } from '@shared/reports';
 import { isActive, isOutdated, isProven, isVerified, type TaskView } from '@shared/task-view';
+import { someOf } from '@shared/text';
+import { allBelow } from '../board/chain';
+import { actOn } from '../card/several';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
-import { useProject } from '../state/board';
+import { useBoard, useProject } from '../state/board';
 import { useTaskRequest } from '../state/use-request';
 import { closeDialog } from '../state/view';
 import { Button } from '../ui/Button';
@@ -37,20 +40,32 @@ function Finish({ task }: { task: TaskView }): ReactNode {
   useEffect(() => setConfirmed(false), [standing]);
   const [isBusy, run] = useAttempt();
   const merges = way === 'squash' || way === 'merge';
-  const canFinish = !isBusy && (!merges || (message.trim() !== '' && (isProven(task) || confirmed)));
   const { id } = task;
+  const below = task.stackedOn.length > 0 ? allBelow(id, useBoard.getState().cards) : [];
+  const isChain = below.length > 0 && way !== 'mark';
+  const canFinish = !isBusy && (!merges || isChain || (message.trim() !== '' && (isProven(task) || confirmed)));
+  const [follows, setFollows] = useState(task.isFollowing || task.runUntil === 'pr');
   const [review] = useReviewDraft(id);
 
   function request(): Promise<unknown> {
+    if (isChain) {
+      const unopened = below.filter(({ pullRequest }) => !pullRequest);
+      closeDialog();
+      return merges
+        ? actOn([...below, task], { kind: 'merge', strategy: way })
+        : actOn([...unopened, task], { kind: 'pull-request', follows });
+    }
+    if (way === 'pull-request' && follows && task.verification !== 'unfinished')
+      return call('changes.follow', { id, isOn: true });
     if (merges) return call('changes.merge', { id, strategy: way, message, confirmed });
     return way === 'mark'
       ? call('task.move', { id, column: 'done', answer: { kind: 'finish', how: way } })
       : call('changes.pullRequest', { id });
   }
-  const finish = (): unknown => canFinish && run(() => request().then(closeDialog));
+  const finish = (): unknown => canFinish && run(() => request().then(() => isChain || closeDialog()));
   const footer = (
     <>
-      {merges && !isProven(task) && (
+      {merges && !isChain && !isProven(task) && (
         <div className="mr-auto">
           <Choice
             label={isVerified(task) ? 'Merge it in spite of the doubts' : 'Merge it although it is unverified'}
@@ -61,7 +76,11 @@ function Finish({ task }: { task: TaskView }): ReactNode {
       )}
       <Button onClick={closeDialog}>Cancel</Button>
       <Button look="primary" disabled={!canFinish} onClick={finish}>
-        {merges ? `Merge into ${task.workspace?.base}` : way === 'mark' ? 'Mark done' : 'Push and open'}
+        {merges
+          ? `Merge ${isChain ? `${below.length + 1} cards ` : ''}into ${task.workspace?.base}`
+          : way === 'mark'
+            ? 'Mark done'
+            : 'Push and open'}
       </Button>
     </>
   );
@@ -108,7 +127,23 @@ function Finish({ task }: { task: TaskView }): ReactNode {
           </Choice>
         ))}
       </div>
-      {merges && (
+      {isChain && (
+        <Notice>
+          It builds on{' '}
+          {someOf(
+            below.map(({ title }) => `“${title}”`),
+            4,
+          )}
+          , which {merges ? 'will be merged' : 'will get a pull request'} first.
+        </Notice>
+      )}
+      {way === 'pull-request' && task.verification !== 'unfinished' && (
+        <Choice label="Follow it" checked={follows} onChange={setFollows}>
+          Failed CI, conflicts, and reviews by people with write access go back into the loop. Fixes are proven and
+          pushed.
+        </Choice>
+      )}
+      {merges && !isChain && (
         <Labelled label="Commit message">
           <textarea
             rows={4}

@@ -9,6 +9,7 @@ import { Markdown } from '../ui/Markdown';
 import { Doubts } from './Doubts';
 import { Evidence } from './Evidence';
 import { OpinionOffer } from './OpinionOffer';
+import { ReviewComments } from './ReviewComments';
 
 /** What stands above the diff: the doubts, the proofs and the builder's own account. It folds away to make room. */
 export function Summary({ task }: { task: TaskView }): ReactNode {
@@ -40,6 +41,7 @@ export function Summary({ task }: { task: TaskView }): ReactNode {
         >
           <Doubts doubts={evidence?.doubts ?? []} />
           <Evidence task={task} />
+          <ReviewComments task={task} />
           {isFinished && evidence?.handover && (
             <section aria-label="Handover" className="border-l-2 pl-5 text-xs [&_p]:whitespace-pre-line">
               <h3 className="label">The builder says</h3>

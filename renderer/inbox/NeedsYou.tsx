@@ -2,12 +2,10 @@ import { Coffee } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { needOf, type Card, type Need } from '@shared/card';
 import { useBoard } from '../state/board';
-import { closeDialog, select } from '../state/view';
-import { nextStepFor, reviewPlan } from '../card/actions';
-import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Empty } from '../ui/States';
 import { CardRow } from './CardRow';
+import { NextStepButton } from './NextStepButton';
 
 const HEADINGS: Record<Need, string> = {
   question: 'Questions',
@@ -16,22 +14,6 @@ const HEADINGS: Record<Need, string> = {
   review: 'Ready for review',
 };
 const MAX_LISTED = 100;
-
-function NextStepButton({ card, need }: { card: Card; need: Need }): ReactNode {
-  const viewPlan = { label: 'View Plan', run: () => reviewPlan(card) };
-  const review = { label: 'Review', run: () => select(card) };
-  const step = need === 'plan' ? viewPlan : (nextStepFor(card) ?? review);
-  const opensPane = need === 'review' || card.stop?.reason === 'permission' || card.stop?.reason === 'signoff';
-  function run(): void {
-    if (opensPane) closeDialog();
-    step.run();
-  }
-  return (
-    <Button small className="min-w-20" onClick={run}>
-      {step.label}
-    </Button>
-  );
-}
 
 function Group({ need, cards }: { need: Need; cards: Card[] }): ReactNode {
   const oldest = cards.toSorted((a, b) => a.changedAt - b.changedAt).slice(0, MAX_LISTED);

@@ -221,7 +221,7 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
                 {detail.error !== undefined && <Failed message={detail.error} retry={detail.reload} />}
                 {review && (
                   <div className="min-w-0 flex-[2]">
-                    <Critique review={review} />
+                    <Critique review={review} isDecisive={detail.data?.task.planApprovedBy === 'agent'} />
                   </div>
                 )}
               </div>

@@ -10,6 +10,7 @@ import { writeStored } from '../state/stored';
 import { useRequest } from '../state/use-request';
 import { closeDialog } from '../state/view';
 import { sandboxOfferKey } from '../task/SandboxOffer';
+import { stackOfferKey } from '../task/StackOffer';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Choice, Labelled, Select } from '../ui/Form';
@@ -41,6 +42,7 @@ function Form({ found }: { found: Detection }): ReactNode {
     permissions: proposed.permissions,
     folder: proposed.folder,
     secondOpinion: true,
+    stack: true,
     setup: proposed.setup,
     checks: proposed.checks.join('\n'),
     copyFiles: proposed.copyFiles.join('\n'),
@@ -61,6 +63,7 @@ function Form({ found }: { found: Detection }): ReactNode {
         settings: { ...form, checks: linesOf(form.checks), copyFiles: linesOf(form.copyFiles) },
       });
       writeStored(offerKey(id), true);
+      writeStored(stackOfferKey(id), true);
       if (!sandboxProblem) writeStored(sandboxOfferKey(id), true);
       await loadOverview();
       await showProject(id);
@@ -119,13 +122,18 @@ function Form({ found }: { found: Detection }): ReactNode {
           <textarea {...textField('copyFiles')} />
         </Labelled>
       </div>
-      <Choice
-        label="Second opinion"
-        checked={form.secondOpinion}
-        onChange={(secondOpinion) => change({ secondOpinion })}
-      >
-        A fresh agent reads finished work for what is missing, faked or out of scope. That costs a run or more a card.
-      </Choice>
+      <div className="grid grid-cols-2 gap-4">
+        <Choice
+          label="Second opinion"
+          checked={form.secondOpinion}
+          onChange={(secondOpinion) => change({ secondOpinion })}
+        >
+          A fresh agent reads finished work for what is missing, faked or out of scope. That costs a run or more a card.
+        </Choice>
+        <Choice label="Stack chains" checked={form.stack} onChange={(stack) => change({ stack })}>
+          A card starts from the verified branch of the one that it waits for, so a chain needs no merge in the night.
+        </Choice>
+      </div>
       {hasOwnLoop && (
         <Notice>This repository has its own .ralph/loop.sh. You will be shown it before it first runs.</Notice>
       )}

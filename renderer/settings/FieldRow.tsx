@@ -4,11 +4,13 @@ import type { Settings } from '@shared/model/settings';
 import { messageOf } from '@shared/refusal';
 import { formatField, isMultiline, parseField, type Field } from '@shared/setting-fields';
 import { capitalised } from '@shared/text';
+import { RUN_UNTIL_LABELS } from '@shared/words';
 import { Labelled, Select } from '../ui/Form';
 import { StepAgents } from './StepAgents';
 
 const NAMES: Record<string, string> = {
   ...Object.fromEntries(AGENT_NAMES.map((name) => [name, AGENT_KINDS[name].label])),
+  ...RUN_UNTIL_LABELS,
   xhigh: 'Extra high',
 };
 

@@ -3,7 +3,7 @@ import type { Project } from '@shared/model/settings';
 import { PREFERENCE_FIELDS, SETTING_GROUPS } from '@shared/setting-fields';
 import { dollars } from '@shared/text';
 import { call, locateProject } from '../state/api';
-import { attempt } from '../state/attempt';
+import { attempt, useAttempt } from '../state/attempt';
 import { useBoard } from '../state/board';
 import { ask, closeDialog, useView } from '../state/view';
 import { Button } from '../ui/Button';
@@ -39,6 +39,19 @@ function Location({ project: { id, name, path } }: { project: Project }): ReactN
   );
 }
 
+/** Clicking it saves an address that has just been typed, and that request is ahead of this one. */
+function NotifyTest(): ReactNode {
+  const [isBusy, run] = useAttempt();
+  const test = (): Promise<boolean> => run(() => call('app.testNotification', {}), 'The test was accepted');
+  return (
+    <span className="mt-1.5 block">
+      <Button small className="text-ink" disabled={isBusy} onClick={() => void test()}>
+        Test
+      </Button>
+    </span>
+  );
+}
+
 function projectSections(project: Project, taskId: string | undefined): Record<string, ReactNode> {
   const groups = Object.entries(SETTING_GROUPS).map(([name, fields]) => [
     name,
@@ -67,6 +80,7 @@ export function SettingsDialog({ project }: { project: Project | undefined }): R
   const raised = dailyCap > dailyBudget && (
     <Raised to={`${dollars(dailyCap)} for today`} chooseAgain={() => call('app.setPreferences', { dailyBudget })} />
   );
+  const extras: Record<string, ReactNode> = { dailyBudget: raised, notifyUrl: <NotifyTest /> };
   const sections = {
     ...(project && projectSections(project, anyId)),
     App: PREFERENCE_FIELDS.map((field) => (
@@ -74,7 +88,7 @@ export function SettingsDialog({ project }: { project: Project | undefined }): R
         key={field.key}
         field={field}
         value={preferences[field.key]}
-        extra={field.key === 'dailyBudget' && raised}
+        extra={extras[field.key]}
         save={(value) => call('app.setPreferences', { [field.key]: value })}
       />
     )),

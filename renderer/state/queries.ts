@@ -7,6 +7,7 @@ export interface Scope {
   taskId?: string;
   /** Any change to one of this project's cards. */
   projectId?: string;
+  anyCard?: true;
 }
 
 /** Queries that were invalidated while being read, so that the answer under way may be out of date already. */
@@ -54,7 +55,8 @@ function invalidateAfter(events: WindowEvent[]): void {
   const hasNewSettings = events.some(({ type }) => type === 'projects');
   if (taskIds.size === 0 && !hasNewSettings) return;
 
-  function isAffected({ taskId, projectId }: Scope): boolean {
+  function isAffected({ taskId, projectId, anyCard }: Scope): boolean {
+    if (anyCard) return projectIds.size > 0 || hasNewSettings;
     if (taskId === undefined) return projectId !== undefined && projectIds.has(projectId);
     // The runs of a part of a split card belong to its root.
     const rootId = useBoard.getState().cards.get(taskId)?.rootId ?? taskId;

@@ -19,6 +19,7 @@ export type OpenDialog =
   | { kind: 'import'; path?: string }
   /** With `dropped`, approving completes a drag to Building. */
   | { kind: 'plan'; id: string; dropped?: { order?: number } }
+  | { kind: 'start'; ids: string[]; isLater?: boolean }
   | { kind: 'finish' | 'approaches'; id: string }
   | { kind: 'task-settings'; id: string };
 

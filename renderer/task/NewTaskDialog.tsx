@@ -1,17 +1,30 @@
 import { Play } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useDeferredValue, type ClipboardEvent, type ReactNode } from 'react';
 import { LIMITS } from '@shared/limits';
 import type { Project } from '@shared/model/settings';
+import { count } from '@shared/text';
+import type { CardList } from '@shared/views';
+import { actOn } from '../card/several';
 import { call } from '../state/api';
 import { attempt, useAttempt } from '../state/attempt';
 import { useStored } from '../state/stored';
+import { useRequest } from '../state/use-request';
 import { select, useView } from '../state/view';
-import { Button } from '../ui/Button';
+import { Button, Segments } from '../ui/Button';
 import { Dialog, SUBMIT_KEYS } from '../ui/Dialog';
+import { Choice } from '../ui/Form';
 import { MarkdownEditor } from '../ui/MarkdownEditor';
+import { ListPreview } from './ListPreview';
 import { SPEC_HINT, TaskProperties, type Properties } from './TaskFields';
 
-type Draft = Properties & { title: string; spec: string };
+interface Draft extends Omit<Properties, 'runUntil'>, Partial<Pick<Properties, 'runUntil'>> {
+  title: string;
+  /** For a list, its text. */
+  spec: string;
+  isList?: boolean;
+  by?: CardList['by'];
+  isChained?: boolean;
+}
 
 const BLANK: Draft = { title: '', spec: '', workflow: 'ralph', estimate: null, priority: null, after: [] };
 
@@ -19,24 +32,46 @@ export function NewTaskDialog({ project }: { project: Project }): ReactNode {
   const [stored, store] = useStored<Draft>(`draft:new:${project.id}`);
   const [isBusy, run] = useAttempt();
   const draft = stored ?? BLANK;
+  const { title, spec, isList = false, by, isChained = false, runUntil, ...properties } = draft;
   const change = (fields: Partial<Draft>): void => store({ ...draft, ...fields });
-  const canAdd = !isBusy && draft.title.trim() !== '';
-  const canStart = canAdd && draft.spec.trim() !== '';
+  const text = useDeferredValue(spec);
+  const list = useRequest('batch.read', isList ? { text, by } : null, { subject: 'list' });
+  const cards = isList ? (list.data?.cards.length ?? 0) : Number(title.trim() !== '');
+  const canAdd = !isBusy && cards > 0;
+  const canStart = canAdd && spec.trim() !== '';
+
+  function close(): void {
+    store(null);
+    // A search or a filter would hide what is new.
+    useView.setState({ dialog: null, search: '', filter: 'all' });
+  }
 
   const add = (starts: boolean): Promise<boolean> =>
     run(async () => {
-      const task = await call('task.add', { project: project.id, ...draft });
-      store(null);
-      // A search or a filter would hide the new card.
-      useView.setState({ dialog: null, search: '', filter: 'all' });
+      const fields = { project: project.id, ...properties, settings: runUntil && { runUntil } };
+      if (isList) {
+        const { added } = await call('batch.add', { ...fields, text: spec, by, isChained });
+        close();
+        return starts && actOn(added, { kind: 'start' });
+      }
+      const task = await call('task.add', { ...fields, title, spec });
+      close();
       if (starts && (await attempt(() => call('task.start', { id: task.id })))) await select(task, 'log');
     });
+
+  /** A title has one line, so several are taken for a list. */
+  function onPaste(event: ClipboardEvent): void {
+    const pasted = event.clipboardData.getData('text');
+    if (!pasted.trim().includes('\n')) return;
+    event.preventDefault();
+    change({ isList: true, spec: [spec, pasted].filter(Boolean).join('\n\n') });
+  }
 
   const footer = (
     <>
       <span className="text-muted mr-auto text-xs">{stored && 'Kept as a draft if you close this.'}</span>
       <Button disabled={!canAdd} onClick={() => void add(false)}>
-        Add to Backlog
+        {isList && cards > 0 ? `Add ${count(cards, 'card')} to Backlog` : 'Add to Backlog'}
       </Button>
       <Button look="primary" icon={Play} title={SUBMIT_KEYS} disabled={!canStart} onClick={() => void add(true)}>
         Add and start
@@ -46,23 +81,53 @@ export function NewTaskDialog({ project }: { project: Project }): ReactNode {
 
   return (
     <Dialog title="New task" footer={footer} onSubmit={() => canAdd && void add(canStart)}>
-      <input
-        aria-label="Title"
-        placeholder="Title"
-        maxLength={LIMITS.titleChars}
-        className="control h-9 shrink-0 text-sm font-medium"
-        value={draft.title}
-        onChange={(event) => change({ title: event.target.value })}
-      />
-      <div className="flex h-64 min-h-32 flex-col">
-        <MarkdownEditor
-          label="Spec"
-          initial={draft.spec}
-          placeholder={SPEC_HINT}
-          onChange={(spec) => change({ spec })}
-        />
+      <div className="flex h-9 shrink-0 items-center gap-2">
+        {isList ? (
+          <div className="mr-auto">
+            <Segments<CardList['by']>
+              label="What makes a card"
+              value={by ?? list.data?.by ?? 'line'}
+              options={{ line: 'A card for each line', heading: 'For each heading' }}
+              onChange={(next) => change({ by: next })}
+            />
+          </div>
+        ) : (
+          <input
+            aria-label="Title"
+            placeholder="Title, or paste a list"
+            maxLength={LIMITS.titleChars}
+            className="control h-9 text-sm font-medium"
+            value={title}
+            onChange={(event) => change({ title: event.target.value })}
+            onPaste={onPaste}
+          />
+        )}
       </div>
-      <TaskProperties value={draft} canChangeWorkflow onChange={change} />
+      <div className={`grid h-64 min-h-32 grid-rows-1 gap-2 ${isList ? 'grid-cols-2' : 'grid-cols-1'}`}>
+        <div className="flex min-h-0 flex-col">
+          <MarkdownEditor
+            key={String(isList)}
+            label={isList ? 'List' : 'Spec'}
+            initial={spec}
+            placeholder={isList ? 'Paste or type a list.' : SPEC_HINT}
+            onChange={(next) => change({ spec: next })}
+          />
+        </div>
+        {isList && <ListPreview list={list} isChained={isChained} />}
+      </div>
+      <TaskProperties
+        value={{ ...properties, runUntil: runUntil ?? project.settings.runUntil }}
+        canChangeWorkflow
+        onChange={change}
+      />
+      <div className="flex gap-6 text-xs">
+        <Choice label="Several cards, from a list" checked={isList} onChange={(next) => change({ isList: next })} />
+        {isList && (
+          <Choice label="Chain them" checked={isChained} onChange={(next) => change({ isChained: next })}>
+            Each starts once the one before it is {project.settings.stack ? 'verified' : 'merged'}.
+          </Choice>
+        )}
+      </div>
     </Dialog>
   );
 }

@@ -20,6 +20,7 @@ import { IterationsTab } from './IterationsTab';
 import { Notices } from './Notices';
 import { PlanTab } from './PlanTab';
 import { SpecTab } from './SpecTab';
+import { StackOffer } from './StackOffer';
 import { StopNotice } from './StopNotice';
 
 const LogTab = lazily(async () => (await import('../log/LogTab')).LogTab);
@@ -136,6 +137,9 @@ export function Pane({ card }: { card: Card }): ReactNode {
         <StopNotice card={card} />
         {((card.column === 'backlog' && !card.rootId) || card.stop?.reason === 'permission') && (
           <SandboxOffer key={card.projectId} card={card} />
+        )}
+        {card.hold?.kind === 'dependency' && !card.awaitsProof && (
+          <StackOffer key={`stack ${card.projectId}`} projectId={card.projectId} />
         )}
         {notices.length > 0 && <Notices id={card.id} notices={notices} />}
       </div>

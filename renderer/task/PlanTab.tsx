@@ -6,6 +6,8 @@ import { Folded } from '../ui/Folded';
 import { Markdown } from '../ui/Markdown';
 import { Empty } from '../ui/States';
 
+const APPROVERS = { person: ' by you', agent: ' by an agent', unknown: '' };
+
 export function PlanTab({ task }: TabProps): ReactNode {
   const { planVersion, planText: markdown, findings, approvedVersion, critique } = task;
   if (!markdown && !findings) {
@@ -25,11 +27,15 @@ export function PlanTab({ task }: TabProps): ReactNode {
           {findings}
         </Folded>
       )}
-      {critique && critique.planVersion === planVersion && <Critique review={critique} />}
+      {critique && critique.planVersion === planVersion && (
+        <Critique review={critique} isDecisive={task.planApprovedBy === 'agent'} />
+      )}
       {planVersion !== null && (
         <p className="label">
           Version {planVersion}
-          {approvedVersion === planVersion ? ', approved, as the builder has left it' : ', not approved'}
+          {approvedVersion === planVersion
+            ? `, approved${APPROVERS[task.planApprovedBy ?? 'unknown']}, as the builder has left it`
+            : ', not approved'}
         </p>
       )}
       {markdown && <Markdown>{markdown}</Markdown>}

@@ -40,7 +40,9 @@ export function SpecTab({ task }: TabProps): ReactNode {
         id={id}
         value={task}
         canChangeWorkflow={task.column === 'backlog' && task.ownItems.length === 0}
-        onChange={(change) => void attempt(() => call('task.edit', { id, ...change }))}
+        onChange={({ runUntil, ...change }) =>
+          void attempt(() => call('task.edit', { id, ...change, settings: runUntil && { runUntil } }))
+        }
       />
       <div className="flex items-center gap-2 border-t pt-3">
         <Segments label="Spec view" value={mode} options={{ read: 'Read', write: 'Edit' }} onChange={setMode} />

@@ -14,7 +14,7 @@ function buttonsFor(card: Card): Action[] {
   const [resume, ...others] = flowActions(card);
   if (!stop) return [nextStepFor(card) ?? []].flat();
   // Denials have their own.
-  if (stop.denials) return [];
+  if (stop.denials || stop.isHeldUp) return [];
   // Only accepting or redoing a document moves the task on, and those buttons are with the document.
   if (stop.reason === 'signoff' && documents) return [];
   const first = stop.reason === 'signoff' && card.signoff !== 'architecture' ? null : nextStepFor(card);
@@ -37,7 +37,15 @@ export function StopNotice({ card }: { card: Card }): ReactNode {
   const { stop, problem, planDrafted, canCheckNow } = card;
   const buttons = card.activity === 'running' && !planDrafted && !canCheckNow ? [] : buttonsFor(card);
   if (!stop && !problem && buttons.length === 0) return null;
-  const rest = stop ? STOPS[stop.reason].rest : problem ? 'failed' : canCheckNow ? 'paused' : 'gate';
+  const rest = stop?.isHeldUp
+    ? 'paused'
+    : stop
+      ? STOPS[stop.reason].rest
+      : problem
+        ? 'failed'
+        : canCheckNow
+          ? 'paused'
+          : 'gate';
 
   return (
     <Notice tone={rest === 'failed' ? 'danger' : rest === 'gate' ? 'warning' : 'info'}>

@@ -5,8 +5,9 @@ import { ESTIMATES, PRIORITIES, runsFile, WORKFLOW_KINDS, WORKFLOWS } from '@sha
 import { useBoard } from '../state/board';
 import { Labelled, Select } from '../ui/Form';
 import { Tag } from '../ui/States';
+import { RunUntilChoice } from './RunUntilChoice';
 
-export type Properties = Pick<TaskView, 'workflow' | 'estimate' | 'priority' | 'after'>;
+export type Properties = Pick<TaskView, 'workflow' | 'estimate' | 'priority' | 'after' | 'runUntil'>;
 
 const MAX_OFFERED = 300;
 
@@ -34,7 +35,7 @@ export function TaskProperties({ id, value, canChangeWorkflow, onChange }: Prope
 
   return (
     <div className="flex flex-col gap-2">
-      <div className="grid grid-cols-[3fr_2fr_2fr_3fr] gap-2 text-xs">
+      <div className="grid grid-cols-[8fr_7fr_5fr_5fr_7fr] gap-2 text-xs">
         <Labelled label="Workflow">
           <Select
             value={value.workflow}
@@ -43,6 +44,7 @@ export function TaskProperties({ id, value, canChangeWorkflow, onChange }: Prope
             onChange={(workflow) => onChange({ workflow })}
           />
         </Labelled>
+        <RunUntilChoice value={value.runUntil} onChange={(runUntil) => runUntil && onChange({ runUntil })} />
         <Labelled label="Estimate">
           <Select
             value={value.estimate ?? ''}

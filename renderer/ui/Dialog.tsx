@@ -81,7 +81,9 @@ export function Dialog({
             <div className="border-b py-3 pr-12 pl-5">
               <Radix.Title className="line-clamp-2 text-[15px] font-semibold wrap-anywhere">{title}</Radix.Title>
               {description && (
-                <Radix.Description className="text-muted mt-0.5 wrap-anywhere">{description}</Radix.Description>
+                <Radix.Description className="text-muted mt-0.5 max-h-[50vh] overflow-y-auto wrap-anywhere whitespace-pre-line">
+                  {description}
+                </Radix.Description>
               )}
             </div>
             {children && (

@@ -40,9 +40,6 @@ const prdFlow = z.object({
   signedOff: z.enum(SIGNOFFS).nullable(),
 });
 
-const critique = z.object({ planVersion: z.number(), approved: z.boolean(), text: z.string() });
-export type PlanCritique = z.infer<typeof critique>;
-
 /** How the latest `pipeline` command asked for the card to be driven. */
 const pipelineRun = z.object({
   only: z.array(z.enum([...AGENT_STEPS, 'merge'])).nullable(),
@@ -59,8 +56,6 @@ const pipelineFlow = z.object({
   items: z.array(itemSchema),
   /** Parts that have themselves been split. */
   splitItems: z.array(itemSchema),
-  critique: critique.nullable(),
-  replans: z.number(),
   badAnswers: z.number(),
   run: pipelineRun.nullable(),
 });

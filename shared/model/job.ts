@@ -28,6 +28,8 @@ const agentJob = common.extend({
   hasDraftedPlan: z.boolean(),
   /** End the process now, and take what it has written as its result. */
   wrapUp: z.boolean(),
+  /** The fallback agent does it, since a usage limit held the usual one when it began. */
+  isFallback: z.boolean().optional(),
 });
 export type AgentJob = z.infer<typeof agentJob>;
 
@@ -47,9 +49,15 @@ const rewindJob = common.extend({
   iteration: z.number().nullable(),
 });
 
-const plainJob = common.extend({ step: z.enum(APP_STEPS).exclude(['merge', 'rewind']) });
+const updateJob = common.extend({
+  step: z.literal('update'),
+  /** What the app needs it for. Absent if a person has asked for it. */
+  neededFor: z.enum(['merge', 'pull-request']).optional(),
+});
 
-export const jobSchema = z.discriminatedUnion('step', [agentJob, mergeJob, rewindJob, plainJob]);
+const plainJob = common.extend({ step: z.enum(APP_STEPS).exclude(['merge', 'rewind', 'update']) });
+
+export const jobSchema = z.discriminatedUnion('step', [agentJob, mergeJob, rewindJob, updateJob, plainJob]);
 
 /** Work that the task wants done. A process whose job is no longer listed is ended, and its result dropped. */
 export type Job = z.infer<typeof jobSchema>;
@@ -57,7 +65,7 @@ export type JobOf<S extends Step> = Job & { step: S };
 
 export const holdSchema = z.object({
   /** `processes` are those of an earlier run that could not be ended. */
-  kind: z.enum(['slot', 'usage-limit', 'backoff', 'dependency', 'processes']),
+  kind: z.enum(['slot', 'usage-limit', 'backoff', 'dependency', 'processes', 'scheduled']),
   until: z.number().nullable(),
 });
 

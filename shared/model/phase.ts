@@ -48,8 +48,11 @@ const stopCause = z.union([
     denials: z.array(denialSchema).optional(),
     /** The signoff of a PRD that it waits at. */
     signoff: z.enum(SIGNOFFS).optional(),
-    /** For a task that stopped because of one that it waits for: how that stands, as last seen. */
-    dependency: z.enum(['lost', 'clear']).optional(),
+    /**
+     * For a task that stopped because of one that it waits for: how that stands, as last seen. One that is only
+     * `stalled` may yet go on, and then so does this.
+     */
+    dependency: z.enum(['lost', 'stalled', 'clear']).optional(),
   }),
   /** A limit that can be raised. Its words are worked out from the limit as it stands when they are read. */
   z.object({ reason: z.enum(LIMIT_REASONS), itemId: z.string().nullable() }),

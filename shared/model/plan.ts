@@ -27,6 +27,9 @@ const approval = z.object({
 });
 export type Approval = z.infer<typeof approval>;
 
+const critique = z.object({ planVersion: z.number(), approved: z.boolean(), text: z.string() });
+export type PlanCritique = z.infer<typeof critique>;
+
 /** A command of the plan that the app runs, with its line from 1. */
 export interface VerifyLine {
   line: number;
@@ -40,6 +43,10 @@ export const planSchema = z.object({
   latest: proposal.nullable(),
   /** What the next planner is asked to do differently. */
   feedback: z.string().nullable(),
+  /** What an agent last made of a plan. */
+  critique: critique.optional(),
+  /** How often that agent has sent a plan back since the task was started. */
+  replans: z.number().optional(),
   /** A person, or their choice of workflow or review mode, has agreed to a build: of this version, or with no plan. */
   approval: approval.nullable(),
   /** The master copy of the plan as the builder has left it. `overwrite` puts it back even if a file is there. */

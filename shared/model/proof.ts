@@ -15,7 +15,7 @@ const checksProof = z.object({
   kind: z.literal('checks'),
   commit: z.string(),
   /** What it is about besides the commit. It says nothing once these have changed. */
-  inputs: z.object({ commands: z.array(z.string()), base: z.string() }),
+  inputs: z.object({ commands: z.array(z.string()), base: z.string(), stack: z.string().optional() }),
   outcomes: z.array(checkOutcome),
   /** The dependency folders that the clean checkout took from the worktree. Absent if the checks ran in the worktree. */
   borrowed: z.array(z.string()).optional(),

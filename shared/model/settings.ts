@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { AGENT_NAMES, AGENTS, EFFORTS } from '../agents';
+import { AGENT_NAMES, AGENTS, EFFORTS, parseAgent } from '../agents';
 import { MAX_DURATION_MS } from '../duration';
 import { isThisMachine, parseHost } from '../hosts';
 import { LIMITS } from '../limits';
 import { parsePrice } from '../prices';
 import { AGENT_STEPS } from '../steps';
 import { clip } from '../text';
-import { MERGE_STRATEGIES, PERMISSIONS, REVIEW_MODES, SIGNOFFS } from '../words';
+import { MERGE_STRATEGIES, PERMISSIONS, REVIEW_MODES, RUN_UNTIL, SIGNOFFS } from '../words';
 
 const text = z
   .string()
@@ -51,6 +51,12 @@ const givenSettings = z.strictObject({
   effort: z.enum(['default', ...EFFORTS]),
   prices: z.array(price).max(100),
   stepAgents: z.partialRecord(z.enum(AGENT_STEPS), z.strictObject({ agent: listedAgent, model: text })),
+  fallbackAgent: text.refine(
+    (value) => value === '' || parseAgent(value),
+    `must be AGENT or AGENT:MODEL, with one of ${AGENTS.join(', ')}`,
+  ),
+  runUntil: z.enum(RUN_UNTIL),
+  stack: z.boolean(),
   permissions: z.enum(PERMISSIONS),
   allowedTools: z.array(filled).max(500),
   allowedHosts: z.array(host).max(500),
@@ -118,6 +124,11 @@ export const preferencesSchema = z.strictObject({
   dailyBudget: money,
   autoResume: z.boolean(),
   notifications: z.boolean(),
+  /** Empty for none. It is a secret, so it never leaves the engine whole. */
+  notifyUrl: text.refine(
+    (value) => value === '' || (/^https?:\/\/[^\s…]+$/i.test(value) && URL.canParse(value)),
+    'must be a whole address that begins with https:// or http://',
+  ),
   editor: text,
   theme: z.enum(['system', 'light', 'dark']),
 });

@@ -3,6 +3,7 @@ import { FURTHER_KINDS } from '../proofs';
 import { PROBLEM_KINDS } from '../stops';
 import { ESTIMATES, PRIORITIES } from '../words';
 import { flowSchema } from './flow';
+import { followingSchema } from './following';
 import { itemSchema } from './item';
 import { holdSchema, jobSchema } from './job';
 import { noticeSchema } from './notice';
@@ -11,6 +12,7 @@ import { planSchema } from './plan';
 import { proofSchema } from './proof';
 import { settingsSchema } from './settings';
 import { spendingSchema } from './spending';
+import { stackSchema } from './stack';
 
 /** What the user asked for. */
 const brief = z.object({
@@ -18,7 +20,7 @@ const brief = z.object({
   spec: z.string(),
   estimate: z.enum(ESTIMATES).nullable(),
   priority: z.enum(PRIORITIES).nullable(),
-  /** Tasks that must be merged before this one starts. */
+  /** Tasks that must be merged before this one starts or, if it is stacked, verified. */
   after: z.array(z.string()),
   /** The task whose agent proposed this one. */
   parentId: z.string().nullable(),
@@ -49,6 +51,10 @@ const loop = z.object({
   refusals: z.array(z.string()),
   /** How often each kind of proof has sent the work back in this round of building. */
   returns: z.partialRecord(z.enum(FURTHER_KINDS), z.number()).optional(),
+  /** How often the app has merged the base in by itself in this round. */
+  updates: z.number().optional(),
+  /** Crashes of the app that it has gone on from, with no job ended between them. */
+  crashes: z.number().optional(),
 });
 
 /** What the next run is told. */
@@ -62,7 +68,13 @@ const inbox = z.object({
 });
 
 /** The task's place among those that wait to run. */
-const queue = z.object({ since: z.number(), hold: holdSchema.nullable(), lastJobId: z.number() });
+const queue = z.object({
+  since: z.number(),
+  /** A person has asked that it begin no earlier. */
+  startAt: z.number().optional(),
+  hold: holdSchema.nullable(),
+  lastJobId: z.number(),
+});
 
 const head = z.object({
   commit: z.string(),
@@ -92,9 +104,20 @@ export type Problem = z.infer<typeof problem>;
 const pullRequest = z.object({ url: z.string(), state: z.enum(['open', 'merged', 'closed']), head: z.string() });
 export type PullRequest = z.infer<typeof pullRequest>;
 
+/** How things stood at the latest push to a pull request. */
+const lastPush = z.object({
+  /** The branch that it is to be merged into. */
+  into: z.string(),
+  /** The commit of the task's stack. */
+  stack: z.string().optional(),
+  doubts: z.array(z.string()),
+});
+export type LastPush = z.infer<typeof lastPush>;
+
 /** How the work is getting to its base. */
 const delivery = z.object({
   pullRequest: pullRequest.nullable(),
+  lastPush: lastPush.optional(),
   /** The agent's message for the merge. */
   message: z.string().nullable(),
   /** How the latest builder of the whole ended. The next one is told, and the last one's is the handover. */
@@ -130,7 +153,7 @@ export const taskSchema = z.object({
   /** Position within its column; lower is higher up. */
   order: z.number(),
   createdAt: z.number(),
-  /** When its status or activity last changed. */
+  /** When its status, activity or problem last changed. */
   changedAt: z.number(),
   deletedAt: z.number().nullable(),
 
@@ -144,9 +167,11 @@ export const taskSchema = z.object({
   jobs: z.array(jobSchema),
   queue,
   workspace: workspace.nullable(),
+  stack: stackSchema.optional(),
   spending: spendingSchema,
   proofs: z.array(proofSchema),
   delivery,
+  following: followingSchema.optional(),
   /** Oldest first. */
   leftStates: z.array(leftState),
   /** The latest of each kind. */

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { taskReport } from '@shared/reports';
 import { EXIT, type TaskJson } from '@shared/task-json';
 import type { MergeStrategy } from '@shared/words';
-import { describeTask } from '../describe';
-import { choice, perform, taskCommand } from '../options';
+import { describeComment, describeTask } from '../describe';
+import { allOf, choice, perform, taskCommand, usageError } from '../options';
 import { tell, type Cli } from '../session';
+import { actOnSeveral } from '../several';
 
 /** Waits for a merge, pull request or rewind to end, and exits with 1 if it failed. */
 export async function awaitOperation(cli: Cli, begun: TaskJson): Promise<number> {
@@ -16,30 +16,52 @@ export async function awaitOperation(cli: Cli, begun: TaskJson): Promise<number>
 }
 
 export function addFinishingCommands(program: Command): void {
-  perform(
-    program.command('report <id>').description('print the handover and the proofs as Markdown'),
-    async (cli, [id]) => {
-      const { task } = await cli.call('task.detail', { id });
-      cli.print({ id: task.id, markdown: taskReport(task), evidence: task.evidence }, ({ markdown }) => markdown);
-    },
-  );
-
   const merge = program
-    .command('merge <id>')
-    .description('merge the work into its base')
+    .command('merge <ids...>')
+    .description('merge the work into its base, several cards in dependency order')
     .addOption(choice('--strategy <how>', "instead of the project's", ['squash', 'merge']))
     .option('--message <text>', 'the commit message')
     .option('--yes', 'even if it is unverified, or has doubts');
-  perform<{ strategy?: MergeStrategy; message?: string }>(merge, async (cli, [id], { strategy, message }) => {
+  perform<{ strategy?: MergeStrategy; message?: string }>(merge, async (cli, [given], { strategy, message }) => {
+    const ids = allOf(given);
+    const [id = ''] = ids;
+    if (ids.length > 1 && message) throw usageError('--message is for one task.');
+    if (ids.length > 1) return actOnSeveral(cli, { ids, action: { kind: 'merge', strategy } });
     const begun = await cli.asking(id, (answered) =>
       cli.call('changes.merge', { id, strategy, message, confirmed: answered.length > 0 }),
     );
     return awaitOperation(cli, begun);
   });
 
-  perform(program.command('pr <id>').description('push the branch and open a pull request'), async (cli, [id]) =>
-    awaitOperation(cli, await cli.call('changes.pullRequest', { id })),
-  );
+  const pr = program
+    .command('pr <ids...>')
+    .description('push the branch and open a pull request, several cards in dependency order')
+    .option('--follow', 'and follow it');
+  perform<{ follow?: boolean }>(pr, async (cli, [given], { follow }) => {
+    const ids = allOf(given);
+    const [id = ''] = ids;
+    if (ids.length > 1) return actOnSeveral(cli, { ids, action: { kind: 'pull-request', follows: follow } });
+    const begun = follow ? cli.call('changes.follow', { id, isOn: true }) : cli.call('changes.pullRequest', { id });
+    return awaitOperation(cli, await begun);
+  });
+
+  const follow = program
+    .command('follow <id>')
+    .description("send a pull request's failed CI, conflicts and reviews back into the loop")
+    .option('--stop', 'no longer');
+  perform<{ stop?: boolean }>(follow, async (cli, [id], { stop }) => {
+    const task = await cli.call('changes.follow', { id, isOn: !stop });
+    return stop || task.column !== 'review' ? void cli.print(task, describeTask) : awaitOperation(cli, task);
+  });
+
+  const comments = program
+    .command('comments <id>')
+    .description('list the comments on a pull request that is followed')
+    .option('--send <comment>', 'give one to the agent');
+  perform<{ send?: string }>(comments, async (cli, [id], { send: commentId }) => {
+    const task = await (commentId ? cli.call('changes.sendComment', { id, commentId }) : cli.call('task.show', { id }));
+    cli.print(task.comments, (all) => all.map(describeComment).join('\n\n') || 'No comments.');
+  });
 
   perform(
     program.command('verify <id>').description('make the proofs again for a card in Review'),

@@ -80,16 +80,15 @@ export function addProjectCommands(program: Command): void {
     cli.print(await cli.call('project.remove', { project: cli.project }), () => 'Removed.');
   });
 
-  perform(
-    withFields(
-      program.command('settings').description('show or change the settings of the app as a whole'),
-      PREFERENCE_FIELDS,
-    ),
-    async (cli, _, options) => {
-      const preferences = await cli.call('app.setPreferences', readFields<Preferences>(options, PREFERENCE_FIELDS));
-      cli.print(preferences, () =>
-        table(PREFERENCE_FIELDS.map((field) => [field.flag, formatField(field, preferences[field.key])])),
-      );
-    },
-  );
+  const settings = program
+    .command('settings')
+    .description('show or change the settings of the app as a whole')
+    .option('--notify-test', 'post a test to the notification URL');
+  perform<{ notifyTest?: boolean }>(withFields(settings, PREFERENCE_FIELDS), async (cli, _, options) => {
+    const preferences = await cli.call('app.setPreferences', readFields<Preferences>(options, PREFERENCE_FIELDS));
+    if (options.notifyTest) await cli.call('app.testNotification', {}).then(() => tell('The test was accepted.'));
+    cli.print(preferences, () =>
+      table(PREFERENCE_FIELDS.map((field) => [field.flag, formatField(field, preferences[field.key])])),
+    );
+  });
 }

@@ -3,11 +3,13 @@ import type { Params } from '@shared/contract';
 import { Refusal } from '@shared/refusal';
 import { AGENT_STEPS, type AgentStep } from '@shared/steps';
 import { EXIT, restingExitCode } from '@shared/task-json';
-import { SIGNOFFS } from '@shared/words';
+import { parseFutureTime } from '@shared/time';
+import { RUN_UNTIL, SIGNOFFS, type RunUntil } from '@shared/words';
 import { bullets, listed } from '@shared/text';
 import { describeTask } from '../describe';
-import { choice, duration, perform, taskCommand } from '../options';
+import { allOf, choice, duration, perform, taskCommand, usageError } from '../options';
 import { tell } from '../session';
+import { actOnSeveral } from '../several';
 import { awaitOperation } from './finishing';
 
 function wholeNumber(text: string): number {
@@ -18,8 +20,26 @@ function wholeNumber(text: string): number {
 export function addRunningCommands(program: Command): void {
   const command = (usage: string, description: string): Command => program.command(usage).description(description);
 
-  taskCommand(command('start <id>', "start the task's workflow from its beginning"), (cli, [id]) =>
-    cli.call('task.start', { id }),
+  const start = command('start [ids...]', "start each task's workflow from its beginning")
+    .option('--all', "all of the project's Backlog; a card that was cancelled goes on from where it was")
+    .addOption(choice('--run-until <step>', 'how far each goes without you', RUN_UNTIL))
+    .option('--at <time>', 'not before this time: 23:00, or ISO 8601')
+    .option('--yes', 'answer any confirmation');
+  perform<{ all?: boolean; at?: string; runUntil?: RunUntil }>(
+    start,
+    async (cli, [given], { all, at: time, runUntil }) => {
+      const ids = allOf(given);
+      const [id] = ids;
+      if (!all === !id) throw usageError(all ? 'Give either ids or --all.' : 'Name a task, or give --all.');
+      const at = time === undefined ? undefined : parseFutureTime(time, Date.now());
+      if (!id || ids.length > 1)
+        return actOnSeveral(cli, {
+          ids,
+          backlogOf: all ? cli.project : undefined,
+          action: { kind: 'start', at, runUntil, continues: all },
+        });
+      cli.print(await cli.asking(id, () => cli.call('task.start', { id, at, runUntil })), describeTask);
+    },
   );
 
   perform(command('plan <id>', 'print the plan'), async (cli, [id]) => {
@@ -41,14 +61,16 @@ export function addRunningCommands(program: Command): void {
     cli.print({ markdown, version: latest?.version ?? null, approvedVersion, versions }, () => markdown);
   });
 
-  const approve = command('approve <id>', 'approve the plan and build it').option(
-    '--plan-version <n>',
-    'refuse if the plan is no longer this version',
-    wholeNumber,
-  );
-  taskCommand<{ planVersion?: number }>(approve, (cli, [id], { planVersion }) =>
-    cli.call('plan.approve', { id, version: planVersion }),
-  );
+  const approve = command('approve <ids...>', 'approve each plan and build it')
+    .option('--plan-version <n>', 'refuse if the plan is no longer this version', wholeNumber)
+    .option('--yes', 'answer any confirmation');
+  perform<{ planVersion?: number }>(approve, async (cli, [given], { planVersion: version }) => {
+    const ids = allOf(given);
+    const [id = ''] = ids;
+    if (ids.length > 1 && version) throw usageError('--plan-version is for one task.');
+    if (ids.length > 1) return actOnSeveral(cli, { ids, action: { kind: 'approve' } });
+    cli.print(await cli.asking(id, () => cli.call('plan.approve', { id, version })), describeTask);
+  });
 
   const replan = command('replan <id>', 'make the plan again').option('--feedback <text>', 'what should be different');
   taskCommand<{ feedback?: string }>(replan, (cli, [id], { feedback }) => cli.call('plan.again', { id, feedback }));
@@ -70,7 +92,7 @@ export function addRunningCommands(program: Command): void {
     'allow <id> <entries...>',
     'allow hosts that the sandbox refused, or rules for what was denied',
   );
-  taskCommand(allow, (cli, [id, entries]) => cli.call('task.allow', { id, entries: [entries].flat() }));
+  taskCommand(allow, (cli, [id, entries]) => cli.call('task.allow', { id, entries: allOf(entries) }));
 
   const note = command('note <id> <text>', 'send a note to the next iteration, or to all open items').option(
     '--item <item>',

@@ -6,13 +6,14 @@ import { Refusal, type Question } from '@shared/refusal';
 import { SETTING_FIELDS } from '@shared/setting-fields';
 import { COLUMNS, ESTIMATES, PRIORITIES, WORKFLOWS, type Column } from '@shared/words';
 import { describeTask, describeTasks } from '../describe';
-import { choice, collect, perform, readFields, withFields } from '../options';
+import { choice, collect, perform, readFields, usageError, withFields } from '../options';
 import { tell } from '../session';
 import { awaitOperation } from './finishing';
 import type { SettingsPatch } from './projects';
 
 type TaskFields = Omit<Params<'task.edit'>, 'id'>;
 type TaskOptions = TaskFields & { specFile?: string };
+type ListOptions = Pick<Params<'batch.add'>, 'by'> & { from?: string; chain?: boolean };
 type Finish = Extract<MoveAnswer, { kind: 'finish' }>['how'];
 
 const withTaskOptions = (command: Command): Command =>
@@ -23,7 +24,11 @@ const withTaskOptions = (command: Command): Command =>
       .addOption(choice('--workflow <name>', 'how it is run', WORKFLOWS))
       .addOption(choice('--estimate <size>', 'its size', ESTIMATES))
       .addOption(choice('--priority <level>', 'its priority', PRIORITIES))
-      .option('--after <id>', "wait until this task is merged. Repeatable; '' for none", collect)
+      .option(
+        '--after <id>',
+        "wait until this task is merged or, with --stack, verified. Repeatable; '' for none",
+        collect,
+      )
       .optionsGroup("Settings for this task, in place of the project's:"),
     SETTING_FIELDS,
   );
@@ -58,15 +63,32 @@ function answerTo(questions: Question[], finish: Finish | undefined): MoveAnswer
 export function addTaskCommands(program: Command): void {
   const task = program.command('task').description('add, change, move and list tasks');
 
-  perform<TaskOptions>(
-    withTaskOptions(task.command('add <title>').description('add a task to Backlog')),
-    async (cli, [title], options) => {
-      cli.print(
-        await cli.call('task.add', { ...(await fieldsOf(options)), project: cli.project, title }),
-        describeTask,
-      );
-    },
-  );
+  const add = task
+    .command('add [title]')
+    .description('add a task to Backlog')
+    .addOption(
+      new Option('--from <file>', 'a card for each heading or line of a list, or of stdin with -').conflicts([
+        'spec',
+        'specFile',
+      ]),
+    )
+    .addOption(
+      choice('--by <unit>', 'with --from, what makes a card (default: headings, if it has several)', [
+        'heading',
+        'line',
+      ]),
+    )
+    .option('--chain', 'with --from, each card waits for the one before it');
+  perform<TaskOptions & ListOptions>(withTaskOptions(add), async (cli, [title], options) => {
+    const { from, by, chain: isChained } = options;
+    if ((title === undefined) === (from === undefined)) throw usageError('Give either a title or --from.');
+    if (from === undefined && (by || isChained)) throw usageError('--by and --chain go with --from.');
+    const fields = { ...(await fieldsOf(options)), project: cli.project };
+    if (from === undefined) return cli.print(await cli.call('task.add', { ...fields, title }), describeTask);
+    const { added, skipped } = await cli.call('batch.add', { ...fields, text: await readSpec(from), by, isChained });
+    if (skipped > 0) tell(`Left out, since the list has them as done: ${skipped}.`);
+    cli.print(added, describeTasks);
+  });
 
   const edit = task.command('edit <id>').description('change a task').option('--title <text>', 'the title');
   perform<TaskOptions>(withTaskOptions(edit), async (cli, [id], options) => {

@@ -9,7 +9,7 @@ import { newFlow, requireWritten } from '../new-task';
 import { withSpecChanged } from '../phases/opinion';
 import { settingsOf, without, withoutPipelineFlags } from '../settings';
 import { hasJobs } from '../status';
-import { isMerged, ownsItems, refuse, update, withWorkspace } from '../task';
+import { isMerged, ownsItems, refuse, stackedOn, update, withWorkspace } from '../task';
 import type { Context } from '../types';
 import { verify } from './rework';
 
@@ -29,6 +29,7 @@ function requireRetargetable(task: Task): void {
   if (isMerged(task)) refuse('The task is merged, so its base cannot be changed.');
   if (task.delivery.pullRequest?.state === 'open')
     refuse('The task has an open pull request for its base. Close that before you change the base.');
+  if (stackedOn(task).length > 0) refuse('The task builds on work that is not merged, so it keeps the base of that.');
   if (!task.workspace && task.jobs.some(({ running }) => running))
     refuse("The task's branch is being made. Change the base in a moment.");
   requireNoOperation(task);

@@ -1,10 +1,11 @@
 import { isSettled } from '@shared/item';
-import type { AgentJob } from '@shared/model/job';
+import type { AgentJob, Hold } from '@shared/model/job';
 import type { Phase, StopCause } from '@shared/model/phase';
 import type { Task } from '@shared/model/task';
 import { appStep, isIteration, isUpkeep } from '@shared/steps';
 import { isLimitCause } from '@shared/task-view';
 import type { Signoff } from '@shared/words';
+import type { StartRequest } from '../events';
 import { dropJobs, isAgentJob, operationOf, requireNoOperation, withJobChanged } from '../jobs';
 import { limitsInTheWay, withLimitRaised } from '../limits';
 import { withoutNotices } from '../notices';
@@ -40,12 +41,23 @@ export function start(before: Task, context: Context): Task {
   requireSpec(before);
   requireWork(before);
   const { firstPhase, started } = workflowOf(before);
-  const ready = choosingLoop(withStopLifted(before, context), context);
+  const ready = update(choosingLoop(withStopLifted(before, context), context), { plan: { replans: 0 } });
   const task = started?.(ready) ?? ready;
   if (firstPhase !== 'build') return enter(toPlanning(task), { name: firstPhase });
   // An imported list that has not run here yet keeps the iterations that its state file records.
   const iterations = task.loop.iteration === 0 ? task.spending.iterations : 0;
   return update(toBuilding(withConsent(task)), { spending: { iterations } });
+}
+
+/** Start, now or at a time. For a task that waits for its time, it only sets another. */
+export function startAsAsked(given: Task, { at, runUntil, continues }: StartRequest, context: Context): Task {
+  const before = runUntil ? update(given, { brief: { settings: { ...given.brief.settings, runUntil } } }) : given;
+  const isScheduled = before.queue.hold?.kind === 'scheduled';
+  const goesOn = continues && phaseToContinue(before);
+  const task = isScheduled ? before : goesOn ? resume(before, {}, context) : start(before, context);
+  const startAt = at !== undefined && at > context.now ? at : undefined;
+  const hold: Hold | null = startAt ? { kind: 'scheduled', until: startAt } : null;
+  return update(task, { queue: { startAt, hold, since: context.now } });
 }
 
 export function cancel(task: Task): Task {

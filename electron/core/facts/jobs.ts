@@ -5,7 +5,9 @@ import type { Task, Workspace } from '@shared/model/task';
 import { appStep, isIteration, isOperationStep, isUpkeep, STEPS, type OperationStep, type Step } from '@shared/steps';
 import { isLimitCause } from '@shared/task-view';
 import { advance, outOfIterations } from '../advance';
+import { resume } from '../commands/running';
 import type { JobFact } from '../events';
+import { runUntilOf } from '../goal';
 import { dropJobs, isAgentJob, operationOf, withJobChanged, withoutJob, withProblem } from '../jobs';
 import { isSpent, iterationLimit } from '../limits';
 import { withoutNotices } from '../notices';
@@ -16,7 +18,11 @@ import { activityOf, columnOf, hasJobs } from '../status';
 import { itemOf, update, withItem } from '../task';
 import { halt, pausedByPerson, stopWith, withWorkingPlan } from '../transitions';
 import type { Context, Ended, ResultRule } from '../types';
+import { restackConflicted, withoutChainNotices } from './chain';
 import { runEnded } from './run-ended';
+
+/** A job that brings the app down must not do so all night. */
+const MAX_CRASHES = 3;
 
 /** Gives a job its number. One that is repeated after a usage limit or a back-off keeps the number that it had. */
 function numbered(task: Task, job: AgentJob): Task {
@@ -55,6 +61,14 @@ function spawning(before: Task, job: AgentJob, context: Context): Task {
   return update(task, { inbox: { notes }, plan });
 }
 
+function launched(task: Task, job: Job, isFallback: boolean | undefined): Task {
+  const running = withJobChanged(withoutChainNotices(task), job.id, {
+    running: true,
+    ...(isFallback && { isFallback }),
+  });
+  return update(running, { queue: { hold: null, startAt: undefined } });
+}
+
 function operationEnded<S extends OperationStep>(task: Task, step: S, ended: Ended<S>, context: Context): Task {
   const rules: { [Each in OperationStep]: ResultRule<Each> } = OPERATION_RULES;
   return rules[step](task, ended, context);
@@ -62,7 +76,7 @@ function operationEnded<S extends OperationStep>(task: Task, step: S, ended: End
 
 /** The supervisor pairs each job with the result of its own kind, which the casts here rely on. */
 function jobEnded(before: Task, job: Job, result: Results[Step], context: Context): Task {
-  const task = withoutJob(before, job);
+  const task = update(withoutJob(before, job), { loop: { crashes: undefined } });
   const { step } = job;
   if (isOperationStep(step))
     return advance(operationEnded(task, step, { job, result } as Ended<typeof step>, context), context);
@@ -83,7 +97,11 @@ export function onJobFact(task: Task, fact: JobFact, context: Context): Task {
   if (!job) return task;
   switch (fact.type) {
     case 'launched':
-      return update(withJobChanged(task, job.id, { running: true }), { queue: { hold: null } });
+      return launched(task, job, fact.isFallback);
+    case 'stacked':
+      return { ...task, stack: fact.stack };
+    case 'restack-conflicted':
+      return restackConflicted(task, fact.conflicts, context);
     case 'spawning':
       return isAgentJob(job) ? spawning(task, job, context) : task;
     case 'plan-drafted':
@@ -134,4 +152,15 @@ export function interrupted(task: Task): Task {
   }
   if (task.loop.isPausing) return pausedByPerson(dropJobs(task));
   return halt(dropJobs(task), 'interrupted', 'Ralphboard stopped while this was running. The work is saved.');
+}
+
+/** A task that was meant to run with nobody there goes on from a crash. */
+export function recovered(before: Task, context: Context): Task {
+  const { crashes = 0 } = before.loop;
+  if (hasJobs(before) || runUntilOf(before, context) === 'plan' || crashes >= MAX_CRASHES) return before;
+  const task = update(before, { loop: { crashes: crashes + 1 } });
+  if (task.stop?.cause.reason === 'interrupted') return advance(resume(task, {}, context), context);
+  if (task.delivery.problem?.kind !== 'interrupted') return before;
+  const again = advance(update(task, { delivery: { problem: null } }), context);
+  return hasJobs(again) ? again : before;
 }

@@ -1,13 +1,12 @@
 import type { Task } from '@shared/model/task';
 import type { Observation } from '../events';
-import { withOperation, withProblem } from '../jobs';
 import { withNotice, withoutNotices } from '../notices';
 import { merged } from '../operations';
 import { hasJobs } from '../status';
-import { isFinished, isMerged, requireWorkspace, update, withWorkspace } from '../task';
-import { markedDone } from '../transitions';
+import { isFinished, isMerged, requireWorkspace, withWorkspace } from '../task';
 import type { Context } from '../types';
 import { checksProofOf } from '../verification';
+import { pullRequestSeen } from './pull-request';
 
 type ObservationOf<Type> = Extract<Observation, { type: Type }>;
 
@@ -25,17 +24,6 @@ function baseSeen(before: Task, { base, conflicts, inBase }: ObservationOf<'base
   return conflicts.join() === workspace.conflicts.join() ? task : withWorkspace(task, { conflicts });
 }
 
-function pullRequestSeen(before: Task, { state, tip }: ObservationOf<'pull-request-seen'>): Task {
-  const known = before.delivery.pullRequest;
-  if (!known) return before;
-  const task = state === known.state ? before : update(before, { delivery: { pullRequest: { ...known, state } } });
-  if (state !== 'merged') return task;
-  if (tip === null || tip === known.head) return withOperation(markedDone(task), { step: 'update-base' });
-  if (task === before) return task;
-  const message = 'The pull request was merged without the latest commits. Merge them, or open another.';
-  return withProblem(task, 'pull-request-behind', message);
-}
-
 export function onObservation(task: Task, observation: Observation, context: Context): Task {
   if (!isWatched(task) || observation.lastJobId !== task.queue.lastJobId) return task;
   switch (observation.type) {
@@ -47,7 +35,7 @@ export function onObservation(task: Task, observation: Observation, context: Con
     case 'base-seen':
       return baseSeen(task, observation, context);
     case 'pull-request-seen':
-      return pullRequestSeen(task, observation);
+      return pullRequestSeen(task, observation, context);
   }
 }
 

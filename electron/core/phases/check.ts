@@ -8,10 +8,10 @@ import { runsWholeLoop, settingsOf } from '../settings';
 import { claimIn, ownsItems, update, withWorkspace } from '../task';
 import { enter, halt, withFeedback } from '../transitions';
 import type { Context, PhaseRule, ResultRule } from '../types';
-import { changedInput, proofSettings, withProof } from '../verification';
+import { changedInput, furtherProofOf, proofSettings, withProof } from '../verification';
 import { describeGaps, gapsInChecks, gapsInClaim, withLeftOut } from './gaps';
 import { seekingOpinion } from './opinion';
-import { hasUnreadNotes, returned } from './returns';
+import { hasUnreadNotes, proven, returned } from './returns';
 
 const BUILD: Phase = { name: 'build' };
 
@@ -26,14 +26,21 @@ function refusedToPerson(task: Task, reason: StopReason, brief: string): Task {
 /** The checks have passed on a claim. */
 function afterChecks(task: Task, claim: 'agent' | 'person', result: CheckResult, context: Context): Task {
   const told = result.further.map((proof) => ({ ...proof, output: withLeftOut(proof.output, result) }));
-  return told.map((proof) => returned(task, proof, context)).find(Boolean) ?? seekingOpinion(task, claim, context);
+  const isReviewed = result.isOnlyRestacked && (furtherProofOf(task, 'review')?.status ?? 'skipped') !== 'skipped';
+  const sentBack = told.map((proof) => returned(task, proof, context)).find(Boolean);
+  return sentBack ?? (isReviewed ? proven(task) : seekingOpinion(task, claim, context));
 }
 
 const checkEnded: ResultRule<'check'> = (before, { result }, context) => {
   const { proof, further, madeUnder, commitError } = result;
   const settings = settingsOf(before, context);
   const head = { commit: proof.commit, hasEdits: !!commitError };
-  const withProofs = [proof, ...further].reduce(withProof, before);
+  // A reviewer would read just what the last one read.
+  const review = result.isOnlyRestacked && furtherProofOf(before, 'review');
+  const withProofs = [proof, ...further, ...(review ? [{ ...review, commit: proof.commit }] : [])].reduce(
+    withProof,
+    before,
+  );
   const task = withConflictsOf(withWorkspace(withProofs, { head, conflicts: [] }), commitError);
   if (commitError?.kind === 'broken') return halt(task, 'commit-refused', commitErrorInBrief(commitError));
   const claim = claimIn(task.phase);

@@ -6,6 +6,8 @@ import type { PhaseRule } from '../types';
 import { withProof } from '../verification';
 import { buildPhase, stoppedByFailure } from './build';
 import { checkPhase } from './check';
+import { finishedPhase } from './finished';
+import { gatePhase } from './gate';
 import { opinionPhase, reviewProof } from './opinion';
 
 const resting: PhaseRule = { next: (task) => ({ task }), ended: {} };
@@ -52,12 +54,12 @@ export const STANDARD_PHASES: Record<PhaseName, PhaseRule> = {
   analyse: research,
   research,
   plan,
-  gate: resting,
+  gate: gatePhase,
   build: buildPhase,
   check: checkPhase,
   opinion: opinionPhase,
   review,
-  finished: resting,
+  finished: finishedPhase,
   done: resting,
   merged: resting,
 };

@@ -46,7 +46,7 @@ function spawn(world, run) {
 
 export function launch(world) {
   const heldUntil = () => world.limitedUntil;
-  const candidate = { task: world.task, concurrency: 3, awaitsMerge: false, hasSurvivors: false, heldUntil };
+  const candidate = { task: world.task, concurrency: 3, awaitsOthers: false, hasSurvivors: false, heldUntil };
   const { launch, holds } = schedule([candidate], world.live, world.now);
   for (const hold of holds.values()) world.send({ type: 'held', hold });
   for (const { job, ...occupant } of launch) {
@@ -116,8 +116,7 @@ function checkResult(world, { checks }, luck) {
 
 function mergeResult(world, { job }, luck, isWanted) {
   if (luck < 3 || !isWanted) return { problem: { kind: 'conflict', message: 'Conflict' }, conflicts: ['file'] };
-  if (job.consent === 'automatic')
-    must(world.chosen.autoMerge && world.isProven(), 'An automatic merge that was not wanted');
+  if (job.consent === 'automatic') must(world.wantsMerge && world.isProven(), 'An automatic merge that was not wanted');
   must(job.consent === 'any' || !world.view.evidence.doubts.length, 'Doubted work was merged without a yes');
   must(job.consent === 'any' || world.isProven(), 'Unverified work was merged without a yes');
   world.count(job.consent === 'automatic' ? 'automatic merge' : 'merge');
@@ -142,6 +141,7 @@ function resultOf(world, run, luck, isWanted) {
     merge: () => mergeResult(world, run, luck, isWanted),
     rewind: () => rewindResult(world, run),
     update: () => (world.commit++, { conflicts: luck % 2 ? ['file'] : [] }),
+    'pull-request': () => (world.count('pull request'), { url: 'u', head: String(world.commit), into: 'main' }),
     'merge-item': () => (luck === 0 ? { whySetAside: 'Conflict' } : { commit: 'c' }),
   };
   return isAgentStep(run.job.step) ? agentResultOf(world, run, luck) : (results[run.job.step]?.() ?? null);
@@ -156,7 +156,7 @@ export function exit(world, which, luck) {
   const before = world.task;
   world.send({ type: 'job-ended', jobId: job.id, result });
   must(isWanted || world.task === before, 'A late exit changed the task');
-  if (isWanted && job.step === 'plan-review' && world.chosen.reviewMode === 'auto' && result.verdict === 'APPROVED')
+  if (isWanted && job.step === 'plan-review' && world.wantsAgentToApprove && result.verdict === 'APPROVED')
     world.hasConsent = true;
 }
 

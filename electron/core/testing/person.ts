@@ -140,4 +140,5 @@ export function nextDay(world) {
 export function restart(world) {
   world.live = [];
   world.send({ type: 'interrupted' });
+  world.send({ type: 'recovered' });
 }

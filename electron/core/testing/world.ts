@@ -67,6 +67,15 @@ export class World {
     return { now: this.now, projectSettings: this.project, hasLoopScript: false, dailyLimit, subscriptions: [] };
   }
 
+  /** The pipeline's own two settings count for it alone. */
+  get wantsMerge() {
+    return this.chosen.runUntil === 'merged' || (this.view.workflow === 'pipeline' && this.chosen.autoMerge);
+  }
+
+  get wantsAgentToApprove() {
+    return this.chosen.runUntil !== 'plan' || (this.view.workflow === 'pipeline' && this.chosen.reviewMode === 'auto');
+  }
+
   get jobIds() {
     return this.task.jobs.map(({ id }) => id).join();
   }

@@ -5,7 +5,11 @@ import { viewOf } from '../view';
 const latest = { version: 2, markdown: '', author: 'agent', feedback: null };
 const part = (id, estimate, fields = {}) => item(id, { estimate, ...fields });
 const sized = (estimate, fields = {}) => ({ brief: { estimate }, flow: flow('pipeline', fields) });
-const gate = (fields = {}) => ({ phase: { name: 'gate' }, plan: { latest }, flow: flow('pipeline', fields) });
+const gate = ({ critique, ...fields } = {}) => ({
+  phase: { name: 'gate' },
+  plan: { latest, critique },
+  flow: flow('pipeline', fields),
+});
 const imported = { ...gate(), brief: { issue: {} } };
 const deep = {
   splitItems: [part('a', 'L'), part('b', 'L', { partOf: 'a' })],

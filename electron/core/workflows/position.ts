@@ -3,12 +3,13 @@ import type { Item } from '@shared/model/item';
 import type { Task } from '@shared/model/task';
 import type { PipelinePhase, Position } from '@shared/position';
 import { count } from '@shared/text';
-import type { Estimate, ReviewMode, Worker } from '@shared/words';
-import { doubtsOf, evidenceOf } from '../evidence';
+import type { Estimate, Worker } from '@shared/words';
+import { reviewModeOf } from '../goal';
+import { mergeObstacle } from '../phases/finished';
+import { isCritiqueDue } from '../phases/gate';
 import { settingsOf } from '../settings';
 import { itemsOf, ownItems, ownsItems, pipelineOf } from '../task';
 import type { Context } from '../types';
-import { hasPassedChecks } from '../verification';
 
 const MAX_SPLIT_DEPTH = 3;
 const LARGE: (Estimate | null)[] = ['M', 'L', 'XL'];
@@ -34,25 +35,6 @@ export function toSplit(task: Task, context: Context): Leaf[] {
 
 export const toResearch = (task: Task): Leaf[] => leavesOf(task).filter(({ approach }) => approach === null);
 
-export function reviewModeOf(task: Task, context: Context): ReviewMode {
-  const { reviewMode, autoApproveImports } = settingsOf(task, context);
-  // Imported text is untrusted, so an agent may advise on its plan but not approve it.
-  if (reviewMode === 'auto' && task.brief.issue && !autoApproveImports) return 'interactive';
-  const only = pipelineOf(task).run?.only;
-  const askedForReview = only?.length === 1 && only.includes('plan-review');
-  return reviewMode === 'skip' && askedForReview ? 'interactive' : reviewMode;
-}
-
-/** Why the Integrator will not merge by itself; null if it will. */
-export function mergeObstacle(task: Task, context: Context): string | null {
-  if (!settingsOf(task, context).autoMerge) return 'Built. Auto-merge is off, so it waits in Review.';
-  if (!hasPassedChecks(task, context)) return 'Built, but unverified, so a person has to merge it.';
-  if (doubtsOf(task).length > 0) return 'Built, but with doubts, so a person has to merge it.';
-  if (evidenceOf(task)?.warnings.length) return 'Built, but with warnings, so a person has to merge it.';
-  if (task.delivery.pullRequest?.state === 'open') return 'Built, and its pull request is open.';
-  return task.delivery.problem?.message ?? null;
-}
-
 function at(phase: PipelinePhase, worker: Worker | null, reason: string, blocking: { title: string }[] = []): Position {
   return { phase, worker, reason, blocking: blocking.map(({ title }) => title) };
 }
@@ -68,11 +50,10 @@ function beforePlanning(task: Task, context: Context): Position {
 }
 
 function atGate(task: Task, context: Context): Position {
-  const mode = reviewModeOf(task, context);
-  const isReviewed = pipelineOf(task).critique?.planVersion === task.plan.latest?.version;
-  if (mode === 'skip' || isReviewed)
+  if (!isCritiqueDue(task, context))
     return at('HUMAN_GATE', 'validator', 'The plan waits for a person to approve it.', [task.brief]);
-  return at('REVIEW', mode === 'auto' ? 'builder' : 'validator', 'The plan waits for an agent to review it.');
+  const worker = reviewModeOf(task, context) === 'auto' ? 'builder' : 'validator';
+  return at('REVIEW', worker, 'The plan waits for an agent to review it.');
 }
 
 /** Where a group stands, from its stored state alone. */

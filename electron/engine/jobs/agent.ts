@@ -11,7 +11,7 @@ import { RESULT_FILE } from '@shared/words';
 import { approachPaths, saveApproach } from '../../agents/item-notes';
 import { isAgentJob } from '../../core/jobs';
 import type { AgentResult } from '../../core/results';
-import { agentFor } from '../../core/settings';
+import { agentOfJob } from '../../core/settings';
 import { itemOf, itemsOf, requireItem } from '../../core/task';
 import { hiddenFilesEnv } from '../../git/hidden';
 import { commitAndTree } from '../../git/refs';
@@ -27,6 +27,7 @@ import { watchingBase } from '../../runs/base-writes';
 import { watchLoopsPlan } from '../../watchers/loop-plan';
 import { lookAtSource } from '../../watchers/source';
 import { lookAtUpstream } from '../../watchers/upstream';
+import { groundRef } from '../../workspace/base';
 import { checkpoint, requireIntact } from '../../workspace/checkpoint';
 import { findPlan, writeControlFiles } from '../../workspace/control-files';
 import {
@@ -161,7 +162,7 @@ async function conclude(
   const mayBeOnlyCommit = outcome.claimed && job.itemId === null && work.commit !== start.commit;
   const mergeMessage =
     (await agentsMergeMessage(worktree)) ??
-    (mayBeOnlyCommit ? await onlyCommitMessage(worktree, context.settings.base, ownWords) : null);
+    (mayBeOnlyCommit ? await onlyCommitMessage(worktree, groundRef(context), ownWords) : null);
   if (isThrowaway(job) && job.itemId !== null) await removeItemWorktree(context, job.itemId);
   const { markers, failure, claimed, denials } = outcome;
   return {
@@ -174,7 +175,7 @@ async function conclude(
 async function prepare(given: AgentContext): Promise<Prepared> {
   const { tasks, accounts, task, job, settings } = given;
   // Asking for the login takes a while, so it begins now. `chooseAgent` gets the answer, or the failure.
-  const login = Promise.allSettled([accounts.checkLogin(agentFor(task, job.step, settings).agent, settings)]);
+  const login = Promise.allSettled([accounts.checkLogin(agentOfJob(task, job, settings).agent, settings)]);
   const worktree = await readyWorktree(given).finally(() => login);
 
   // Set-up can take minutes, in which the settings and the spending may have changed.

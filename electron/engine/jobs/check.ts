@@ -7,12 +7,12 @@ import { firstFailed } from '../../core/outcomes';
 import { gapsInClaim } from '../../core/phases/gaps';
 import type { CheckResult } from '../../core/results';
 import { claimIn, itemOf } from '../../core/task';
-import { proofSettings } from '../../core/verification';
+import { checksProofOf, proofSettings } from '../../core/verification';
 import { suspicionsOf } from '../../core/warnings';
 import { commitAll, conflictError } from '../../git/commit';
-import { committedMarkers } from '../../git/conflicts';
+import { committedMarkers, withMarkers } from '../../git/conflicts';
 import { changedFiles } from '../../git/diff';
-import { mergeBase } from '../../git/refs';
+import { commitAndTree } from '../../git/refs';
 import type { Worktree } from '../../git/worktree';
 import { CleanChecks } from '../../proofs/checks';
 import { itemChecks, runInWorktree } from '../../proofs/item-checks';
@@ -21,7 +21,7 @@ import { readChange } from '../../proofs/read-change';
 import { makeProofs } from '../../proofs/registry';
 import type { JobContext } from '../../state/services';
 import { lookAtSource } from '../../watchers/source';
-import { requireBaseTip } from '../../workspace/base';
+import { startOfWork } from '../../workspace/base';
 import { agentsCommitMessage, forgetCommitMessage } from '../../workspace/messages';
 import { noteLatest } from '../../workspace/rescue';
 import { readyWorktree } from '../../workspace/setup';
@@ -43,7 +43,7 @@ async function commitWork(context: CheckContext, worktree: Worktree, title: stri
   const { commit, tree, error: refusal } = await commitAll(worktree, (await agentsCommitMessage(worktree)) ?? title);
   if (!refusal) await forgetCommitMessage(worktree);
   await noteLatest(context, worktree);
-  const from = await mergeBase(worktree.path, await requireBaseTip(context), commit);
+  const from = await startOfWork(context, commit);
   return { worktree, range: { from, to: commit }, tree, refusal };
 }
 
@@ -63,10 +63,21 @@ async function checkItem(context: CheckContext, worktree: Worktree, item: Item):
   return { ...withoutProofs(context), proof, changed: true, commitError: refusal };
 }
 
+/** As when the card below has been squashed into a base that had not moved. */
+async function isOnlyRestacked({ task, project }: CheckContext, tree: string): Promise<boolean> {
+  const last = checksProofOf(task);
+  if (!last?.inputs.stack || !task.stack || last.inputs.stack === task.stack.commit) return false;
+  const treeOf = async (commit: string): Promise<string> => (await commitAndTree(project.path, commit)).tree;
+  return (
+    tree === (await treeOf(last.commit)) && (await treeOf(last.inputs.stack)) === (await treeOf(task.stack.commit))
+  );
+}
+
 async function checkWhole(context: CheckContext, { worktree, range, tree, refusal }: Committed): Promise<CheckResult> {
   const { task, settings } = context;
-  const [marked, files, unpushed, checks] = await Promise.all([
+  const [merged, clashing, files, unpushed, checks] = await Promise.all([
     committedMarkers(worktree.path, range.from, range.to),
+    withMarkers(worktree.path, task.stack?.clashes ?? [], range.to),
     changedFiles(worktree.path, range.from, range.to),
     unpushedWork(worktree, range),
     CleanChecks.open(context),
@@ -78,11 +89,11 @@ async function checkWhole(context: CheckContext, { worktree, range, tree, refusa
   const unchecked = {
     ...withoutProofs(context),
     changed: (work.length > 0 && tree !== setupRecord(worktree).tree) || unpushed.size > 0,
-    commitError: refusal ?? conflictError({ marked, unchosen: [] }),
+    commitError: refusal ?? conflictError({ marked: [...new Set([...merged, ...clashing])], unchosen: [] }),
     proof: {
       kind: 'checks' as const,
       commit: range.to,
-      inputs: { commands: settings.checks, base: settings.base },
+      inputs: { commands: settings.checks, base: settings.base, stack: task.stack?.commit },
       outcomes: [],
       borrowed: checks.loan.paths,
       warnings: [...unpushed.values(), ...(await newFilesInSubmodules(worktree)), ...warnings],
@@ -100,6 +111,7 @@ async function checkWhole(context: CheckContext, { worktree, range, tree, refusa
   return {
     ...unchecked,
     proof: { ...unchecked.proof, outcomes: ran.checks, leftOut },
+    isOnlyRestacked: await isOnlyRestacked(context, tree),
     further: isClaimed && !firstFailed(ran.checks) ? await makeProofs(grounds) : [],
   };
 }

@@ -1,7 +1,8 @@
-import { AGENT_STEPS, type AgentStep, type AppStep, type Step } from '@shared/steps';
+import { AGENT_STEPS, isOperationStep, type AgentStep, type AppStep, type Step } from '@shared/steps';
 import type { Results } from '../../core/results';
 import type { JobContext } from '../../state/services';
 import { noteUsed } from '../../workspace/last-use';
+import { withStackReady } from '../../workspace/setup';
 import { existingWorktree } from '../../workspace/worktrees';
 import { agentJob } from './agent';
 import { checkJob } from './check';
@@ -35,7 +36,8 @@ const JOBS: { [S in Step]: JobRunner<S> } = {
   ...APP_JOBS,
 };
 
-export async function runJob<S extends Step>(step: S, context: JobContext<S>): Promise<Results[S]> {
+export async function runJob<S extends Step>(step: S, given: JobContext<S>): Promise<Results[S]> {
+  const context = isOperationStep(step) ? given : await withStackReady(given);
   const result = await JOBS[step](context);
   const { isolated, itemId } = context.job;
   const worktree = existingWorktree(context, isolated ? itemId : null);

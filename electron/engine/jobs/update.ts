@@ -4,26 +4,30 @@ import { isMerging } from '../../git/conflicts';
 import { mergeInto } from '../../git/merge';
 import { branchRef } from '../../git/refs';
 import type { JobContext } from '../../state/services';
-import { requireBaseTip } from '../../workspace/base';
+import { groundRef, requireBaseTip } from '../../workspace/base';
 import { commitHandWork } from '../../workspace/final-commit';
 import { changingWhole, savedName } from '../../workspace/rescue';
 import { jobWorktree } from '../../workspace/setup';
 import { forgetSetup } from '../../workspace/setup-record';
 import { settleSource } from '../../workspace/source-file';
+import { updateBase } from '../../workspace/update-base';
 
-/** Merges the base into the task's branch, in the task's own worktree. Conflicts are left for an agent. */
+/** Merges the base, or what the task is stacked on, into its branch, in the task's own worktree. Conflicts are left for an agent. */
 export async function updateJob(context: JobContext<'update'>): Promise<Results['update']> {
   const worktree = await jobWorktree(context);
   const { base } = context.settings;
   await requireBaseTip(context);
+  // What a pull request conflicts with is the remote's base.
+  if (context.job.neededFor === 'pull-request') await updateBase(context);
+  const ground = groundRef(context);
   // A merge that is under way is gone on with, conflicts and all.
   await commitHandWork(context, worktree).catch((error: unknown) => {
     if (!(error instanceof Refusal && isMerging(worktree))) throw error;
   });
   // The base may bring other dependencies.
   await forgetSetup(worktree);
-  const settle = (conflicts: string[]): Promise<string[]> =>
-    settleSource(context.task, worktree, branchRef(base), conflicts);
-  const merge = (): Promise<string[]> => mergeInto(worktree, branchRef(base), `Merge ${base}`, settle);
+  const settle = (conflicts: string[]): Promise<string[]> => settleSource(context.task, worktree, ground, conflicts);
+  const message = ground === branchRef(base) ? `Merge ${base}` : 'Merge the work below';
+  const merge = (): Promise<string[]> => mergeInto(worktree, ground, message, settle);
   return { conflicts: await changingWhole(context, worktree, savedName('before-merge'), merge) };
 }

@@ -1,0 +1,37 @@
+import type { Task } from '@shared/model/task';
+import { Refusal } from '@shared/refusal';
+import type { TaskJson } from '@shared/task-json';
+import type { MergeRequest } from '../core/events';
+import { hasJobs } from '../core/status';
+import { claimIn, isMerged } from '../core/task';
+import type { Engine } from '../engine/engine';
+import { command } from './command';
+import { describe, findTask } from './lookup';
+
+/** Resolves with the task once it has no job, or only one that waits for something other than a slot. */
+export function atRest(engine: Engine, id: string): Promise<Task> {
+  return new Promise((resolve, reject) => {
+    const look = async (): Promise<void> => {
+      const task = await engine.tasks.get(id);
+      if (hasJobs(task) && (task.queue.hold?.kind ?? 'slot') === 'slot') return;
+      unsubscribe();
+      resolve(task);
+    };
+    const unsubscribe = engine.subscribe((event) => {
+      if (event.type === 'quitting') reject(new Refusal('Ralphboard stopped while this was waiting.'));
+      if (event.type === 'card' && event.card.id === id) look().catch(reject);
+    });
+    look().catch(reject);
+  });
+}
+
+/** A stacked task whose card below has just landed is proven again first. */
+export async function beginMerge(engine: Engine, prefix: string, request: MergeRequest): Promise<TaskJson> {
+  const { id, stack } = await findTask(engine, prefix);
+  if (stack) {
+    await engine.watchers.look(id);
+    const isBeingProven = claimIn((await engine.tasks.get(id)).phase) !== null;
+    if (isBeingProven && isMerged(await atRest(engine, id))) return describe(engine, id);
+  }
+  return command(engine, id, { type: 'merge', ...request }, { looksFirst: true });
+}

@@ -1,0 +1,99 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { isNotable, type Card } from '@shared/card';
+import { totalsOf } from '@shared/morning';
+import { messageOf } from '@shared/refusal';
+import { newsForAbsent } from '../core/news';
+import { morningReport } from '../state/morning';
+import type { Services } from '../state/services';
+import { Queues } from '../support/queues';
+import { post, Unavailable } from '../support/webhook';
+
+const RETRY_AFTER_MS = [2000, 30_000, 120_000];
+
+/** Posts to the notification URL. No task ever waits for it. */
+export class Notifier {
+  /** The notable cards as they were last considered, and those that have changed since. */
+  private readonly known = new Map<string, Card>();
+  private readonly changed = new Map<string, Card>();
+  private readonly queues = new Queues();
+  private busySince: number | null = null;
+  private isOn = false;
+
+  /** `settled` resolves once whatever follows from the changes so far has begun. */
+  constructor(
+    private readonly services: Services,
+    private readonly settled: () => Promise<void>,
+  ) {}
+
+  /** Comes before recovery, so that what a crash has stopped is news. */
+  async load(): Promise<void> {
+    for (const card of await this.services.tasks.notable()) this.known.set(card.id, card);
+  }
+
+  start(): void {
+    this.isOn = true;
+    this.catchUp();
+  }
+
+  stop(): Promise<void> {
+    this.isOn = false;
+    return this.queues.runOnceMore('news', async () => undefined);
+  }
+
+  cardChanged(card: Card): void {
+    if (card.rootId) return;
+    // However briefly it was at work, it has come to rest anew.
+    if (card.step) this.known.set(card.id, card);
+    this.changed.set(card.id, card);
+    if (this.isBusy) this.busySince ??= Date.now() - 1;
+    if (!card.step || card.hold) this.catchUp();
+  }
+
+  /** A card that waits for another goes on only if that one does. */
+  private get isBusy(): boolean {
+    return this.services.tasks.active.some(({ queue }) => queue.hold?.kind !== 'dependency');
+  }
+
+  private get url(): string {
+    return this.services.projects.preferences.notifyUrl;
+  }
+
+  private catchUp(): void {
+    this.queues.runOnceMore('news', () => this.tell()).catch(this.services.log.catching('News could not be gathered'));
+  }
+
+  private async tell(): Promise<void> {
+    if (this.isOn && this.url) await this.settled();
+    if (!this.isOn) return;
+    for (const card of this.changed.values()) {
+      const news = newsForAbsent(this.known.get(card.id), card);
+      if (news) this.send(`${this.services.projects.get(card.projectId).name}: ${news}`);
+      if (isNotable(card)) this.known.set(card.id, card);
+      else this.known.delete(card.id);
+    }
+    this.changed.clear();
+    const since = this.busySince;
+    if (since === null || this.isBusy) return;
+    this.busySince = null;
+    const totals = this.url && totalsOf(await morningReport(this.services, since));
+    if (totals) this.send(`The queue is empty: ${totals}.`);
+  }
+
+  private send(message: string): void {
+    if (!this.url) return;
+    this.queues
+      .run('posts', () => this.deliver(message))
+      .catch((error: unknown) => this.services.log.write(`A notification was not sent. ${messageOf(error)}`));
+  }
+
+  private async deliver(message: string, waits = RETRY_AFTER_MS): Promise<void> {
+    try {
+      if (this.url) await post(this.url, message);
+    } catch (error) {
+      const [wait, ...rest] = waits;
+      if (!(error instanceof Unavailable) || wait === undefined) throw error;
+      await delay(wait, undefined, { ref: false });
+      await this.deliver(message, rest);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+import { toast } from 'sonner';
+import { runBatch, type Asked } from '@shared/batch';
+import type { Card } from '@shared/card';
+import type { Params } from '@shared/contract';
+import { clip, count, oneLine } from '@shared/text';
+import { COLUMN_LABELS } from '@shared/words';
+import { call } from '../state/api';
+import { attempt } from '../state/attempt';
+import { unpick } from '../state/selection';
+import { ask } from '../state/view';
+
+type Action = Params<'batch.run'>['action'];
+
+const MAX_LISTED = 6;
+
+const WORDS: Record<Action['kind'], [verb: string, done: string]> = {
+  start: ['Start', 'Queued'],
+  approve: ['Approve', 'Approved'],
+  merge: ['Merge', 'Merged'],
+  'pull-request': ['Push', 'Pushed'],
+  move: ['Move', 'Moved'],
+  delete: ['Delete', 'Deleted'],
+};
+
+function listOf(lines: { title: string; message: string }[]): string {
+  const shown = lines
+    .slice(0, MAX_LISTED)
+    .map(({ title, message }) => `“${clip(title, 50)}”: ${clip(oneLine(message), 220)}`);
+  return [...shown, ...(lines.length > MAX_LISTED ? [`And ${lines.length - MAX_LISTED} more.`] : [])].join('\n');
+}
+
+async function agree(action: Action, asked: Asked[]): Promise<boolean> {
+  const trusted = new Set<string>();
+  for (const { task, question } of asked) {
+    if (question.kind !== 'trust' || question.fingerprints.every((each) => trusted.has(each))) continue;
+    const answer = await ask({ ...question, projectId: task.projectId });
+    if (answer === null) return false;
+    if (answer === 'trust')
+      await call('project.trust', { project: task.projectId, fingerprints: question.fingerprints });
+    for (const fingerprint of question.fingerprints) trusted.add(fingerprint);
+  }
+  const others = asked.filter(({ question }) => question.kind !== 'trust');
+  if (others.length === 0) return true;
+  const [verb] = WORDS[action.kind];
+  const where = action.kind === 'move' ? ` to ${COLUMN_LABELS[action.column]}` : '';
+  const title = `${verb} ${count(others.length, 'card')}${where} all the same?`;
+  const message = listOf(others.map(({ task, message: why }) => ({ title: task.title, message: why })));
+  return (await ask({ kind: 'confirm', title, message, action: verb, danger: true })) !== null;
+}
+
+const restoreAll = (ids: string[]): Promise<boolean> =>
+  attempt(async () => {
+    for (const id of ids) await call('task.restore', { id });
+  }, 'Restored');
+
+/** Does the same to several cards, and says how it went. Those that were refused stay picked. */
+export function actOn(cards: Pick<Card, 'id'>[], action: Action): Promise<boolean> {
+  return attempt(async () => {
+    const outcomes = await runBatch(call, { ids: cards.map(({ id }) => id), action }, (asked) => agree(action, asked));
+    const done = outcomes.flatMap(({ task, failure }) => (failure ? [] : task.id));
+    // Saying no to a question is no error.
+    const refused = outcomes.flatMap(({ task, failure }) =>
+      failure && !failure.question ? { ...task, ...failure } : [],
+    );
+    unpick(done);
+    const undo = action.kind === 'delete' && {
+      duration: 10_000,
+      action: { label: 'Undo', onClick: () => void restoreAll(done) },
+    };
+    const summary = `${WORDS[action.kind][1]} ${count(done.length, 'card')}`;
+    if (refused.length > 0)
+      toast.error(`${summary} of ${outcomes.length}.\n${listOf(refused)}`, {
+        duration: 15_000,
+        closeButton: true,
+        ...undo,
+      });
+    else if (done.length > 0) toast.success(summary, { ...undo });
+    return done.length > 0;
+  });
+}

@@ -1,0 +1,39 @@
+import type { Call, Params } from './contract';
+import type { Question } from './refusal';
+import type { TaskJson } from './task-json';
+import type { BatchOutcome } from './views';
+
+/** A card that was refused for want of an answer. */
+export interface Asked {
+  task: TaskJson;
+  message: string;
+  question: Question;
+}
+
+/** Acts on several cards. If some have a question and `agree` says yes to those, all that were refused are tried again. */
+export async function runBatch(
+  call: Call,
+  request: Params<'batch.run'>,
+  agree: (asked: Asked[]) => Promise<boolean>,
+): Promise<BatchOutcome[]> {
+  const answered: Asked[] = [];
+  const isNew = ({ task, question }: Asked): boolean =>
+    !answered.some((each) => each.task.id === task.id && each.question.kind === question.kind);
+  let outcomes = await call('batch.run', request);
+  for (;;) {
+    const asked = outcomes
+      .flatMap(({ task, failure }) =>
+        failure?.question ? { task, message: failure.message, question: failure.question } : [],
+      )
+      .filter(isNew);
+    if (asked.length === 0 || !(await agree(asked))) return outcomes;
+    answered.push(...asked);
+    const again = await call('batch.run', {
+      ...request,
+      backlogOf: undefined,
+      ids: outcomes.flatMap(({ task, failure }) => (failure ? task.id : [])),
+      confirmed: answered.flatMap(({ task, question }) => (question.kind === 'trust' ? [] : task.id)),
+    });
+    outcomes = outcomes.map((outcome) => again.find(({ task }) => task.id === outcome.task.id) ?? outcome);
+  }
+}

@@ -1,0 +1,16 @@
+import { z } from 'zod';
+
+/** A task that another builds on. `commit` is its verified work, or null once the base has that. */
+const layer = z.object({ id: z.string(), commit: z.string().nullable() });
+export type Layer = z.infer<typeof layer>;
+
+export const stackSchema = z.object({
+  on: z.array(layer),
+  /** Holds their work, and descends from every earlier commit of this kind. The task's own work is what it adds to this. */
+  commit: z.string(),
+  /** Files in which they conflict with each other. That commit has them with their markers. */
+  clashes: z.array(z.string()),
+});
+
+/** What a stacked task was last put on top of. */
+export type Stack = z.infer<typeof stackSchema>;
