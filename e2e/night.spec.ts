@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { allAtRest } from './support/chains';
 import { scriptModel } from './support/model-server';
 import { sandboxed } from './support/sandbox';
@@ -84,15 +85,11 @@ test('a night of twenty cards, queued in one action, with nobody there', async (
   await ui.button('Start all…').click();
   await ui.button('Start now').click();
 
-  // A window whose host has died starts itself again, out of the test's reach. So the test does that for it.
-  await expect
-    .poll(() => board.calls().some(({ task }) => task === ids['Index the products']), { timeout: 400_000 })
-    .toBe(true);
-  await board.reached();
-  await ui.app.evaluate(({ app }) => void (app.relaunch = () => undefined));
-  await Promise.all([ui.app.waitForEvent('close'), board.crash()]);
-  const page = await ui.open();
+  // The window starts itself again in place of its dead host, out of the test's reach.
+  await expect.poll(() => existsSync(board.flag('hanging')), { timeout: 400_000 }).toBe(true);
+  await board.crash();
   await expect.poll(() => hook.messages().at(-1), { timeout: 400_000 }).toContain('The queue is empty');
+  expect((await board.ok('status')).mode).toBe('app');
 
   const tasks = await allAtRest(board, ...Object.values(ids));
   const taskOf = (title: string) => tasks.find((task) => task.title === title);
@@ -118,10 +115,8 @@ test('a night of twenty cards, queued in one action, with nobody there', async (
   expect(taskOf('Rewrite everything').planVersion).toBe(4);
   expect(taskOf('Print invoices')).toMatchObject({ planApprovedBy: 'agent', verified: true });
   expect(taskOf('Show the account').stackedOn).toEqual([ids['Sign in'], ids['Sign out']]);
-  expect(taskOf('Translate the menu').runs.slice(0, 2)).toMatchObject([
-    { agent: 'codex', outcome: 'limited' },
-    { agent: 'custom' },
-  ]);
+  const uninterrupted = taskOf('Translate the menu').runs.filter(({ outcome }) => outcome !== 'stopped');
+  expect(uninterrupted.slice(0, 2)).toMatchObject([{ agent: 'codex', outcome: 'limited' }, { agent: 'custom' }]);
   expect(rowOf('Index the products').timeline.map(({ label }) => label)).toContain('Ralphboard was not running');
   expect(rowOf('Choose a currency').next).toBe(`ralphboard resume ${ids['Choose a currency']} --answer TEXT`);
   expect([board.read('README.md'), board.git('status', '--porcelain'), board.runProcesses()]).toEqual([
@@ -133,6 +128,8 @@ test('a night of twenty cards, queued in one action, with nobody there', async (
   const totals = '4 stopped, 1 doubted, 4 proven, 11 done';
   expect((await board.run(['report'])).stdout).toContain(totals);
 
+  await board.ok('quit');
+  const page = await ui.open();
   await page.evaluate(() => localStorage.setItem('last-seen', String(Date.now() - 8 * 3_600_000)));
   await page.reload();
   const morning = page.getByRole('region', { name: 'Morning report' });

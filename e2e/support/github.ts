@@ -15,7 +15,7 @@ export async function scriptGitHub(board: Board) {
     issues: [],
     remote: board.addRemote(),
     /** The check runs of a commit, each with the `log` of its job. */
-    ci: (_commit: string) => [],
+    ci: (() => []) as (commit: string) => object[],
     permissions: {},
     /** In seconds. Until then every request is refused. */
     limitedUntil: 0,

@@ -159,15 +159,19 @@ export class TaskStore {
     return query.orderBy(sql`rowid`).execute();
   }
 
-  /** Records that the app was down from `at` on, or from the task's last moment if that is later. */
-  async noteDown(taskId: string, at: number): Promise<void> {
-    const last = (await this.moments(taskId)).at(-1)?.at ?? 0;
-    const moment: Moment = { at: Math.max(at, last + 1), state: 'stopped', label: 'Ralphboard was not running' };
-    if (last > 0)
-      await this.db
-        .insertInto('moments')
-        .values({ task_id: taskId, ...moment })
-        .execute();
+  async lastMomentAt(): Promise<number> {
+    const query = this.db
+      .selectFrom('moments')
+      .select('at')
+      .orderBy(sql`rowid`, 'desc');
+    return (await query.limit(1).executeTakeFirst())?.at ?? 0;
+  }
+
+  async addMoment(taskId: string, moment: Moment): Promise<void> {
+    await this.db
+      .insertInto('moments')
+      .values({ task_id: taskId, ...moment })
+      .execute();
   }
 
   async issueUrls(projectId: string): Promise<Set<string | null>> {

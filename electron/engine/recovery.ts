@@ -7,7 +7,6 @@ import { isActive } from '@shared/task-view';
 import { agentNamed } from '../agents/registry';
 import { isAgentJob } from '../core/jobs';
 import { agentFor, agentOfJob } from '../core/settings';
-import { activityOf } from '../core/status';
 import { undoHalfMove } from '../git/fast-forward';
 import { finishRemovals, uncancellable } from '../git/worktree';
 import { userEnvironment } from '../runners/environment';
@@ -17,7 +16,7 @@ import { transcriptFor } from '../runs/agent-outcome';
 import { scratchFolder } from '../runs/guard';
 import { mendHooks } from '../runs/hooks';
 import { joinLogs, recordUsage } from '../runs/record';
-import { lastAlive } from '../state/alive';
+import { noteDowntime } from '../state/alive';
 import { forEachNotable, refreshCards } from '../state/refresh';
 import { taskContext, type Services } from '../state/services';
 import { namesIn } from '../support/files';
@@ -93,7 +92,6 @@ async function interrupt(services: Services, watchers: Watchers, id: string): Pr
     await mend(context, patient).catch(unmended);
   }
   await mendHooks(context);
-  if (activityOf(context.task) !== 'waiting') await services.tasks.store.noteDown(id, await lastAlive(services));
   await services.tasks.dispatch(id, { type: 'interrupted' });
   // A merge may have gone through.
   if (jobs.some(({ step }) => appStep(step)?.movesBase)) await watchers.look(id);
@@ -119,6 +117,7 @@ export async function recover(services: Services, supervisor: Supervisor, watche
   for (const { path } of projects.all.filter((project) => existsSync(project.path)))
     await undoHalfMove(path).catch(services.log.catching('A checkout could not be put back'));
   await ensureCardsCurrent(services);
+  await noteDowntime(services);
   for (const run of await runs.unfinished()) await closeRun(services, run);
   await dailySpend.refresh();
   await forEachNotable(services, isActive, ({ id }) => interrupt(services, watchers, id));

@@ -8,5 +8,12 @@ export async function noteAlive({ tasks, projects }: Services): Promise<void> {
   if (tasks.active.length > 0) await projects.store.saveValue(KEY, Date.now());
 }
 
-export const lastAlive = async ({ projects }: Services): Promise<number> =>
-  (await projects.store.value(KEY, z.number())) ?? 0;
+/** Ends the span that each task was in when the app died, unless it only waited. It comes before any task changes. */
+export async function noteDowntime({ tasks, projects }: Services): Promise<void> {
+  const at = Math.max((await projects.store.value(KEY, z.number())) ?? 0, await tasks.store.lastMomentAt());
+  if (at === 0) return;
+  for (const { id, activity } of await tasks.notable()) {
+    if (activity === 'running' || activity === 'queued')
+      await tasks.store.addMoment(id, { at, state: 'stopped', label: 'Ralphboard was not running' });
+  }
+}

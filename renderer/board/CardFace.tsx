@@ -7,9 +7,9 @@ import { Status } from '../card/Status';
 import { Tags } from '../card/Tags';
 import { useBoard } from '../state/board';
 import { nextStepFor, reviewPlan } from '../card/actions';
+import { cardsBelow } from '../state/chain';
 import { Button } from '../ui/Button';
 import { WithCode } from '../ui/WithCode';
-import { cardsBelow } from './chain';
 
 /** The card's place in its chain. */
 function Below({ card }: { card: Card }): ReactNode {

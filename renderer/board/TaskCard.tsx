@@ -3,13 +3,13 @@ import clsx from 'clsx';
 import { Check, Ellipsis } from 'lucide-react';
 import { memo, useEffect, useRef, useState, type KeyboardEvent, type ReactNode, type SyntheticEvent } from 'react';
 import { useCard } from '../state/board';
+import { useIsInOpenChain } from '../state/chain';
 import { useSelection } from '../state/selection';
 import { select, useView } from '../state/view';
 import { actionsFor, deleteTask } from '../card/actions';
 import { IconButton } from '../ui/Button';
 import { Menu } from '../ui/Menu';
 import { CardFace } from './CardFace';
-import { useIsInOpenChain } from './chain';
 
 /** A card that changes column becomes a new element, which takes the focus back if its id is this one. */
 let focusedId: string | null = null;

@@ -122,12 +122,12 @@ export function Pane({ card }: { card: Card }): ReactNode {
           </Menu>
           <IconButton label="Close the pane" icon={X} onClick={closePane} />
         </div>
-        <div className="text-muted flex h-5 items-center gap-3 text-xs whitespace-nowrap *:shrink-0">
+        <div className="text-muted flex min-h-5 items-center gap-3 text-xs whitespace-nowrap *:not-[div]:shrink-0">
           <span>{COLUMN_LABELS[card.column]}</span>
           <Status card={card} />
           <Tags card={{ ...card, notices: undefined }} />
           <span
-            className="ml-auto flex min-w-0 shrink! items-center gap-1 font-mono text-[11px]"
+            className="ml-auto flex min-w-0 shrink-999! items-center gap-1 font-mono text-[11px]"
             title={`Task ${card.id}`}
           >
             {branch && !card.merged && <GitBranch aria-hidden />}

@@ -118,7 +118,8 @@ export class World {
     must(this.isProven(), 'Verified without proof');
     const isLeft = ({ status, isSettledByPerson }) =>
       isSettledByPerson || !['complete', 'needs_human_review'].includes(status);
-    for (const { id } of this.view.ownItems.filter(isLeft))
+    // A fix goes with the item that it was for, which is named.
+    for (const { id } of this.view.ownItems.filter((each) => isLeft(each) && (!each.fixOf || each.isSettledByPerson)))
       must(this.view.evidence.warnings.join().includes(`${id} (`), `Verified, and silent about item ${id}`);
     this.count('verified');
   }

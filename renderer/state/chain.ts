@@ -1,6 +1,6 @@
 import type { Card } from '@shared/card';
-import { useBoard } from '../state/board';
-import { useView } from '../state/view';
+import { useBoard } from './board';
+import { useView } from './view';
 
 /** The parts of a split card wait for each other to be built. Other cards wait for a merge. */
 const isOutstanding = (card: Card): boolean => (card.rootId ? card.ralphStatus !== 'completed' : !card.merged);
