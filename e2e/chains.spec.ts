@@ -53,11 +53,11 @@ test('a chain is built with no merge, follows a rework, and lands in order by sq
 test("the two sides of a diamond conflict, and the top's agent has to resolve that, although set-up fails meanwhile", async ({
   board,
 }) => {
-  board.commit({ 'lock.txt': 'base\n' });
+  board.commit({ 'lock.txt': 'base\n', 'logo.png': '\0' });
   await project(board, '--setup', '! grep -q "^<<<<<<<" lock.txt');
   const [left, right] = [
-    await card(board, 'Left', 'RUN: echo left > lock.txt'),
-    await card(board, 'Right', 'RUN: echo right > lock.txt'),
+    await card(board, 'Left', 'RUN: echo left | tee lock.txt >> logo.png'),
+    await card(board, 'Right', 'RUN: echo right | tee lock.txt >> logo.png'),
   ];
   const top = await card(
     board,
@@ -71,6 +71,7 @@ test("the two sides of a diamond conflict, and the top's agent has to resolve th
   await board.ok('start', '--all');
   const task = await board.wait(top);
   expect(task).toMatchObject({ verified: true, stackedOn: [left, right], limits: { iterations: { used: 2 } } });
+  expect(task.evidence.doubts).toMatchObject([{ summary: expect.stringMatching(/one side was kept.*: logo.png$/) }]);
   expect(board.calls().at(-1).prompt).toMatch(/conflict with each other[^]*- lock.txt/);
   expect([board.git('show', `${task.branch}:lock.txt`), await ownFiles(board, top)]).toEqual([
     'both',
@@ -102,4 +103,35 @@ test('cards say so when the one below fails or is deleted, and can go on without
     ['README.md', 'middle.txt', 'top.txt'],
     ['build'],
   ]);
+
+  // To git, the work that was taken off must not look merged and then reverted.
+  await board.ok('task', 'restore', low);
+  await board.ok('merge', middle, top, '--strategy=merge');
+  expect(await board.show(low)).toMatchObject({ merged: false });
+  await board.after('verify', low);
+  await board.ok('merge', low, '--strategy=merge');
+  expect(board.files('main')).toEqual(['README.md', 'low.txt', 'middle.txt', 'top.txt']);
+});
+
+test('a chain lands although a card is still being proven when the one below it does', async ({ board }) => {
+  await project(board, '--second-opinion');
+  const low = await card(board, 'Low', 'RUN: touch low.txt');
+  const middle = await card(board, 'Middle', 'RUN: touch middle.txt', '--after', low);
+  const top = await card(board, 'Top', 'RUN: touch top.txt', '--after', middle);
+  await board.ok('start', '--all');
+  await board.wait(top);
+  board.commit({ 'moved.txt': '' });
+  board.agent(async (a) => {
+    if (a.task === a.data) await a.until('go');
+    a.verdict('APPROVED');
+  }, top);
+  await board.after('merge', low);
+  await board.wait(middle);
+  await expect
+    .poll(async () => (await board.show(top)).runs.at(-1))
+    .toMatchObject({ step: 'review', outcome: 'running' });
+  const merging = board.ok('merge', top, '--chain');
+  await expect.poll(async () => (await board.show(middle)).merged).toBe(true);
+  board.raise('go');
+  expect(await merging).toMatchObject([{ id: middle }, { id: top, merged: true }]);
 });

@@ -45,9 +45,12 @@ test('failed CI, a review and a conflict go back into the loop, and each fix is 
   github.permissions = { maintainer: 'write' };
   pull.lines = [by('maintainer', 1, 'RUN: touch asked.txt', { path: 'both.txt', line: 1 })];
   pull.talk = [by('reader', 2, 'RUN: touch unasked.txt')];
+  pull.reviews = [by('maintainer', 3, '', { state: 'APPROVED' })];
+  pull.lines.push(by('maintainer', 4, 'An unasked nit', { pull_request_review_id: 3 }));
   const { comments } = await board.wait(id);
   expect(comments).toMatchObject([
     { place: 'both.txt:1', isSent: true },
+    { isApproval: true, isSent: false },
     { mayWrite: false, isSent: false },
   ]);
   expect(filesThere(task.branch)).toMatch(/^asked/m);
@@ -68,10 +71,10 @@ test('failed CI, a review and a conflict go back into the loop, and each fix is 
 
   await ui.open();
   await ui.select('Followed');
-  await expect(ui.card('Followed')).toContainText(/PR followed.*CI passed.*1 comment/s);
-  await expect(ui.button('Send to the agent')).toBeVisible();
+  await expect(ui.card('Followed')).toContainText(/PR followed.*CI passed.*2 comments/s);
+  await expect(ui.button('Send to the agent')).toHaveCount(2);
   await ui.look('followed');
-  await ui.button('Send to the agent').click();
+  await ui.button('Send to the agent').last().click();
   await expect.poll(() => filesThere(task.branch)).toContain('unasked.txt');
   await ui.menu('Followed', 'Stop following');
   await expect(ui.card('Followed')).toContainText('PR open');

@@ -31,6 +31,7 @@ export async function runBatch(
     const again = await call('batch.run', {
       ...request,
       backlogOf: undefined,
+      withBelow: undefined,
       ids: outcomes.flatMap(({ task, failure }) => (failure ? task.id : [])),
       confirmed: answered.flatMap(({ task, question }) => (question.kind === 'trust' ? [] : task.id)),
     });

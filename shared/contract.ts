@@ -126,6 +126,8 @@ export const requests = {
     ids: several,
     /** A project, all of whose Backlog is meant too. */
     backlogOf: name.optional(),
+    /** So are all the unmerged cards that these are stacked on. */
+    withBelow: yes,
     /** The cards whose question a person has answered with yes. */
     confirmed: several.optional(),
     action: z.discriminatedUnion('kind', [

@@ -4,7 +4,7 @@ import type { Task } from '@shared/model/task';
 import { describeDoubts, describeProofs } from '@shared/reports';
 import { clip, fenced } from '@shared/text';
 import { evidenceOf, handoverOf } from '../core/evidence';
-import { stackedOn } from '../core/task';
+import { workBelow } from '../core/task';
 import { patchSinceFork } from '../git/diff';
 import { branchRef } from '../git/refs';
 
@@ -19,7 +19,7 @@ const WHAT_TO_FIND = `Look for what running the tests cannot show:
 Write each finding as one bullet that begins with its place in the new code, as in \`- src/cart.js:42: what is wrong\`. A finding with no place is a plain bullet. Use bullets for nothing else.`;
 
 async function aboutDiff(task: Task, settings: Settings, folder: string): Promise<string> {
-  const below = stackedOn(task).length > 0 ? task.stack?.commit : undefined;
+  const below = workBelow(task);
   const from = below ? `commit ${below}, which holds the work that this builds on` : `branch ${settings.base}`;
   const scope = `Everything that differs from the ${from}, committed or not.`;
   const base = below ?? settings.base;

@@ -8,7 +8,7 @@ import type { BatchOutcome } from '@shared/views';
 import { rankOf, type Column } from '@shared/words';
 import { newFlow, newTask, requireWritten } from '../core/new-task';
 import { columnOf } from '../core/status';
-import { isMerged, refuse } from '../core/task';
+import { isMerged, refuse, stackedOn } from '../core/task';
 import { readCardList } from '../formats/card-list';
 import { checkedSettings } from '../projects/settings';
 import { newId } from '../support/ids';
@@ -72,12 +72,16 @@ async function deliver(session: Session, id: string, action: Action, confirmed: 
 }
 
 /** An id that names no card refuses the whole request. */
-async function chosenTasks(session: Session, { ids, backlogOf }: Request): Promise<Task[]> {
+async function chosenTasks(session: Session, { ids, backlogOf, withBelow }: Request): Promise<Task[]> {
   const named = await Promise.all(ids.map((id) => findTask(session, id)));
   const filter = backlogOf && { projectId: findProject(session, backlogOf).id, deleted: false };
   const backlog = filter ? await session.tasks.store.all(filter, (task) => columnOf(task) === 'backlog') : [];
   const all = [...named, ...backlog.sort((a, b) => a.order - b.order)];
-  return [...new Map(all.map((task) => [task.id, task])).values()];
+  const chosen = new Map(all.map((task) => [task.id, task]));
+  for (const task of withBelow ? chosen.values() : []) {
+    for (const id of stackedOn(task)) if (!chosen.has(id)) chosen.set(id, await session.tasks.get(id));
+  }
+  return [...chosen.values()];
 }
 
 /** The most urgent first, since the first to start get the free slots. */

@@ -25,13 +25,22 @@ export function atRest(engine: Engine, id: string): Promise<Task> {
   });
 }
 
-/** A stacked task whose card below has just landed is proven again first. */
+/** A stacked task whose card below has landed is proven again first, and once more if that happened meanwhile. */
+async function caughtUp(engine: Engine, id: string): Promise<void> {
+  await engine.watchers.look(id);
+  // Its hold may be for the card that has just landed.
+  await engine.supervisor.caughtUp();
+  const isBeingProven = claimIn((await engine.tasks.get(id)).phase) !== null;
+  if (isBeingProven && (await atRest(engine, id)).phase.name === 'finished') await caughtUp(engine, id);
+}
+
 export async function beginMerge(engine: Engine, prefix: string, request: MergeRequest): Promise<TaskJson> {
-  const { id, stack } = await findTask(engine, prefix);
-  if (stack) {
-    await engine.watchers.look(id);
-    const isBeingProven = claimIn((await engine.tasks.get(id)).phase) !== null;
-    if (isBeingProven && isMerged(await atRest(engine, id))) return describe(engine, id);
+  const task = await findTask(engine, prefix);
+  const { id } = task;
+  if (task.stack && !isMerged(task)) {
+    await caughtUp(engine, id);
+    // It may be set to merge itself.
+    if (isMerged(await engine.tasks.get(id))) return describe(engine, id);
   }
   return command(engine, id, { type: 'merge', ...request }, { looksFirst: true });
 }

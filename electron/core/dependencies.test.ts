@@ -101,7 +101,7 @@ test('a proof says nothing about another stack', () => {
 });
 
 test('a card is not merged before the work below it, with a yes or unasked', () => {
-  expect(() => after(upper(), stacking, { type: 'merge', confirmed: true })).toThrow('ralphboard merge low t');
+  expect(() => after(upper(), stacking, { type: 'merge', confirmed: true })).toThrow('ralphboard merge t --chain');
   expect(after(upper(), stacking, { type: 'edit', settings: { runUntil: 'merged' } }).jobs).toEqual([]);
 });
 

@@ -44,8 +44,11 @@ export const mergesItself = (task: Task, context: Context): boolean =>
   ) === true;
 
 /** Whether what happens to its pull request goes back into the loop. */
-export const isFollowing = (task: Task, context: Context): boolean =>
-  task.delivery.pullRequest?.state === 'open' && (task.following?.isChosen ?? runUntilOf(task, context) === 'pr');
+export function isFollowing(task: Task, context: Context): boolean {
+  const { pullRequest, problem } = task.delivery;
+  const hasEnded = pullRequest?.state !== 'open' || problem?.kind === 'following-ended' || task.phase.name === 'done';
+  return !hasEnded && (task.following?.isChosen ?? runUntilOf(task, context) === 'pr');
+}
 
 /** False if a `pipeline` command has named the steps to run, and left this one out. */
 export const isAskedFor = (task: Task, step: AgentStep | 'merge'): boolean =>

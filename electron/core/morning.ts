@@ -46,7 +46,7 @@ function afterWork({ id, workspace, problem, verification, stackedOn, pullReques
   if (workspace?.conflicts.length || problem?.kind === 'fails-combined') return `resolve ${id}`;
   if (isOutdated(verification)) return `verify ${id}`;
   if (problem || notices.some(({ kind }) => kind === 'below-stopped')) return `task show ${id}`;
-  return pullRequest?.state === 'open' ? null : `merge ${[...stackedOn, id].join(' ')}`;
+  return pullRequest?.state === 'open' ? null : `merge ${id}${stackedOn.length > 0 ? ' --chain' : ''}`;
 }
 
 function aboutProven(view: TaskView): string {

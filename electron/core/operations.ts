@@ -54,7 +54,7 @@ export function beginMerge(task: Task, { strategy, message, confirmed }: MergeRe
   // A merge would bring their work along, under this card's name.
   if (stackedOn(task).length > 0)
     refuse(
-      `It builds on work that is not merged. Merge that first, or all at once: ralphboard merge ${[...stackedOn(task), task.id].join(' ')}`,
+      `It builds on work that is not merged. Merge that first, or all at once: ralphboard merge ${task.id} --chain`,
     );
   const objection = objectionToMerge(task, context);
   if (objection && !confirmed && task.workspace && !isMerged(task))
@@ -118,7 +118,9 @@ const updated: ResultRule<'update'> = (before, { job, result: { conflicts } }, c
 
 const pushed: ResultRule<'pull-request'> = (task, { result: { url, head, into } }) => {
   const lastPush = { into, stack: task.stack?.commit, doubts: doubtsOf(task).map(({ kind }) => kind) };
-  return update(task, { delivery: { pullRequest: { url, head, state: 'open' }, lastPush } });
+  // What a person had left in the worktree has been committed for it.
+  const committed = withWorkspace(task, { head: { commit: head, hasEdits: false } });
+  return update(committed, { delivery: { pullRequest: { url, head, state: 'open' }, lastPush } });
 };
 
 export const OPERATION_RULES: Required<ResultRules<OperationStep>> = {

@@ -101,3 +101,7 @@ export const withSignedOff = (task: Task, signedOff: Signoff | null): Task =>
 /** The tasks whose unmerged work its branch holds. */
 export const stackedOn = (task: Task): string[] =>
   isMerged(task) ? [] : (task.stack?.on.flatMap(({ id, commit }) => (commit ? id : [])) ?? []);
+
+/** The commit that holds that work. Undefined if there is none, and the task's own work begins at its base. */
+export const workBelow = (task: Task): string | undefined =>
+  stackedOn(task).length > 0 ? task.stack?.commit : undefined;

@@ -34,9 +34,15 @@ export const proofSettings = ({ tests, testProofs }: Settings): string => JSON.s
 export const isAccepted = ({ phase }: Task): boolean =>
   phase.name === 'finished' || (phase.name === 'done' && phase.wasFinished);
 
+/** The branch and its worktree are still at the commit of the latest checks. */
+export function isAsChecked(task: Task): boolean {
+  const head = task.workspace?.head;
+  return !!head && head.commit === checksProofOf(task)?.commit && !head.hasEdits;
+}
+
 /** Whether the checks that are set now have passed on the work as it is now, and if not, why. */
 export function verificationOf(task: Task, context: Context): Verification {
-  const { phase, workspace } = task;
+  const { phase } = task;
   if (phase.name === 'merged') return phase.wasVerified ? 'verified' : 'unfinished';
   const proof = checksProofOf(task);
   if (!proof || !isAccepted(task)) return 'unfinished';
@@ -48,7 +54,7 @@ export function verificationOf(task: Task, context: Context): Verification {
   if (proof.inputs.stack !== task.stack?.commit) return 'base-changed';
   if (!proof.outcomes.every(({ passed }) => passed)) return 'unfinished';
   if (proof.unpushed?.length) return 'unpushed';
-  return workspace?.head?.commit === proof.commit && !workspace.head.hasEdits ? 'verified' : 'work-changed';
+  return isAsChecked(task) ? 'verified' : 'work-changed';
 }
 
 export const hasPassedChecks = (task: Task, context: Context): boolean => verificationOf(task, context) === 'verified';

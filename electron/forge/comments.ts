@@ -14,7 +14,9 @@ const written = z.object({
   author_association: z.string().nullish(),
   created_at: z.string().nullish(),
   submitted_at: z.string().nullish(),
+  /** A review has a state, and a comment on a line belongs to a review. */
   state: z.string().nullish(),
+  pull_request_review_id: z.number().nullish(),
   path: z.string().nullish(),
   line: z.number().nullish(),
 });
@@ -44,7 +46,9 @@ export async function commentsOn(forge: Forge, number: string): Promise<Omit<Rev
   for (const [kind, path] of Object.entries(paths))
     all.push(...(await listed(forge, path, written)).map((each) => ({ ...each, kind })));
   const timeOf = (each: Written): string => each.created_at ?? each.submitted_at ?? '';
+  const states = new Map(all.flatMap(({ id, state }) => (state ? [[id, state] as const] : [])));
   const said = all
+    .map((each) => ({ ...each, state: each.state ?? states.get(each.pull_request_review_id ?? -1) }))
     .filter(({ body, state }) => body?.trim() && state !== 'PENDING' && state !== 'DISMISSED')
     .sort((a, b) => timeOf(a).localeCompare(timeOf(b)));
 

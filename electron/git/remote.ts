@@ -13,13 +13,13 @@ export function pushBranch(repo: string, remote: string, branch: string, supervi
   return push(repo, remote, ['--force-with-lease', '--force-if-includes', `${ref}:${ref}`], supervision);
 }
 
-/** Makes a branch that only the remote has, or moves it forward. */
+/** The same for a branch that only the remote has. */
 export const pushCommit = (
   repo: string,
   remote: string,
   { commit, branch }: { commit: string; branch: string },
   supervision: Supervision,
-): Promise<void> => push(repo, remote, [`${commit}:${branchRef(branch)}`], supervision);
+): Promise<void> => push(repo, remote, ['--force-with-lease', `${commit}:${branchRef(branch)}`], supervision);
 
 /** Fetches a remote's branch into a ref of the app's own. */
 export function fetchBranch(

@@ -1,7 +1,9 @@
 import { previewMerge } from './conflicts';
-import { APP_IDENTITY } from './identity';
+import { resetKeepingFiles } from './hidden';
+import { APP_IDENTITY, identityFor } from './identity';
 import { isAncestor } from './refs';
 import { git, linesOf } from './run';
+import type { Worktree } from './worktree';
 
 /** Dated like its parents, so that the two sides of a diamond come to the very same commit. */
 async function joining(repo: string, tree: string, parents: string[], message: string): Promise<string> {
@@ -31,3 +33,16 @@ export async function combine(repo: string, commits: string[]): Promise<{ commit
  */
 export const inPlaceOf = async (repo: string, old: string, next: string): Promise<string> =>
   (await isAncestor(repo, old, next)) ? next : joining(repo, `${next}^{tree}`, [old, next], 'Merge what is below now');
+
+/** Whether the branch has commits of an earlier stack that neither `commit` nor the base has. */
+export async function holdsDropped(cwd: string, bridge: string, commit: string, base: string): Promise<boolean> {
+  if (bridge === commit) return false;
+  const shared = linesOf(await git(cwd, ['merge-base', '--all', bridge, 'HEAD'], { expect: [1] }));
+  return shared.length > 0 && (await git(cwd, ['rev-list', '-1', ...shared, `^${commit}`, `^${base}`])) !== '';
+}
+
+/** Makes the branch one commit on top of `parent`, with the files that it has. */
+export async function flattenOnto(worktree: Worktree, parent: string, message: string): Promise<void> {
+  const options = { env: await identityFor(worktree.repo), input: `${message}\n` };
+  await resetKeepingFiles(worktree, await git(worktree.path, ['commit-tree', '-p', parent, 'HEAD^{tree}'], options));
+}

@@ -1,7 +1,7 @@
 import type { CommitRange } from '@shared/model/phase';
 import type { Task } from '@shared/model/task';
 import { count } from '@shared/text';
-import { isMerged, ownItems, refuse, requireWorkspace, stackedOn } from '../core/task';
+import { isMerged, ownItems, refuse, requireWorkspace, workBelow } from '../core/task';
 import type { RunStore } from '../db/run-store';
 import { holdsWork } from '../git/merge';
 import { branchRef, branchTips, countCommits, isAncestor, mergeBase, ownRef, resolveRef } from '../git/refs';
@@ -21,23 +21,21 @@ export async function requireBaseTip({ project, settings: { base } }: TaskContex
 }
 
 /** Whatever the task's own work is measured from: the work that it is stacked on, or else its base. */
-export const groundRef = ({ task, settings }: Pick<TaskContext, 'task' | 'settings'>): string =>
-  task.stack && stackedOn(task).length > 0 ? task.stack.commit : branchRef(settings.base);
+export const groundRef = ({ task, settings }: TaskContext): string => workBelow(task) ?? branchRef(settings.base);
 
 /** Where the task's own work on `tip` begins. */
 export async function startOfWork(context: TaskContext, tip: string): Promise<string> {
   const { task, project } = context;
-  // A branch that has yet to catch up with its stack holds older work of others, which the base may have as a squash.
-  const isBehind =
-    task.stack && stackedOn(task).length === 0 && !(await isAncestor(project.path, task.stack.commit, tip));
-  const ground = isBehind || stackedOn(task).length > 0 ? task.stack?.commit : undefined;
+  // A branch that has yet to catch up holds an older stack, even if the base has all that work by now.
+  const isBehind = task.stack && !(await isAncestor(project.path, task.stack.commit, tip));
+  const ground = isBehind ? (task.stack?.cut?.bridge ?? task.stack?.commit) : workBelow(task);
   return mergeBase(project.path, ground ?? (await requireBaseTip(context)), tip);
 }
 
 /** The commits that these reach are not the task's own. */
 export const othersWork = ({ task, settings }: TaskContext): string[] => [
   branchRef(settings.base),
-  ...(task.stack ? [task.stack.commit] : []),
+  ...(task.stack ? [task.stack.cut?.bridge ?? task.stack.commit] : []),
 ];
 
 /** Whether the base has all the changes of `work`: through the merge that the app made of it, or by its content. */

@@ -5,7 +5,7 @@ import { blockIn, heldUpBy, needsRestacking } from '../core/dependencies';
 import { isMerging, previewMerge } from '../git/conflicts';
 import { mergeInto } from '../git/merge';
 import { branchRef, isAncestor, mergeBase, ownRef, resolveRef, setRef } from '../git/refs';
-import { combine, inPlaceOf } from '../git/stack';
+import { combine, flattenOnto, holdsDropped, inPlaceOf } from '../git/stack';
 import type { Worktree } from '../git/worktree';
 import { footingFor } from '../state/footing';
 import type { JobContext, TaskContext } from '../state/services';
@@ -26,16 +26,26 @@ async function partOfBase(context: TaskContext, on: Layer[]): Promise<string[]> 
   return tip ? [await mergeBase(project.path, baseTip, tip)] : [];
 }
 
+/** The commits of unmerged work that this task, or one below it, has held and no longer waits for. */
+async function droppedWork({ task: { stack }, tasks }: TaskContext, on: Layer[]): Promise<string[]> {
+  const below = await Promise.all(on.map(({ id }) => tasks.get(id)));
+  const inherited = [stack, ...below.map((other) => other.stack)].flatMap((each) => each?.cut?.dropped ?? []);
+  const own = stack?.on.flatMap(({ id, commit }) => (commit && !on.some((layer) => layer.id === id) ? commit : []));
+  return [...new Set([...inherited, ...(own ?? [])])];
+}
+
 async function makeStack(context: TaskContext, on: Layer[]): Promise<Stack> {
-  const { task } = context;
+  const { id, stack: old } = context.task;
   const repo = requireRepository(context);
-  const combined = await combine(repo, [
-    ...on.flatMap(({ commit }) => commit ?? []),
-    ...(await partOfBase(context, on)),
-  ]);
-  const commit = task.stack ? await inPlaceOf(repo, task.stack.commit, combined.commit) : combined.commit;
-  await setRef(repo, ownRef(task.id, 'stack'), commit);
-  return { on, commit, clashes: combined.clashes };
+  const commits = [...on.flatMap(({ commit }) => commit ?? []), ...(await partOfBase(context, on))];
+  const { commit: combined, clashes } = await combine(repo, commits);
+  const dropped = await droppedWork(context, on);
+  // In the history of a branch that lacks it, such work would count as merged and reverted. It may yet be wanted.
+  const isCut = dropped.length > (old?.cut?.dropped.length ?? 0);
+  const commit = old && !isCut ? await inPlaceOf(repo, old.commit, combined) : combined;
+  const bridge = old && dropped.length > 0 ? await inPlaceOf(repo, old.cut?.bridge ?? old.commit, commit) : commit;
+  await setRef(repo, ownRef(id, 'stack'), bridge);
+  return { on, commit, clashes, cut: dropped.length > 0 ? { dropped, bridge } : undefined };
 }
 
 /** The job's context, once the task's stack holds the latest verified work of those that it waits for. */
@@ -52,18 +62,30 @@ export async function restacked<Job extends JobContext>(context: Job): Promise<J
   return { ...context, task: stacked };
 }
 
-/** Merges the stack into the branch, if that lacks it. Conflicts are left for a builder. */
-export async function catchUpWithStack(context: JobContext, worktree: Worktree): Promise<void> {
+/** Returns whether the branch has the commit now. Conflicts are left for a builder. */
+async function mergeIn(context: JobContext, worktree: Worktree, commit: string): Promise<boolean> {
   const { task, job, tasks, signal } = context;
-  const commit = task.stack?.commit;
-  if (!commit || isMerging(worktree) || (await isAncestor(worktree.path, commit, 'HEAD'))) return;
+  if (await isAncestor(worktree.path, commit, 'HEAD')) return true;
   const tip = await commitHandWork(context, worktree);
   const onlyReads = isAgentStep(job.step) && STEPS[job.step].access === 'read';
-  if (onlyReads && (await previewMerge(worktree.path, tip, commit)).conflicts.length > 0) return;
+  if (onlyReads && (await previewMerge(worktree.path, tip, commit)).conflicts.length > 0) return false;
   await forgetSetup(worktree);
   const settle = (conflicts: string[]): Promise<string[]> => settleSource(task, worktree, commit, conflicts);
   const merge = (): Promise<string[]> => mergeInto(worktree, commit, 'Merge the work below', settle);
   const conflicts = await changingWhole(context, worktree, savedName('before-merge'), merge);
   if (conflicts.length > 0) await tasks.dispatch(task.id, { type: 'restack-conflicted', jobId: job.id, conflicts });
   signal.throwIfAborted();
+  return conflicts.length === 0;
+}
+
+/** Brings the branch up to date with the task's stack, if it is not. */
+export async function catchUpWithStack(context: JobContext, worktree: Worktree): Promise<void> {
+  const { task, settings } = context;
+  if (!task.stack || isMerging(worktree)) return;
+  const { commit, cut } = task.stack;
+  if (!cut || !(await holdsDropped(worktree.path, cut.bridge, commit, branchRef(settings.base))))
+    return void (await mergeIn(context, worktree, commit));
+  if (!(await mergeIn(context, worktree, cut.bridge))) return;
+  const flatten = (): Promise<void> => flattenOnto(worktree, commit, task.brief.title);
+  await changingWhole(context, worktree, savedName('before-merge'), flatten);
 }

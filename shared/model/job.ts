@@ -55,9 +55,22 @@ const updateJob = common.extend({
   neededFor: z.enum(['merge', 'pull-request']).optional(),
 });
 
-const plainJob = common.extend({ step: z.enum(APP_STEPS).exclude(['merge', 'rewind', 'update']) });
+const pullRequestJob = common.extend({
+  step: z.literal('pull-request'),
+  /** Nobody has asked for it, so it sends proven work only. */
+  isAutomatic: z.boolean().optional(),
+});
 
-export const jobSchema = z.discriminatedUnion('step', [agentJob, mergeJob, rewindJob, updateJob, plainJob]);
+const plainJob = common.extend({ step: z.enum(APP_STEPS).exclude(['merge', 'rewind', 'update', 'pull-request']) });
+
+export const jobSchema = z.discriminatedUnion('step', [
+  agentJob,
+  mergeJob,
+  rewindJob,
+  updateJob,
+  pullRequestJob,
+  plainJob,
+]);
 
 /** Work that the task wants done. A process whose job is no longer listed is ended, and its result dropped. */
 export type Job = z.infer<typeof jobSchema>;

@@ -6,10 +6,19 @@ export type Layer = z.infer<typeof layer>;
 
 export const stackSchema = z.object({
   on: z.array(layer),
-  /** Holds their work, and descends from every earlier commit of this kind. The task's own work is what it adds to this. */
+  /** Holds their work. The task's own work is what it adds to this. */
   commit: z.string(),
   /** Files in which they conflict with each other. That commit has them with their markers. */
   clashes: z.array(z.string()),
+  /** Set once this task, or one below it, has stopped waiting for work that it held. */
+  cut: z
+    .object({
+      /** The commits of that work. */
+      dropped: z.array(z.string()),
+      /** Has the files of `commit`, and descends from every earlier stack, which `commit` then no longer does. */
+      bridge: z.string(),
+    })
+    .optional(),
 });
 
 /** What a stacked task was last put on top of. */

@@ -106,7 +106,7 @@ export type PullRequest = z.infer<typeof pullRequest>;
 
 /** How things stood at the latest push to a pull request. */
 const lastPush = z.object({
-  /** The branch that it is to be merged into. */
+  /** The branch that it is to be merged into or, once it is merged, that it was merged into. */
   into: z.string(),
   /** The commit of the task's stack. */
   stack: z.string().optional(),

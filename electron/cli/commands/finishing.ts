@@ -20,13 +20,16 @@ export function addFinishingCommands(program: Command): void {
     .command('merge <ids...>')
     .description('merge the work into its base, several cards in dependency order')
     .addOption(choice('--strategy <how>', "instead of the project's", ['squash', 'merge']))
+    .option('--chain', 'with all the cards that it is stacked on')
     .option('--message <text>', 'the commit message')
     .option('--yes', 'even if it is unverified, or has doubts');
-  perform<{ strategy?: MergeStrategy; message?: string }>(merge, async (cli, [given], { strategy, message }) => {
+  perform<{ strategy?: MergeStrategy; message?: string; chain?: boolean }>(merge, async (cli, [given], options) => {
+    const { strategy, message, chain: withBelow } = options;
     const ids = allOf(given);
     const [id = ''] = ids;
-    if (ids.length > 1 && message) throw usageError('--message is for one task.');
-    if (ids.length > 1) return actOnSeveral(cli, { ids, action: { kind: 'merge', strategy } });
+    const isSeveral = ids.length > 1 || withBelow;
+    if (isSeveral && message) throw usageError('--message is for one task.');
+    if (isSeveral) return actOnSeveral(cli, { ids, withBelow, action: { kind: 'merge', strategy } });
     const begun = await cli.asking(id, (answered) =>
       cli.call('changes.merge', { id, strategy, message, confirmed: answered.length > 0 }),
     );

@@ -101,3 +101,9 @@ test('a pull request that was merged into another branch has not landed', () => 
   expect(task).toMatchObject({ jobs: [], phase: { name: 'finished' }, delivery: { lastPush: { into: 'below' } } });
   expect(task.delivery.problem.message).toContain('merged into below, and not into main');
 });
+
+test('edits that a person has had pushed are not pushed over and over', () => {
+  const unchecked = context({ runUntil: 'pr' });
+  const edited = after(opened(), unchecked, { type: 'follow', isOn: true }, pushed('by hand'));
+  expect(edited).toMatchObject({ jobs: [], workspace: { head: { commit: 'by hand' } } });
+});

@@ -13,7 +13,7 @@ import { updatedByApp } from '../phases/finished';
 import { requireWorkspace, stackedOn, update } from '../task';
 import { markedDone, reopenedByApp, withConsent, withFeedback } from '../transitions';
 import type { Context } from '../types';
-import { checksProofOf, withProof } from '../verification';
+import { isAsChecked, withProof } from '../verification';
 
 type Seen = Extract<Observation, { type: 'pull-request-seen' }>;
 
@@ -76,9 +76,9 @@ function followed(before: Task, pullRequest: PullRequest, news: PullRequestNews,
   const task = withCi(withComments(before, news.comments), pullRequest.head, news.ci);
   const { phase, stop, workspace, delivery } = task;
   // Work that a person has in hand is theirs.
-  const isAsPushed = checksProofOf(task)?.commit === pullRequest.head && workspace?.head?.commit === pullRequest.head;
+  const isAsPushed = isAsChecked(task) && workspace?.head?.commit === pullRequest.head;
   const isEnded = delivery.problem !== null && delivery.problem.kind !== 'ci-failed';
-  if (phase.name !== 'finished' || stop || isEnded || !isAsPushed || workspace.head?.hasEdits) return task;
+  if (phase.name !== 'finished' || stop || isEnded || !isAsPushed) return task;
   const answered = answering(task, pullRequest, news);
   if (answered.phase !== phase) return advance(answered, context);
   const isSameProblem = delivery.problem !== null && answered.delivery.problem?.kind === delivery.problem.kind;

@@ -5,9 +5,10 @@ import { withOperation, withProblem } from '../jobs';
 import { settingsOf } from '../settings';
 import { stackedOn, update } from '../task';
 import type { Context, PhaseRule } from '../types';
-import { checksProofOf, hasPassedChecks, verificationOf } from '../verification';
+import { checksProofOf, hasPassedChecks, isAsChecked, verificationOf } from '../verification';
 
 const MAX_UPDATES = 5;
+const PUSH = { step: 'pull-request', isAutomatic: true } as const;
 
 /** Why finished work will not be merged unasked; null if it will. */
 export function mergeObstacle(task: Task, context: Context): string | null {
@@ -42,7 +43,7 @@ function merging(task: Task, context: Context): Task {
 function pushing(task: Task): Task {
   const known = task.delivery.lastPush?.doubts ?? [];
   const doubt = doubtsOf(task).find(({ kind }) => kind !== 'ci' && !known.includes(kind));
-  if (!doubt) return withOperation(task, { step: 'pull-request' });
+  if (!doubt) return withOperation(task, PUSH);
   return withProblem(task, 'following-ended', `The latest work was not pushed, since it has a doubt. ${doubt.summary}`);
 }
 
@@ -51,8 +52,10 @@ function delivering(task: Task, context: Context): Task {
   if (pullRequest?.state !== 'open' && mergesItself(task, context)) return merging(task, context);
   // With no checks of its own, a project may be relying on its CI.
   if (problem || !['verified', 'no-checks'].includes(verificationOf(task, context))) return task;
-  if (!pullRequest) return runUntilOf(task, context) === 'pr' ? withOperation(task, { step: 'pull-request' }) : task;
-  const isRestacked = pullRequest.state === 'open' && task.stack?.commit !== lastPush?.stack;
+  if (!isAsChecked(task)) return task;
+  if (!pullRequest) return runUntilOf(task, context) === 'pr' ? withOperation(task, PUSH) : task;
+  if (pullRequest.state !== 'open' || task.following?.isChosen === false) return task;
+  const isRestacked = task.stack?.commit !== lastPush?.stack;
   const isAhead = checksProofOf(task)?.commit !== pullRequest.head;
   return isRestacked || (isAhead && isFollowing(task, context)) ? pushing(task) : task;
 }

@@ -7,18 +7,18 @@ import { firstFailed } from '../../core/outcomes';
 import { gapsInClaim } from '../../core/phases/gaps';
 import type { CheckResult } from '../../core/results';
 import { claimIn, itemOf } from '../../core/task';
-import { checksProofOf, proofSettings } from '../../core/verification';
+import { proofSettings } from '../../core/verification';
 import { suspicionsOf } from '../../core/warnings';
 import { commitAll, conflictError } from '../../git/commit';
 import { committedMarkers, withMarkers } from '../../git/conflicts';
 import { changedFiles } from '../../git/diff';
-import { commitAndTree } from '../../git/refs';
 import type { Worktree } from '../../git/worktree';
 import { CleanChecks } from '../../proofs/checks';
 import { itemChecks, runInWorktree } from '../../proofs/item-checks';
 import { leftOutOf } from '../../proofs/left-out';
 import { readChange } from '../../proofs/read-change';
 import { makeProofs } from '../../proofs/registry';
+import { isOnlyRestacked, unreadClashes } from '../../proofs/stack';
 import type { JobContext } from '../../state/services';
 import { lookAtSource } from '../../watchers/source';
 import { startOfWork } from '../../workspace/base';
@@ -63,16 +63,6 @@ async function checkItem(context: CheckContext, worktree: Worktree, item: Item):
   return { ...withoutProofs(context), proof, changed: true, commitError: refusal };
 }
 
-/** As when the card below has been squashed into a base that had not moved. */
-async function isOnlyRestacked({ task, project }: CheckContext, tree: string): Promise<boolean> {
-  const last = checksProofOf(task);
-  if (!last?.inputs.stack || !task.stack || last.inputs.stack === task.stack.commit) return false;
-  const treeOf = async (commit: string): Promise<string> => (await commitAndTree(project.path, commit)).tree;
-  return (
-    tree === (await treeOf(last.commit)) && (await treeOf(last.inputs.stack)) === (await treeOf(task.stack.commit))
-  );
-}
-
 async function checkWhole(context: CheckContext, { worktree, range, tree, refusal }: Committed): Promise<CheckResult> {
   const { task, settings } = context;
   const [merged, clashing, files, unpushed, checks] = await Promise.all([
@@ -97,7 +87,7 @@ async function checkWhole(context: CheckContext, { worktree, range, tree, refusa
       outcomes: [],
       borrowed: checks.loan.paths,
       warnings: [...unpushed.values(), ...(await newFilesInSubmodules(worktree)), ...warnings],
-      doubts,
+      doubts: [...doubts, ...(await unreadClashes(context, range, files))],
       unpushed: [...unpushed.keys()],
     },
   };

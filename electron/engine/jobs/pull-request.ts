@@ -1,7 +1,9 @@
 import type { Task } from '@shared/model/task';
 import { pullRequestBody } from '@shared/reports';
+import { UNVERIFIED } from '@shared/task-view';
 import type { Results } from '../../core/results';
 import { refuse, requireWorkspace, stackedOn, withWorkspace } from '../../core/task';
+import { checksProofOf } from '../../core/verification';
 import { defaultForge, requireGh } from '../../forge/gh';
 import { changeBase, openPullRequest } from '../../forge/pull-requests';
 import { isSameRepository, repositoryAt } from '../../formats/repository-address';
@@ -40,6 +42,16 @@ async function branchBelow(context: Context, remote: string, [only]: Task[]): Pr
   return branch;
 }
 
+/** Nothing leaves the machine unasked that is unproven, or that a card below has kept back. */
+function requireProven(task: Task, head: string, below: Task[]): void {
+  if (head !== checksProofOf(task)?.commit) refuse(`Nothing was pushed, since ${UNVERIFIED['work-changed']}.`);
+  const isPushed = ({ id, delivery }: Task): boolean =>
+    task.stack?.on.some((layer) => layer.id === id && layer.commit === delivery.pullRequest?.head) === true;
+  const behind = below.find((other) => !isPushed(other));
+  if (behind)
+    refuse(`Nothing was pushed, since it builds on work of "${behind.brief.title}" that is not pushed. Push both.`);
+}
+
 function bodyOf({ task, tasks }: Context, head: string, below: Task[]): string {
   const asPushed = tasks.viewOf(withWorkspace(task, { head: { commit: head, hasEdits: false } }));
   const urls = below.map(({ delivery }) => delivery.pullRequest?.url).join(' and ');
@@ -56,6 +68,7 @@ export async function pullRequestJob(context: Context): Promise<Results['pull-re
   const below = await tasksBelow(context);
   const owner = await forkOwner(repo, remote);
   const head = await finalCommit(context);
+  if (context.job.isAutomatic) requireProven(task, head, below);
   await pushBranch(repo, remote, branch, supervisionOf(context));
   // The base of a pull request has to be upstream, where a fork's branches are not.
   const into = below.length > 0 && !owner ? await branchBelow(context, remote, below) : base;
