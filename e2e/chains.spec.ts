@@ -113,6 +113,20 @@ test('cards say so when the one below fails or is deleted, and can go on without
   expect(board.files('main')).toEqual(['README.md', 'low.txt', 'middle.txt', 'top.txt']);
 });
 
+test('merging the top branch by hand finishes the whole chain, with no agent', async ({ board }) => {
+  await project(board);
+  const low = await card(board, 'Low', 'RUN: touch low.txt');
+  const top = await card(board, 'Top', 'RUN: touch top.txt', '--after', low);
+  await board.ok('start', top);
+  expect((await board.ok('report')).tasks).toMatchObject([
+    { reason: 'It waits for "Low", which lies in Backlog.', next: `ralphboard start ${low}` },
+  ]);
+  await board.ok('start', low);
+  board.git('merge', '--quiet', '--no-ff', '--no-edit', (await board.wait(top)).branch);
+  expect(await allAtRest(board, low, top)).toMatchObject([{ merged: true }, { merged: true }]);
+  expect(board.calls()).toHaveLength(2);
+});
+
 test('a chain lands although a card is still being proven when the one below it does', async ({ board }) => {
   await project(board, '--second-opinion');
   const low = await card(board, 'Low', 'RUN: touch low.txt');

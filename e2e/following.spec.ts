@@ -101,7 +101,7 @@ test('pull requests are stacked, and the upper one moves to the base when the lo
     branch,
     'both.txt',
   ]);
-  expect(pullOf('High').body).toContain(`This builds on ${pullOf('Low').url}`);
+  expect(pullOf('High').body).toContain(`on top of ${pullOf('Low').url}`);
 
   commitThere(board, github.remote, `git merge -q --squash origin/${branch}`);
   pullOf('Low').state = 'MERGED';

@@ -89,7 +89,8 @@ test('cards are pasted, picked, and started, approved, merged, moved and deleted
   await ui.button('Approve', ui.dialog).click();
   await expect(ui.titles('Review')).toHaveCount(2);
   await ui.button('Select all in Review').click();
-  await ui.button('Merge', bar).click();
+  await expect(ui.button('Merge', bar)).toBeVisible();
+  await ui.drag('Alpha', ui.column('Done'));
   await ui.button('Merge', ui.dialog).click();
   await expect(page.getByText('Merged 2 cards')).toBeVisible();
 

@@ -1,4 +1,6 @@
 // With no argument this runs every stage. `unit` or `e2e` runs one, passing further arguments to its runner.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { join } from 'node:path';
 import { ensureApp } from './lib/build.mjs';
 import { ensurePackages } from './lib/packages.mjs';
@@ -48,16 +50,33 @@ const stages = {
   e2e,
 };
 
+/** @param {string} name */
+function runStage(name) {
+  const stage = stages[name];
+  if (!stage) fail(`there is no stage "${name}". Choose from: ${Object.keys(stages).join(', ')}, soak.`);
+  say(name);
+  stage();
+}
+
+/**
+ * Lint and types use one core each, so they run beside the unit tests. All three run to their end.
+ * @param {string[]} names
+ */
+async function runSideBySide(names) {
+  const children = names.map((name) => spawn(process.execPath, [process.argv[1] ?? '', name], { stdio: 'inherit' }));
+  const exits = await Promise.all(children.map((child) => once(child, 'exit')));
+  const failed = names.filter((_, index) => exits[index]?.[0] !== 0);
+  if (failed.length > 0) fail(`failed: ${failed.join(', ')}.`);
+}
+
 if (only === 'soak') {
   process.env.RALPHBOARD_SOAK = '1';
   unit(['model.test']);
   args.push('--grep', '@soak');
   e2e();
+} else if (only) {
+  runStage(only);
 } else {
-  for (const name of only ? [only] : Object.keys(stages)) {
-    const stage = stages[name];
-    if (!stage) fail(`there is no stage "${name}". Choose from: ${Object.keys(stages).join(', ')}, soak.`);
-    say(name);
-    stage();
-  }
+  await runSideBySide(['lint', 'types', 'unit']);
+  runStage('e2e');
 }

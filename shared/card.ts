@@ -121,6 +121,7 @@ export type Need = 'plan' | 'question' | 'stop' | 'review';
 export function needOf(card: Card): Need | null {
   if (card.rootId || card.deleted || card.column === 'done' || isActive(card)) return null;
   if (card.column === 'backlog') return card.problem?.kind === 'moved-by-agent' ? 'stop' : null;
+  if (card.stop?.isHeldUp) return null;
   if (card.stop) return STOPS[card.stop.reason].rest === 'gate' ? 'question' : 'stop';
   if (card.ralphStatus === 'awaitingapproval') return 'plan';
   return card.ralphStatus === 'completed' ? 'review' : null;
@@ -130,5 +131,5 @@ export function needOf(card: Card): Need | null {
 export function isNotable(card: Card): boolean {
   if (card.rootId) return false;
   const awaitsPullRequest = card.pullRequest !== undefined && card.pullRequest.state !== 'closed' && !card.merged;
-  return !card.deleted && (isActive(card) || awaitsPullRequest || needOf(card) !== null);
+  return !card.deleted && (isActive(card) || awaitsPullRequest || !!card.stop?.isHeldUp || needOf(card) !== null);
 }

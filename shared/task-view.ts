@@ -182,3 +182,7 @@ export function stopLabel({ reason, isLifted, isHeldUp }: StopView): string {
 
 /** A limit that can be raised has no stored words, since they depend on the limit as it stands. */
 export const isLimitCause = (cause: StopCause): cause is LimitCause => !('message' in cause);
+
+/** What the card says about one below it that is not verified just now. */
+export const wordFromBelow = ({ notices }: Pick<TaskView, 'notices'>): string | undefined =>
+  notices.find(({ kind }) => kind === 'below-stopped' || kind === 'below-at-work')?.message;

@@ -6,6 +6,7 @@ import type { Project } from '@shared/model/settings';
 import type { TaskJson } from '@shared/task-json';
 import { otherWarnings, taskBudget } from '@shared/task-view';
 import { clip, costOf, count, oneLine, shellQuoted } from '@shared/text';
+import { formatClock } from '@shared/time';
 
 export function table(rows: string[][]): string {
   const widths = rows.reduce<number[]>(
@@ -27,7 +28,8 @@ function stateOf({ ralphStatus, activity, verified, merged, stop, hold, pausing,
   const doubts = evidence?.doubts.length ?? 0;
   const standing = !verified ? 'unverified' : doubts > 0 ? count(doubts, 'doubt') : 'verified';
   const status = ralphStatus === 'completed' ? `completed (${standing})` : ralphStatus;
-  const until = hold?.until ? `for ${formatElapsed(hold.until - Date.now())}` : '';
+  const when = (at: number): string => (hold?.kind === 'scheduled' ? formatClock(at) : formatElapsed(at - Date.now()));
+  const until = hold?.until ? `for ${when(hold.until)}` : '';
   const reason = hold && hold.kind !== 'slot' ? `${hold.kind} ${until}`.trim() : activity !== 'running' && stop?.reason;
   const doing = pausing ? 'pausing' : activity !== 'idle' && activity;
   return [

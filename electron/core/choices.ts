@@ -5,6 +5,7 @@ import { dropJobs, isMergeJob, withProblem } from './jobs';
 import { withoutLapsedGrants } from './limits';
 import { mergeObstacle } from './phases/finished';
 import { withoutPipelineFlags } from './settings';
+import { update } from './task';
 import type { Context } from './types';
 import { verificationOf } from './verification';
 import { workflowOf } from './workflows/registry';
@@ -33,3 +34,7 @@ export function projectChanged(task: Task, keys: SettingKey[], context: Context)
 /** Whether a task that waits for a person may have further to go, now that these settings have been chosen. */
 export const mayGoFurther = ({ phase, stop, deletedAt }: Task, keys: SettingKey[]): boolean =>
   keys.includes('runUntil') && (phase.name === 'gate' || phase.name === 'finished') && !stop && deletedAt === null;
+
+/** What kept the task from its last goal, such as a push that failed, is no reason not to try for this one. */
+export const withNewGoal = (task: Task): Task =>
+  task.delivery.problem?.kind === 'error' ? update(task, { delivery: { problem: null } }) : task;

@@ -1,7 +1,7 @@
 import type { Task } from '@shared/model/task';
 import { keysOf } from '@shared/settings';
 import { advance } from './advance';
-import { mayGoFurther, projectChanged } from './choices';
+import { mayGoFurther, projectChanged, withNewGoal } from './choices';
 import { edit, retargeted } from './commands/edit';
 import { follow, sendComment } from './commands/following';
 import { accept, redo, setApproach, setParallel, setStatus, setVerify } from './commands/items';
@@ -65,7 +65,7 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
       const asksForMerge = event.settings?.autoMerge && edited.phase.name === 'finished';
       // A card that a person has put at the gate has its loop off, which their choice for it overrides.
       if (mayGoFurther(edited, [...keysOf(event.settings ?? {}), ...(event.unset ?? [])]))
-        return go(update(edited, { loop: { mode: 'on' } }));
+        return go(update(withNewGoal(edited), { loop: { mode: 'on' } }));
       return asksForMerge ? go(edited) : goIfMoved(edited);
     }
     case 'redo':
@@ -113,7 +113,7 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
       return hasJobs(task) ? task : merged(task, event.range, context);
     case 'project-changed': {
       const changed = projectChanged(task, event.keys, context);
-      return mayGoFurther(changed, event.keys) ? go(changed) : changed;
+      return mayGoFurther(changed, event.keys) ? go(withNewGoal(changed)) : changed;
     }
     case 'base-renamed':
       return goIfMoved(retargeted(task, event.base, context));

@@ -12,8 +12,7 @@ import type { Context } from './types';
 import { checksProofOf, verificationOf } from './verification';
 
 /** How the tasks that one waits for stand. `why` begins with the title of one of them, and ends a sentence. */
-export type Footing =
-  { kind: 'ready'; on: Layer[] } | { kind: 'waiting'; why: string } | { kind: 'stalled' | 'lost'; why: string };
+export type Footing = { kind: 'ready'; on: Layer[] } | { kind: 'waiting' | 'stalled' | 'lost'; why: string };
 
 /** A card that was marked done without ever running has nothing to merge. */
 export const isOutstanding = (other: Task): boolean =>
@@ -41,6 +40,11 @@ function whyStalled(other: Task, context: Context): string | null {
   return isFinished(other) && verification !== 'verified' ? `which is unverified: ${UNVERIFIED[verification]}` : null;
 }
 
+function whyAwaited(other: Task, isStackedOn: boolean): string {
+  if (other.phase.name === 'idle') return 'which lies in Backlog';
+  return `which is not ${isStackedOn ? 'verified' : 'merged'} yet`;
+}
+
 /** `others` are the tasks that it waits for. */
 export function footingOf(task: Task, others: Task[], context: Context): Footing {
   const { stack, base } = settingsOf(task, context);
@@ -50,7 +54,7 @@ export function footingOf(task: Task, others: Task[], context: Context): Footing
   const obstacles: [Exclude<Footing['kind'], 'ready'>, (other: Task) => string | null][] = [
     ['lost', whyLost],
     ['stalled', (other) => (stacksOn(other) ? whyStalled(other, context) : null)],
-    ['waiting', (other) => (isReady(other) ? null : `which is not ${stacksOn(other) ? 'verified' : 'merged'} yet`)],
+    ['waiting', (other) => (isReady(other) ? null : whyAwaited(other, stacksOn(other)))],
   ];
   for (const [kind, whyNot] of obstacles) {
     for (const other of others.filter(isOutstanding)) {

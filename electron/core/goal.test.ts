@@ -62,6 +62,7 @@ const chosen = { type: 'project-changed', keys: ['runUntil'] };
 
 test.each([
   ['proven work', {}, ['merge']],
+  ['a push that failed before', { delivery: { problem: { kind: 'error', message: 'No remote.' } } }, ['merge']],
   ['a doubt', { proofs: [proof(), furtherProof('base-tests', 'failed')] }, []],
   ['a warning', { proofs: [proof(['test'], { warnings: ['Tests were deleted'] })] }, []],
   ['other checks', { proofs: [proof(['lint'])] }, []],
@@ -104,15 +105,12 @@ test('a time to start outlasts a restart, and can be changed or dropped', () => 
   const known = context();
   const scheduled = after(task(), known, { type: 'start', at: 500 }, { type: 'interrupted' });
   expect(scheduled.queue.hold).toEqual({ kind: 'scheduled', until: 500 });
+  expect(after(scheduled, known, { type: 'pause' }, { type: 'resume' }).queue.startAt).toBe(500);
   expect(after(scheduled, known, { type: 'start', at: 900 })).toMatchObject({
     jobs: scheduled.jobs,
     queue: { startAt: 900 },
   });
-  for (const events of [
-    [{ type: 'start' }],
-    [{ type: 'cancel' }, { type: 'start' }],
-    [{ type: 'pause' }, { type: 'resume' }],
-  ])
+  for (const events of [[{ type: 'start' }], [{ type: 'cancel' }, { type: 'start' }]])
     expect(after(scheduled, known, ...events).queue).toMatchObject({ startAt: undefined, hold: { kind: 'slot' } });
 });
 

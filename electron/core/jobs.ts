@@ -76,4 +76,4 @@ export const withoutJob = (task: Task, { id }: Job): Task => ({
 
 /** Gives up all jobs, whose processes the engine then ends. */
 export const dropJobs = (task: Task): Task =>
-  update(task, { jobs: [], queue: { hold: null, startAt: undefined }, loop: { isPausing: false } });
+  update(task, { jobs: [], queue: { hold: null }, loop: { isPausing: false } });

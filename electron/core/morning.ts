@@ -10,10 +10,12 @@ import {
   otherWarnings,
   stopLabel,
   UNVERIFIED,
+  wordFromBelow,
   type StopView,
   type TaskView,
 } from '@shared/task-view';
 import { someOf } from '@shared/text';
+import { formatClock } from '@shared/time';
 import { activityOf, statusOf } from './status';
 
 type Verdict = Pick<ReportRow, 'outcome' | 'reason' | 'next'>;
@@ -45,7 +47,7 @@ function afterStop({ id, workspace }: TaskView, { reason, isHeldUp }: StopView):
 function afterWork({ id, workspace, problem, verification, stackedOn, pullRequest, notices }: TaskView): string | null {
   if (workspace?.conflicts.length || problem?.kind === 'fails-combined') return `resolve ${id}`;
   if (isOutdated(verification)) return `verify ${id}`;
-  if (problem || notices.some(({ kind }) => kind === 'below-stopped')) return `task show ${id}`;
+  if (problem || wordFromBelow({ notices })) return `task show ${id}`;
   return pullRequest?.state === 'open' ? null : `merge ${id}${stackedOn.length > 0 ? ' --chain' : ''}`;
 }
 
@@ -56,7 +58,7 @@ function aboutProven(view: TaskView): string {
     whyNotMerged ?? 'The checks passed, and no proof failed.',
     conflicts.length > 0 && `It conflicts with ${workspace?.base} in ${someOf(conflicts, 3)}.`,
     ...(evidence ? otherWarnings(evidence).map((warning) => warning.replace(/\.?$/, '.')) : []),
-    notices.find(({ kind }) => kind === 'below-stopped')?.message,
+    wordFromBelow({ notices }),
     pullRequest && `Its pull request is ${pullRequest.state}.`,
     evidence?.proofs.find(({ kind }) => kind === 'ci')?.summary,
   ]
@@ -64,14 +66,31 @@ function aboutProven(view: TaskView): string {
     .join(' ');
 }
 
-function verdictOn(view: TaskView, card: Card): Verdict | null {
+/** What holds up a task that waits for others. */
+export interface Wait {
+  why: string;
+  /** Those of them that nobody has started. */
+  unstarted: string[];
+}
+
+function whileActive({ hold, progress }: TaskView, card: Card, wait: Wait | null): Omit<Verdict, 'outcome'> {
+  if (wait)
+    return {
+      reason: `It waits for ${wait.why}.`,
+      next: wait.unstarted.length > 0 ? `start ${wait.unstarted.join(' ')}` : null,
+    };
+  const until = hold?.until ? ` It goes on at ${formatClock(hold.until)}.` : '';
+  return { reason: progress ?? `${headline(card)}${until && '.'}${until}`, next: null };
+}
+
+function verdictOn(view: TaskView, card: Card, wait: Wait | null): Verdict | null {
   const { id, stop, problem, verification, evidence, critique } = view;
-  if (isActive(view)) return { outcome: 'unfinished', reason: view.progress ?? headline(card) ?? '', next: null };
+  if (isActive(view)) return { outcome: 'unfinished', ...whileActive(view, card, wait) };
   if (view.column === 'done') {
     const reason = view.isMerged ? `Merged into ${view.workspace?.base}.` : 'Marked as done, and not merged.';
     return { outcome: 'done', reason: problem?.message ?? reason, next: null };
   }
-  if (!needOf(card)) return null;
+  if (!needOf(card) && !stop) return null;
   if (stop) return { outcome: 'stopped', reason: `${stopLabel(stop)}. ${stop.message}`, next: afterStop(view, stop) };
   if (view.ralphStatus === 'awaitingapproval') {
     const isRejected = critique?.planVersion === view.planVersion && !critique.approved;
@@ -82,6 +101,8 @@ function verdictOn(view: TaskView, card: Card): Verdict | null {
     const next = view.column === 'review' ? afterWork(view) : `${view.canContinue ? 'resume' : 'start'} ${id}`;
     return { outcome: 'stopped', reason: problem.message, next };
   }
+  if (view.pullRequest?.state === 'closed')
+    return { outcome: 'stopped', reason: 'Its pull request was closed without being merged.', next: `task show ${id}` };
   if (verification !== 'verified')
     return { outcome: 'doubted', reason: `Unverified: ${UNVERIFIED[verification]}.`, next: afterWork(view) };
   const doubts = evidence?.doubts.map(({ summary }) => summary) ?? [];
@@ -90,8 +111,8 @@ function verdictOn(view: TaskView, card: Card): Verdict | null {
 }
 
 /** Null for a card that only lies in Backlog. */
-export function reportRowOf(view: TaskView, timeline: Span[]): ReportRow | null {
+export function reportRowOf(view: TaskView, timeline: Span[], wait: Wait | null): ReportRow | null {
   const card = toCard(view);
-  const verdict = verdictOn(view, card);
+  const verdict = verdictOn(view, card, wait);
   return verdict && { ...verdict, next: verdict.next && `ralphboard ${verdict.next}`, card, timeline };
 }

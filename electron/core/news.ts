@@ -1,7 +1,7 @@
 import { needOf, type Card } from '@shared/card';
 import { plainText } from '@shared/escapes';
 import type { ProblemKind, StopReason } from '@shared/stops';
-import { badgeOf, isActive, stopLabel } from '@shared/task-view';
+import { badgeOf, isOutdated, stopLabel } from '@shared/task-view';
 import { clip, oneLine } from '@shared/text';
 
 /** A person has brought these about, and knows. */
@@ -12,6 +12,7 @@ const PROBLEMS: Partial<Record<ProblemKind, string>> = {
   'fails-combined': 'Fails when combined with its base',
   'ci-failed': 'CI fails',
   'following-ended': 'Its pull request needs you',
+  'pull-request-behind': 'Its pull request was merged, but the base lacks its work',
   'moved-by-agent': 'Its agent has moved it to Backlog',
 };
 
@@ -21,13 +22,21 @@ function needInWords({ stop, problem, verification, doubts }: Card): string {
   return verification ? `Ready for review (${badgeOf(verification, doubts)})` : 'Its plan needs approval';
 }
 
+/** Its pull request may yet send it back to work. */
+export const awaitsCi = ({ isFollowing, ci, problem, stop, notices }: Card): boolean =>
+  !!isFollowing && !problem && !stop && !notices?.includes('not-followed') && ci !== 'passed' && ci !== 'skipped';
+
 /**
- * What to tell somebody who is away, if the card has come to need them. It leaves this machine, so it has the title
- * and the app's own words only: a stop's message or an agent's question may quote code.
+ * What to tell somebody who is away, if the card needs them. It leaves this machine, so it has the title and the
+ * app's own words only: a stop's message or an agent's question may quote code.
  */
-export function newsForAbsent(before: Card | undefined, card: Card): string | null {
-  const { stop, problem } = card;
-  if (!needOf(card) || (stop && (stop.isHeldUp || UNTOLD.includes(stop.reason)))) return null;
-  const isNew = before !== undefined && (isActive(before) || (problem && !before.problem));
-  return isNew ? `“${clip(oneLine(plainText(card.title)), 200)}” needs you: ${needInWords(card)}.` : null;
+export function newsForAbsent(card: Card): string | null {
+  const { stop, problem, verification } = card;
+  const isTheirDoing = stop ? UNTOLD.includes(stop.reason) : !problem && isOutdated(verification);
+  if (!needOf(card) || isTheirDoing || awaitsCi(card)) return null;
+  return `“${clip(oneLine(plainText(card.title)), 200)}” needs you: ${needInWords(card)}.`;
 }
+
+/** Work that was only proven again is no news, but a stop is each time, and so is whatever a builder has worked on. */
+export const occasionOf = (card: Card): string =>
+  [newsForAbsent(card), card.verification && !card.problem ? card.iteration : card.changedAt].join();

@@ -3,7 +3,7 @@ import type { CommitRange } from '@shared/model/phase';
 import type { Task } from '@shared/model/task';
 import { Refusal } from '@shared/refusal';
 import { STEPS, type OperationStep } from '@shared/steps';
-import { UNVERIFIED } from '@shared/task-view';
+import { isLimitCause, UNVERIFIED, wordFromBelow } from '@shared/task-view';
 import { bullets, count, someOf } from '@shared/text';
 import type { MergeRequest } from './events';
 import { doubtsOf } from './evidence';
@@ -50,12 +50,18 @@ function objectionToMerge(task: Task, context: Context): string | null {
   return objections.filter(Boolean).join(' ') || null;
 }
 
+/** A merge would bring the work below along, under this card's name. */
+function requireNothingBelow(task: Task): void {
+  if (stackedOn(task).length === 0) return;
+  const cause = task.stop?.cause;
+  if (cause && !isLimitCause(cause))
+    refuse(`It has stopped, and has not caught up with the work below it. ${cause.message}`);
+  const advice = wordFromBelow(task) ?? `Merge that first, or all at once: ralphboard merge ${task.id} --chain`;
+  refuse(`It builds on work that is not merged. ${advice}`);
+}
+
 export function beginMerge(task: Task, { strategy, message, confirmed }: MergeRequest, context: Context): Task {
-  // A merge would bring their work along, under this card's name.
-  if (stackedOn(task).length > 0)
-    refuse(
-      `It builds on work that is not merged. Merge that first, or all at once: ralphboard merge ${task.id} --chain`,
-    );
+  requireNothingBelow(task);
   const objection = objectionToMerge(task, context);
   if (objection && !confirmed && task.workspace && !isMerged(task))
     throw new Refusal(objection, { question: { kind: 'unverified' } });

@@ -64,7 +64,7 @@ export function schedule(candidates: Candidate[], occupants: Occupant[], now: nu
   function holdOf(candidate: Candidate, job: Job): Hold | null {
     const { task, concurrency, awaitsOthers, hasSurvivors } = candidate;
     const { startAt = 0 } = task.queue;
-    if (startAt > now) return { kind: 'scheduled', until: startAt };
+    if (startAt > now && !isOperationStep(job.step)) return { kind: 'scheduled', until: startAt };
     if (hasSurvivors) return { kind: 'processes', until: null };
     if (awaitsOthers && !isOperationStep(job.step)) return { kind: 'dependency', until: null };
     if (job.notBefore > now) return { kind: 'backoff', until: job.notBefore };

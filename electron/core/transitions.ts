@@ -90,7 +90,13 @@ export const approved = (task: Task, by: NonNullable<Approval['by']>): Task =>
 
 /** Ends all work, and leaves the task in a phase in which nothing runs. */
 export const restingIn = (task: Task, phase: Phase): Task =>
-  update(dropJobs(task), { phase, stop: null, loop: { mode: 'off' }, delivery: { problem: null } });
+  update(dropJobs(task), {
+    phase,
+    stop: null,
+    loop: { mode: 'off' },
+    queue: { startAt: undefined },
+    delivery: { problem: null },
+  });
 
 /** Where a task that is cancelled now would have to go on from, so that nothing is done or paid for twice. */
 function resumePoint(task: Task): Extract<Phase, { name: 'idle' }>['resumeAt'] {

@@ -20,7 +20,7 @@ function newsOf(before: Card | undefined, card: Card): [title: string, detail?: 
   if (isUpkeep(before.step) && !card.merged) return null;
   if (card.problem) return ['Needs you', card.problem.message];
   if (card.stop)
-    return ['paused', 'steps-done', 'interrupted'].includes(card.stop.reason)
+    return card.stop.isHeldUp || ['paused', 'steps-done', 'interrupted'].includes(card.stop.reason)
       ? null
       : [`Stopped: ${stopLabel(card.stop)}`, card.stop.message];
   if (card.ralphStatus === 'awaitingapproval') return ['Plan ready for review'];

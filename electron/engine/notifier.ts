@@ -2,7 +2,8 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { isNotable, type Card } from '@shared/card';
 import { totalsOf } from '@shared/morning';
 import { messageOf } from '@shared/refusal';
-import { newsForAbsent } from '../core/news';
+import { isAgentStep } from '@shared/steps';
+import { awaitsCi, newsForAbsent, occasionOf } from '../core/news';
 import { morningReport } from '../state/morning';
 import type { Services } from '../state/services';
 import { Queues } from '../support/queues';
@@ -12,8 +13,9 @@ const RETRY_AFTER_MS = [2000, 30_000, 120_000];
 
 /** Posts to the notification URL. No task ever waits for it. */
 export class Notifier {
-  /** The notable cards as they were last considered, and those that have changed since. */
-  private readonly known = new Map<string, Card>();
+  /** For each card, the occasion on which it last needed somebody. */
+  private readonly told = new Map<string, string>();
+  private readonly awaitingCi = new Set<string>();
   private readonly changed = new Map<string, Card>();
   private readonly queues = new Queues();
   private busySince: number | null = null;
@@ -27,7 +29,7 @@ export class Notifier {
 
   /** Comes before recovery, so that what a crash has stopped is news. */
   async load(): Promise<void> {
-    for (const card of await this.services.tasks.notable()) this.known.set(card.id, card);
+    for (const card of await this.services.tasks.notable()) this.told.set(card.id, occasionOf(card));
   }
 
   start(): void {
@@ -42,16 +44,19 @@ export class Notifier {
 
   cardChanged(card: Card): void {
     if (card.rootId) return;
-    // However briefly it was at work, it has come to rest anew.
-    if (card.step) this.known.set(card.id, card);
     this.changed.set(card.id, card);
-    if (this.isBusy) this.busySince ??= Date.now() - 1;
+    if (awaitsCi(card) && !card.deleted) this.awaitingCi.add(card.id);
+    else this.awaitingCi.delete(card.id);
+    // A merge or a check that a person has asked for is no queue.
+    if (card.step && isAgentStep(card.step)) this.busySince ??= Date.now() - 1;
     if (!card.step || card.hold) this.catchUp();
   }
 
   /** A card that waits for another goes on only if that one does. */
   private get isBusy(): boolean {
-    return this.services.tasks.active.some(({ queue }) => queue.hold?.kind !== 'dependency');
+    return (
+      this.awaitingCi.size > 0 || this.services.tasks.active.some(({ queue }) => queue.hold?.kind !== 'dependency')
+    );
   }
 
   private get url(): string {
@@ -65,18 +70,22 @@ export class Notifier {
   private async tell(): Promise<void> {
     if (this.isOn && this.url) await this.settled();
     if (!this.isOn) return;
-    for (const card of this.changed.values()) {
-      const news = newsForAbsent(this.known.get(card.id), card);
-      if (news) this.send(`${this.services.projects.get(card.projectId).name}: ${news}`);
-      if (isNotable(card)) this.known.set(card.id, card);
-      else this.known.delete(card.id);
-    }
+    for (const card of this.changed.values()) this.tellOf(card);
     this.changed.clear();
     const since = this.busySince;
     if (since === null || this.isBusy) return;
     this.busySince = null;
     const totals = this.url && totalsOf(await morningReport(this.services, since));
     if (totals) this.send(`The queue is empty: ${totals}.`);
+  }
+
+  private tellOf(card: Card): void {
+    if (!isNotable(card)) this.told.delete(card.id);
+    const news = newsForAbsent(card);
+    if (!news || this.told.get(card.id) === occasionOf(card)) return;
+    this.told.set(card.id, occasionOf(card));
+    const project = this.services.projects.all.find(({ id }) => id === card.projectId);
+    if (project) this.send(`${project.name}: ${news}`);
   }
 
   private send(message: string): void {

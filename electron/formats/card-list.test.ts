@@ -7,6 +7,10 @@ test.each([
   'One\nTwo',
   '\uFEFFOne\r\n\r\nTwo\r\n',
   '- One\n- Two',
+  'One\n- a detail\n- another\nTwo',
+  'For tonight:\nOne\nTwo',
+  'One\n---\nTwo\n---',
+  '| Task |\n| --- |\n| One |\n| Two |',
   '1. One\n2) Two',
   '• One\n• Two',
   '    - One\n    - Two',
@@ -32,6 +36,12 @@ test('nothing is lost: an introduction goes to every card, and a long line stays
   expect([cards[0].title.length, skipped]).toEqual([120, 1]);
   expect(cards[0].spec).toContain(long);
   expect(cards.map(({ spec }) => spec.endsWith('Use the new API.'))).toEqual([true, true]);
+});
+
+test('a title keeps the signs that were typed, and a closing sentence is for every card', () => {
+  const { cards } = readCardList('- Rename __init__.py\n- Work out 2*3*4\nUse pnpm.');
+  expect(cards.map(({ title }) => title)).toEqual(['Rename __init__.py', 'Work out 2*3*4']);
+  expect(cards.map(({ spec }) => spec.endsWith('Use pnpm.'))).toEqual([true, true]);
 });
 
 test('too long a list is refused', () => {

@@ -3,7 +3,7 @@ import { footingOf, needsRestacking, type Footing } from '../core/dependencies';
 import { stackedOn } from '../core/task';
 import type { Tasks } from './tasks';
 
-const awaitedBy = (tasks: Tasks, { brief }: Task): Promise<Task[]> =>
+export const awaitedBy = (tasks: Tasks, { brief }: Task): Promise<Task[]> =>
   Promise.all(brief.after.map((id) => tasks.get(id)));
 
 /** How the tasks that this one waits for stand now. */

@@ -1,8 +1,18 @@
+import type { Task } from '@shared/model/task';
 import type { MorningReport, ReportRow } from '@shared/morning';
-import { reportRowOf, timelineOf } from '../core/morning';
+import { reportRowOf, timelineOf, type Wait } from '../core/morning';
+import { awaitedBy, footingFor } from './footing';
 import type { Services } from './services';
+import type { Tasks } from './tasks';
 
 const MAX_ROWS = 500;
+
+async function waitOf(tasks: Tasks, task: Task): Promise<Wait | null> {
+  const footing = task.queue.hold?.kind === 'dependency' && (await footingFor(tasks, task));
+  if (!footing || footing.kind === 'ready') return null;
+  const unstarted = (await awaitedBy(tasks, task)).filter(({ phase }) => phase.name === 'idle');
+  return { why: footing.why, unstarted: unstarted.map(({ id }) => id) };
+}
 
 /** The cards of all projects that are at work, or have changed since then. */
 export async function morningReport({ tasks, runs, log }: Services, since: number): Promise<MorningReport> {
@@ -12,7 +22,9 @@ export async function morningReport({ tasks, runs, log }: Services, since: numbe
   const rows: ReportRow[] = [];
   for (const id of [...ids].slice(0, MAX_ROWS)) {
     const task = await tasks.get(id).catch(log.catching(`Task ${id} was left out of the report`));
-    const row = task && reportRowOf(tasks.viewOf(task), timelineOf(await tasks.store.moments(id), since, until));
+    if (!task) continue;
+    const timeline = timelineOf(await tasks.store.moments(id), since, until);
+    const row = reportRowOf(tasks.viewOf(task), timeline, await waitOf(tasks, task));
     if (row) rows.push(row);
   }
   rows.sort((a, b) => a.card.order - b.card.order);

@@ -50,7 +50,7 @@ function Content(): ReactNode {
     <>
       <TopBar />
       <AwaySummary />
-      <div className="relative flex min-h-0 flex-1">
+      <div className="flex min-h-0 flex-1">
         <Board key={projectId} projectId={projectId} />
         {selectedId && <Selected id={selectedId} />}
       </div>

@@ -10,7 +10,7 @@ import {
 } from '@dnd-kit/core';
 import { useEffect, useMemo, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { COLUMN_LABELS, COLUMNS } from '@shared/words';
-import { actOn } from '../card/several';
+import { actOn, canDeliver, mergeAll } from '../card/several';
 import { useBoard, useCard } from '../state/board';
 import { pickedCards, useSelection } from '../state/selection';
 import { CardFace } from './CardFace';
@@ -97,8 +97,10 @@ export function Board({ projectId }: { projectId: string }): ReactNode {
     useDrag.setState({ id: null, slot: null });
     if (!card || !slot) return;
     const picked = pickedCards();
-    if (picked.length > 1 && picked.includes(card) && slot.column !== card.column)
-      return void actOn(picked, { kind: 'move', column: slot.column });
+    if (picked.length > 1 && picked.includes(card) && slot.column !== card.column) {
+      const isMerge = slot.column === 'done' && picked.every(canDeliver);
+      return void (isMerge ? mergeAll(picked) : actOn(picked, { kind: 'move', column: slot.column }));
+    }
     const ids = shown[slot.column];
     const above = cards.get(ids[slot.index - 1] ?? '');
     const below = cards.get(ids[slot.index] ?? '');
@@ -130,19 +132,21 @@ export function Board({ projectId }: { projectId: string }): ReactNode {
       onDragEnd={drop}
       onDragCancel={() => useDrag.setState({ id: null, slot: null })}
     >
-      <main
-        aria-label="Board"
-        tabIndex={0}
-        className="flex min-w-0 flex-1 scroll-px-3 gap-2 overflow-x-auto p-3 outline-none"
-        onKeyDown={moveFocus}
-        onKeyDownCapture={pickWithKeys}
-        onClickCapture={(event) => pickByClick(event, shown) && event.stopPropagation()}
-      >
-        {COLUMNS.map((column) => (
-          <BoardColumn key={column} column={column} ids={shown[column]} />
-        ))}
-      </main>
-      {hasPicked && <SelectionBar />}
+      <div className="relative flex min-w-0 flex-1">
+        <main
+          aria-label="Board"
+          tabIndex={0}
+          className="flex min-w-0 flex-1 scroll-px-3 gap-2 overflow-x-auto p-3 outline-none"
+          onKeyDown={moveFocus}
+          onKeyDownCapture={pickWithKeys}
+          onClickCapture={(event) => pickByClick(event, shown) && event.stopPropagation()}
+        >
+          {COLUMNS.map((column) => (
+            <BoardColumn key={column} column={column} ids={shown[column]} />
+          ))}
+        </main>
+        {hasPicked && <SelectionBar />}
+      </div>
       <Dragged />
     </DndContext>
   );

@@ -43,7 +43,7 @@ function ColumnButtons({ column, ids }: { column: Column; ids: string[] }): Reac
           onClick={() => (isAllPicked ? unpick(ids) : pick(ids))}
         />
       )}
-      {isBacklog && ids.length > 1 && (
+      {isBacklog && ids.length > 0 && (
         <IconButton small label="Start all…" icon={Play} onClick={() => openDialog({ kind: 'start', ids })} />
       )}
       {isBacklog && <IconButton small label="Add a task" icon={Plus} onClick={openNewTask} />}

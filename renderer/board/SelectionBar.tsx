@@ -2,43 +2,14 @@ import { ArrowRightLeft, FileCheck, GitMerge, GitPullRequest, Play, Trash2, X, t
 import { useState, type ReactNode } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { Card } from '@shared/card';
-import { isActive } from '@shared/task-view';
-import { count } from '@shared/text';
 import { COLUMN_LABELS, COLUMNS } from '@shared/words';
 import { canStart } from '../card/actions';
-import { actOn } from '../card/several';
+import { actOn, approveAll, canDeliver, mergeAll, pushAll } from '../card/several';
 import { useBoard } from '../state/board';
 import { clearSelection, pickedCards, useSelection } from '../state/selection';
-import { ask, openDialog } from '../state/view';
+import { openDialog } from '../state/view';
 import { Button, IconButton } from '../ui/Button';
 import { Menu } from '../ui/Menu';
-
-const isFinished = (card: Card): boolean => card.ralphStatus === 'completed' && !card.merged && !isActive(card);
-
-const confirmed = async (title: string, message: string, action: string): Promise<boolean> =>
-  (await ask({ kind: 'confirm', title, message, action })) !== null;
-
-async function approve(cards: Card[]): Promise<unknown> {
-  const message = 'Each is built as it stands, and its Verify commands are run on this machine.';
-  return (
-    (await confirmed(`Approve ${count(cards.length, 'plan')}?`, message, 'Approve')) &&
-    actOn(cards, { kind: 'approve' })
-  );
-}
-
-async function merge(cards: Card[]): Promise<unknown> {
-  const message =
-    'They land one by one, each after those that it waits for. You are asked about any that is unverified or doubted.';
-  return (
-    (await confirmed(`Merge ${count(cards.length, 'card')}?`, message, 'Merge')) && actOn(cards, { kind: 'merge' })
-  );
-}
-
-async function push(cards: Card[]): Promise<unknown> {
-  const message = 'Their branches are pushed. A card that builds on another gets a pull request on top of that one.';
-  const title = `Open ${count(cards.length, 'pull request')}?`;
-  return (await confirmed(title, message, 'Push and open')) && actOn(cards, { kind: 'pull-request' });
-}
 
 const start = async (cards: Card[]): Promise<void> => openDialog({ kind: 'start', ids: cards.map(({ id }) => id) });
 
@@ -50,9 +21,9 @@ const ACTIONS: [
   run: (cards: Card[]) => Promise<unknown>,
 ][] = [
   ['Start', Play, canStart, start],
-  ['Approve', FileCheck, (card) => card.canApprove, approve],
-  ['Merge', GitMerge, isFinished, merge],
-  ['Pull request', GitPullRequest, isFinished, push],
+  ['Approve', FileCheck, (card) => card.canApprove, approveAll],
+  ['Merge', GitMerge, canDeliver, mergeAll],
+  ['Pull request', GitPullRequest, canDeliver, pushAll],
 ];
 
 export function SelectionBar(): ReactNode {
@@ -72,7 +43,7 @@ export function SelectionBar(): ReactNode {
     <div
       role="toolbar"
       aria-label="Selected cards"
-      className="floating absolute bottom-5 left-1/2 z-20 flex -translate-x-1/2 items-center gap-1.5 py-1.5 pr-1.5 pl-3"
+      className="floating absolute inset-x-2 bottom-5 z-20 mx-auto flex w-fit flex-wrap items-center gap-1.5 py-1.5 pr-1.5 pl-3"
     >
       <span role="status" className="mr-1.5 font-medium whitespace-nowrap tabular-nums">
         {cards.length} selected

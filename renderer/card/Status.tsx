@@ -58,13 +58,16 @@ export function Status({ card }: { card: Card }): ReactNode {
   const until = card.activity === 'waiting' && card.hold?.until;
   const [Icon, colour, motion] = lookOf(card);
   return (
-    <span className={`flex flex-wrap items-center gap-x-1.5 text-xs font-medium ${colour}`}>
+    <span className={`flex items-center gap-x-1.5 text-xs font-medium ${colour}`}>
       {/* The wrapper is what moves, which the compositor can do without repainting. */}
       <span className={motion}>
         <Icon aria-hidden />
       </span>
-      {card.pausing ? 'Pausing...' : text}
-      {until && card.hold?.kind === 'scheduled' ? ` for ${formatClock(until)}` : until && <Countdown until={until} />}
+      <span>
+        {card.pausing ? 'Pausing...' : text}
+        {until && ' '}
+        {until && card.hold?.kind === 'scheduled' ? `for ${formatClock(until)}` : until && <Countdown until={until} />}
+      </span>
     </span>
   );
 }

@@ -28,10 +28,11 @@ import type { Card } from '@shared/card';
 import { appStep, isOperationStep } from '@shared/steps';
 import type { TaskJson } from '@shared/task-json';
 import { isActive, isOutdated } from '@shared/task-view';
-import { clip, count, dollars } from '@shared/text';
+import { clip, count, dollars, someOf } from '@shared/text';
 import { runsFile, WORKFLOW_KINDS } from '@shared/words';
 import { call, desktop, locateProject } from '../state/api';
 import { asking, attempt, confirming } from '../state/attempt';
+import { useBoard } from '../state/board';
 import { pick } from '../state/selection';
 import { openDialog, select, showItem, useView } from '../state/view';
 import type { Action } from '../ui/Menu';
@@ -51,8 +52,15 @@ export function restoreTask(id = lastDeletedId): void {
 
 export function deleteTask({ id, title }: Card): Promise<boolean> {
   return attempt(async () => {
-    const message =
-      'It has work that is not merged. Anything running is stopped. The trash keeps its branch and uncommitted files.';
+    const above = [...useBoard.getState().cards.values()].filter(({ stackedOn }) => stackedOn?.includes(id));
+    const built =
+      above.length > 0
+        ? `, and is built on by ${someOf(
+            above.map((card) => `“${card.title}”`),
+            3,
+          )}`
+        : '';
+    const message = `It has work that is not merged${built}. Anything running is stopped. The trash keeps its branch and uncommitted files.`;
     const request = (confirmed?: true): Promise<unknown> => call('task.delete', { id, confirmed });
     if (!(await confirming(request, () => ({ title: `Delete “${title}”?`, message, action: 'Delete' })))) return;
     lastDeletedId = id;

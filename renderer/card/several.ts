@@ -2,6 +2,7 @@ import { toast } from 'sonner';
 import { runBatch, type Asked } from '@shared/batch';
 import type { Card } from '@shared/card';
 import type { Params } from '@shared/contract';
+import { isActive } from '@shared/task-view';
 import { clip, count, oneLine } from '@shared/text';
 import { COLUMN_LABELS } from '@shared/words';
 import { call } from '../state/api';
@@ -77,4 +78,31 @@ export function actOn(cards: Pick<Card, 'id'>[], action: Action): Promise<boolea
     else if (done.length > 0) toast.success(summary, { ...undo });
     return done.length > 0;
   });
+}
+
+export const canDeliver = (card: Card): boolean => card.ralphStatus === 'completed' && !card.merged && !isActive(card);
+
+const confirmed = async (title: string, message: string, action: string): Promise<boolean> =>
+  (await ask({ kind: 'confirm', title, message, action })) !== null;
+
+export async function approveAll(cards: Card[]): Promise<unknown> {
+  const message = 'Each is built as it stands, and its Verify commands are run on this machine.';
+  return (
+    (await confirmed(`Approve ${count(cards.length, 'plan')}?`, message, 'Approve')) &&
+    actOn(cards, { kind: 'approve' })
+  );
+}
+
+export async function mergeAll(cards: Card[]): Promise<unknown> {
+  const message =
+    'They land one by one, each after those that it waits for. You are asked about any that is unverified or doubted.';
+  return (
+    (await confirmed(`Merge ${count(cards.length, 'card')}?`, message, 'Merge')) && actOn(cards, { kind: 'merge' })
+  );
+}
+
+export async function pushAll(cards: Card[]): Promise<unknown> {
+  const message = 'Their branches are pushed. A card that builds on another gets a pull request on top of that one.';
+  const title = `Open ${count(cards.length, 'pull request')}?`;
+  return (await confirmed(title, message, 'Push and open')) && actOn(cards, { kind: 'pull-request' });
 }

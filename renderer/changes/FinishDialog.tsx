@@ -1,7 +1,7 @@
 import { ShieldCheck } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { mergeMessage } from '@shared/reports';
-import { isActive, isOutdated, isProven, isVerified, type TaskView } from '@shared/task-view';
+import { isActive, isOutdated, isProven, isVerified, wordFromBelow, type TaskView } from '@shared/task-view';
 import { someOf } from '@shared/text';
 import { actOn } from '../card/several';
 import { call } from '../state/api';
@@ -41,7 +41,7 @@ function Finish({ task }: { task: TaskView }): ReactNode {
   const [isBusy, run] = useAttempt();
   const merges = way === 'squash' || way === 'merge';
   const { id } = task;
-  const below = task.stackedOn.length > 0 ? allBelow(id, useBoard.getState().cards) : [];
+  const below = task.stackedOn.length > 0 ? allBelow(id, useBoard.getState().cards).reverse() : [];
   const isChain = below.length > 0 && way !== 'mark';
   const canFinish = !isBusy && (!merges || isChain || (message.trim() !== '' && (isProven(task) || confirmed)));
   const [follows, setFollows] = useState(task.isFollowing || task.runUntil === 'pr');
@@ -127,6 +127,7 @@ function Finish({ task }: { task: TaskView }): ReactNode {
           </Choice>
         ))}
       </div>
+      {wordFromBelow(task) && <Notice tone="warning">{wordFromBelow(task)}</Notice>}
       {isChain && (
         <Notice>
           It builds on{' '}
@@ -134,7 +135,7 @@ function Finish({ task }: { task: TaskView }): ReactNode {
             below.map(({ title }) => `“${title}”`),
             4,
           )}
-          , which {merges ? 'will be merged' : 'will get a pull request'} first.
+          , which {merges ? 'will be merged the same way' : 'will get a pull request'} first.
         </Notice>
       )}
       {way === 'pull-request' && task.verification !== 'unfinished' && (

@@ -1,4 +1,4 @@
-import { Sunrise, X } from 'lucide-react';
+import { Layers, Sunrise, X } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { needOf } from '@shared/card';
 import { busyTime, byOutcome, OUTCOMES, totalsOf, type Outcome, type ReportRow } from '@shared/morning';
@@ -32,7 +32,7 @@ function Row({
   const project = useBoard(
     ({ projects }) => projects.length > 1 && projects.find(({ id }) => id === card.projectId)?.name,
   );
-  const need = !card.stop?.isHeldUp && needOf(card);
+  const need = needOf(card);
   return (
     <li className={`hover:bg-hover rounded-md ${GRID}`}>
       <button
@@ -43,6 +43,9 @@ function Row({
       >
         <span className="truncate font-medium">
           {project && <span className="text-muted font-normal">{project}: </span>}
+          {card.stackedOn && (
+            <Layers role="img" aria-label="On top of another card" className="text-muted mr-1.5 inline size-3!" />
+          )}
           {card.title}
         </span>
         <span className="text-muted line-clamp-2 text-xs wrap-anywhere">
@@ -50,7 +53,9 @@ function Row({
         </span>
       </button>
       <Timeline spans={timeline} time={time} />
-      <span className="text-muted text-right text-xs tabular-nums">{card.costUsd !== undefined && costOf(card)}</span>
+      <span className="text-muted text-right text-xs tabular-nums" title={`Cost ${costOf(card)}`}>
+        {card.costUsd === undefined ? '–' : costOf(card)}
+      </span>
       <span className="text-right">{need && <NextStepButton card={card} need={need} />}</span>
     </li>
   );

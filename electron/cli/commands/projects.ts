@@ -60,6 +60,8 @@ export function addProjectCommands(program: Command): void {
     const path = options.path && resolve(options.path);
     const changed = await cli.call('project.set', { project: cli.project, settings, trust: options.trust, path });
     if (settings.copyFiles) await tellUnmatched(cli, changed.id);
+    if (settings.runUntil && settings.runUntil !== 'plan')
+      tell('Cards that wait at their plan or in Review now go that far too.');
     await tellOfSandbox(cli, settings, false);
     cli.print(changed, describeProject);
   });

@@ -30,6 +30,7 @@ function ask(question: Question, message: string): never {
 function redirected(task: Task, context: Context): Task {
   return update(withStopLifted(dropJobs(task), context), {
     loop: { mode: activityOf(task) === 'running' ? 'once' : 'on' },
+    queue: { startAt: undefined },
   });
 }
 

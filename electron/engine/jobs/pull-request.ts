@@ -55,7 +55,9 @@ function requireProven(task: Task, head: string, below: Task[]): void {
 function bodyOf({ task, tasks }: Context, head: string, below: Task[]): string {
   const asPushed = tasks.viewOf(withWorkspace(task, { head: { commit: head, hasEdits: false } }));
   const urls = below.map(({ delivery }) => delivery.pullRequest?.url).join(' and ');
-  return [urls && `This builds on ${urls}. Merge that first.`, pullRequestBody(asPushed)].filter(Boolean).join('\n\n');
+  return [urls && `This was opened on top of ${urls}, to be merged after that.`, pullRequestBody(asPushed)]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 export async function pullRequestJob(context: Context): Promise<Results['pull-request']> {
