@@ -49,7 +49,9 @@ async function agent(a) {
     // Neither ends before the other has its branch, so the second to land is sure to conflict.
     a.raise(title);
     await Promise.all(['Rename the shop', 'Add a slogan'].map(a.until));
-    a.write('README.md', a.read('README.md').includes('<<<<<<<') ? 'Both\n' : `${title}\n`);
+    const readme = a.read('README.md');
+    if (readme === 'A project\n') a.write('README.md', `${title}\n`);
+    if (readme.includes('<<<<<<<')) a.write('README.md', 'Both\n');
   }
   if (a.exists('IMPLEMENTATION_PLAN.md')) a.tick();
   a.done();

@@ -20,8 +20,8 @@ export const NOTICES = {
   'source-unread': { tag: 'File not followed', isWorrying: true },
   'source-unwritten': { tag: 'File not marked', isWorrying: true },
   'base-behind': { tag: 'Base is behind' },
-  'below-stopped': { tag: 'Card below stopped', isWorrying: true },
-  'below-at-work': { tag: 'Card below at work' },
+  'below-stopped': { tag: 'Card below stopped', isWorrying: true, isStanding: true },
+  'below-at-work': { tag: 'Card below not ready', isStanding: true },
   'not-followed': { tag: 'GitHub not reached', isWorrying: true },
   'push-submodule': { tag: 'Push the submodule', isWorrying: true },
 } as const;
@@ -31,3 +31,6 @@ export type NoticeKind = keyof typeof NOTICES;
 export const NOTICE_KINDS = Object.keys(NOTICES) as NoticeKind[];
 
 export const isWorrying = (kind: NoticeKind): boolean => 'isWorrying' in NOTICES[kind];
+
+/** It goes when its cause does, and would be back at once if it were dismissed. */
+export const isStanding = (kind: NoticeKind): boolean => 'isStanding' in NOTICES[kind];

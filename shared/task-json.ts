@@ -22,7 +22,6 @@ type Copied =
   | 'runUntil'
   | 'planVersion'
   | 'planApprovedBy'
-  | 'comments'
   | 'evidence'
   | 'pullRequest'
   | 'items'
@@ -35,6 +34,8 @@ export interface TaskJson extends Pick<TaskView, Copied> {
   verified: boolean;
   merged: boolean;
   following: boolean;
+  /** On its pull request. Agents can read this JSON, so it does not have their words. */
+  unsentComments: number;
   branch: string | null;
   base: string | null;
   worktree: string | null;
@@ -87,7 +88,7 @@ export const toTaskJson = (task: TaskView, runs: Run[]): TaskJson => ({
   refusedHosts: task.notices.flatMap(({ hosts }) => hosts ?? []),
   pullRequest: task.pullRequest,
   following: task.isFollowing,
-  comments: task.comments,
+  unsentComments: task.comments.filter(({ isSent }) => !isSent).length,
   items: task.items.map(({ id, title, status }) => ({ id, title, status })),
   runs,
 });

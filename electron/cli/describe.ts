@@ -51,10 +51,9 @@ export const describeTasks = (tasks: TaskJson[]): string =>
       ]);
 
 export function describeTask(task: TaskJson): string {
-  const { evidence, items, stop, limits } = task;
+  const { evidence, items, stop, limits, unsentComments: unsent } = task;
   const denials = stop?.denials ?? evidence?.denials ?? [];
   const allowable = [...task.refusedHosts, ...openRules(stop?.denials ?? []).filter((rule) => !allowsPush(rule))];
-  const unsent = task.comments.filter(({ isSent }) => !isSent).length;
   const facts = {
     State: `${task.column}: ${stateOf(task)}`,
     Stopped: task.activity !== 'running' && stop?.message,

@@ -1,7 +1,7 @@
 import { Archive, ArrowDownToLine, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Notice } from '@shared/model/notice';
-import { isWorrying } from '@shared/notices';
+import { isStanding, isWorrying } from '@shared/notices';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
 import { useView } from '../state/view';
@@ -29,7 +29,9 @@ function OneNotice({ id, notice: { kind, message, saved, hosts } }: { id: string
             Update the base
           </Button>
         )}
-        <IconButton label="Dismiss" icon={X} onClick={() => void run(() => call('task.dismiss', { id, kind }))} />
+        {!isStanding(kind) && (
+          <IconButton label="Dismiss" icon={X} onClick={() => void run(() => call('task.dismiss', { id, kind }))} />
+        )}
       </div>
       {hosts && <RefusedHosts id={id} hosts={hosts} />}
     </Box>

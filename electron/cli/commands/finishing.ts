@@ -62,7 +62,9 @@ export function addFinishingCommands(program: Command): void {
     .description('list the comments on a pull request that is followed')
     .option('--send <comment>', 'give one to the agent');
   perform<{ send?: string }>(comments, async (cli, [id], { send: commentId }) => {
-    const task = await (commentId ? cli.call('changes.sendComment', { id, commentId }) : cli.call('task.show', { id }));
+    // Showing a task is what has GitHub asked.
+    await (commentId ? cli.call('changes.sendComment', { id, commentId }) : cli.call('task.show', { id }));
+    const { task } = await cli.call('task.detail', { id });
     cli.print(task.comments, (all) => all.map(describeComment).join('\n\n') || 'No comments.');
   });
 
