@@ -94,3 +94,9 @@ test('a cancelled card without items goes on building, even if a check had passe
   const cancelled = { stage: 'idle', column: 'backlog', ralphStatus: 'none', verified: false, claim: null };
   expect(migrated(cancelled).phase).toEqual({ name: 'idle', resumeAt: 'build' });
 });
+
+test("a pipeline card keeps its plan's critique, and how often it was planned again", () => {
+  const critique = { planVersion: 1, approved: false, text: 'Too vague' };
+  const { plan } = migrated({ workflow: 'pipeline', critique, counters: { ...IN_REVIEW.counters, replans: 2 } });
+  expect(plan).toMatchObject({ critique, replans: 2 });
+});

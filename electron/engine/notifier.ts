@@ -34,6 +34,8 @@ export class Notifier {
 
   start(): void {
     this.isOn = true;
+    // A queue that a crash has cut short may have only checks and merges left.
+    if (this.isBusy) this.busySince ??= Date.now() - 1;
     this.catchUp();
   }
 
