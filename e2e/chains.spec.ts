@@ -113,6 +113,22 @@ test('cards say so when the one below fails or is deleted, and can go on without
   expect(board.files('main')).toEqual(['README.md', 'low.txt', 'middle.txt', 'top.txt']);
 });
 
+test('work that a card no longer waits for stays off it, after a rewind and a second time', async ({ board }) => {
+  await project(board);
+  const low = await card(board, 'Low', 'RUN: touch low.txt');
+  const top = await card(board, 'Top', 'RUN: touch top.txt', '--after', low);
+  await board.ok('start', '--all');
+  await board.wait(top);
+  for (const awaited of ['', low, '']) await board.after('task edit', top, '--after', awaited);
+  const { branch } = await board.show(top);
+  expect(board.git('merge-base', branch, (await board.show(low)).branch)).toBe(board.git('rev-parse', 'main'));
+
+  await board.ok('rewind', top, '1');
+  expect(await board.refused('merge', top, '--yes')).toContain('older work of the cards below');
+  await board.after('resume', top);
+  expect(board.files(branch)).toEqual(['README.md', 'top.txt']);
+});
+
 test('merging the top branch by hand finishes the whole chain, with no agent', async ({ board }) => {
   await project(board);
   const low = await card(board, 'Low', 'RUN: touch low.txt');

@@ -204,6 +204,21 @@ test('a merge that is killed between the files and the branch leaves the checkou
   expect([(await board.show(id)).merged, checkoutState(board)]).toEqual([false, before]);
 });
 
+test('a merge whose git outlives a crash is waited for, and not undone under its hands', async ({ board }) => {
+  await board.project(undefined, '--check', 'true');
+  const { id } = await board.quick();
+  const hold = `touch "${board.flag('hanging')}"; until [ -f "${board.flag('go')}" ]; do sleep 0.05; done`;
+  board.write({ '.git/hooks/reference-transaction': `#!/bin/sh\nif grep -q refs/heads/main; then ${hold}; fi\n` });
+  const merging = board.run(['merge', id]);
+  await board.reached();
+  await board.crash();
+  await merging;
+  const shown = board.show(id);
+  await expect.poll(() => board.read(join(board.home, 'app.log'))).toContain('Waiting for git');
+  board.raise('go');
+  expect([(await shown).merged, board.git('status', '--porcelain')]).toEqual([true, '']);
+});
+
 test('a commit that a person makes after deleting the branch is joined to its history', async ({ board }) => {
   await board.project(undefined, '--check', 'true');
   const { id, branch, worktree } = await board.quick();

@@ -71,7 +71,7 @@ test('failed CI, a review and a conflict go back into the loop, and each fix is 
 
   await ui.open();
   await ui.select('Followed');
-  await expect(ui.card('Followed')).toContainText(/PR followed.*CI passed.*2 comments/s);
+  await expect(ui.card('Followed')).toContainText(/PR followed.*CI passed.*2 new comments/s);
   await expect(ui.button('Send to the agent')).toHaveCount(2);
   await ui.look('followed');
   await ui.button('Send to the agent').last().click();

@@ -57,7 +57,7 @@ export const changeHandlers: Handlers<'changes'> = {
     command(session, id, { type: 'request-changes', text: feedback }, { beginsWork: true }),
 
   'changes.merge': ({ id, ...request }, session) => beginMerge(session, id, request),
-  'changes.follow': ({ id, isOn }, session) => command(session, id, { type: 'follow', isOn }),
+  'changes.follow': ({ id, isOn }, session) => command(session, id, { type: 'follow', isOn }, { looksFirst: true }),
   'changes.sendComment': ({ id, commentId }, session) =>
     command(session, id, { type: 'send-comment', commentId }, { beginsWork: true }),
   'changes.pullRequest': ({ id }, session) => command(session, id, { type: 'pull-request' }),

@@ -38,3 +38,7 @@ export const mayGoFurther = ({ phase, stop, deletedAt }: Task, keys: SettingKey[
 /** What kept the task from its last goal, such as a push that failed, is no reason not to try for this one. */
 export const withNewGoal = (task: Task): Task =>
   task.delivery.problem?.kind === 'error' ? update(task, { delivery: { problem: null } }) : task;
+
+/** A choice for the card itself also overrides what a person did to it before: turning its loop off, or Stop following. */
+export const withOwnGoal = (task: Task): Task =>
+  update(withNewGoal(task), { loop: { mode: 'on' }, following: { isChosen: task.following?.isChosen || undefined } });

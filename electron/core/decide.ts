@@ -1,7 +1,7 @@
 import type { Task } from '@shared/model/task';
 import { keysOf } from '@shared/settings';
 import { advance } from './advance';
-import { mayGoFurther, projectChanged, withNewGoal } from './choices';
+import { mayGoFurther, projectChanged, withNewGoal, withOwnGoal } from './choices';
 import { edit, retargeted } from './commands/edit';
 import { follow, sendComment } from './commands/following';
 import { accept, redo, setApproach, setParallel, setStatus, setVerify } from './commands/items';
@@ -63,9 +63,8 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
     case 'edit': {
       const edited = edit(task, event, context);
       const asksForMerge = event.settings?.autoMerge && edited.phase.name === 'finished';
-      // A card that a person has put at the gate has its loop off, which their choice for it overrides.
       if (mayGoFurther(edited, [...keysOf(event.settings ?? {}), ...(event.unset ?? [])]))
-        return go(update(withNewGoal(edited), { loop: { mode: 'on' } }));
+        return go(withOwnGoal(edited));
       return asksForMerge ? go(edited) : goIfMoved(edited);
     }
     case 'redo':

@@ -43,11 +43,14 @@ export const mergesItself = (task: Task, context: Context): boolean =>
     runUntil ? autoMerge || runUntil === 'merged' : autoMerge,
   ) === true;
 
+export const wantsPullRequest = (task: Task, context: Context): boolean =>
+  task.following?.isChosen ?? runUntilOf(task, context) === 'pr';
+
 /** Whether what happens to its pull request goes back into the loop. */
 export function isFollowing(task: Task, context: Context): boolean {
   const { pullRequest, problem } = task.delivery;
   const hasEnded = pullRequest?.state !== 'open' || problem?.kind === 'following-ended' || task.phase.name === 'done';
-  return !hasEnded && (task.following?.isChosen ?? runUntilOf(task, context) === 'pr');
+  return !hasEnded && wantsPullRequest(task, context);
 }
 
 /** False if a `pipeline` command has named the steps to run, and left this one out. */

@@ -11,14 +11,15 @@ const PROBLEMS: Partial<Record<ProblemKind, string>> = {
   conflict: 'Conflicts with its base',
   'fails-combined': 'Fails when combined with its base',
   'ci-failed': 'CI fails',
-  'following-ended': 'Its pull request needs you',
+  'following-ended': 'Its pull request is no longer followed',
   'pull-request-behind': 'Its pull request was merged, but the base lacks its work',
   'moved-by-agent': 'Its agent has moved it to Backlog',
 };
 
-function needInWords({ stop, problem, verification, doubts }: Card): string {
+function needInWords({ stop, problem, verification, doubts, pullRequest }: Card): string {
   if (stop) return stopLabel(stop);
   if (problem) return PROBLEMS[problem.kind] ?? 'Could not be delivered';
+  if (pullRequest?.state === 'closed') return 'Its pull request was closed';
   return verification ? `Ready for review (${badgeOf(verification, doubts)})` : 'Its plan needs approval';
 }
 

@@ -27,15 +27,17 @@ export class Notifier {
     private readonly settled: () => Promise<void>,
   ) {}
 
-  /** Comes before recovery, so that what a crash has stopped is news. */
+  /** Comes before recovery, so that what a crash has stopped is news, and its queue still ends. */
   async load(): Promise<void> {
-    for (const card of await this.services.tasks.notable()) this.told.set(card.id, occasionOf(card));
+    for (const card of await this.services.tasks.notable()) {
+      this.told.set(card.id, occasionOf(card));
+      if (awaitsCi(card)) this.awaitingCi.add(card.id);
+      if (awaitsCi(card) || (card.step && card.hold?.kind !== 'dependency')) this.busySince = Date.now();
+    }
   }
 
   start(): void {
     this.isOn = true;
-    // A queue that a crash has cut short may have only checks and merges left.
-    if (this.isBusy) this.busySince ??= Date.now() - 1;
     this.catchUp();
   }
 
@@ -78,7 +80,7 @@ export class Notifier {
     if (since === null || this.isBusy) return;
     this.busySince = null;
     const totals = this.url && totalsOf(await morningReport(this.services, since));
-    if (totals) this.send(`The queue is empty: ${totals}.`);
+    this.send(totals ? `The queue is empty: ${totals}.` : 'The queue is empty.');
   }
 
   private tellOf(card: Card): void {

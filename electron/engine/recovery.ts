@@ -7,7 +7,7 @@ import { isActive } from '@shared/task-view';
 import { agentNamed } from '../agents/registry';
 import { isAgentJob } from '../core/jobs';
 import { agentFor, agentOfJob } from '../core/settings';
-import { undoHalfMove } from '../git/fast-forward';
+import { recoverMove } from '../git/fast-forward';
 import { finishRemovals, uncancellable } from '../git/worktree';
 import { userEnvironment } from '../runners/environment';
 import { FileFollower } from '../runners/follow';
@@ -114,8 +114,9 @@ export async function recover(services: Services, supervisor: Supervisor, watche
 
   for (const folder of home.worktreeFolders)
     await finishRemovals(folder).catch(services.log.catching('A removed worktree could not be deleted'));
+  const sayWaiting = (): void => services.log.write('Waiting for git to finish moving a checkout');
   for (const { path } of projects.all.filter((project) => existsSync(project.path)))
-    await undoHalfMove(path).catch(services.log.catching('A checkout could not be put back'));
+    await recoverMove(path, sayWaiting).catch(services.log.catching('A checkout could not be put back'));
   await ensureCardsCurrent(services);
   await noteDowntime(services);
   for (const run of await runs.unfinished()) await closeRun(services, run);

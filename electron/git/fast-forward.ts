@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
 import { messageOf, Refusal } from '@shared/refusal';
+import { isTreeAlive, TREE_VARIABLE } from '../runners/tree';
 import { readRecord, writeRecord } from '../support/files';
+import { newSecret } from '../support/ids';
 import { changedPaths } from './diff';
 import { filesIn } from './loose-files';
 import { branchRef, commitAndTree, isAncestor, resolveRef } from './refs';
@@ -11,8 +14,10 @@ import { fieldsOf, git, outputOf, runGit, type GitOptions } from './run';
 import { withEmptyIndex } from './scratch-index';
 import { checkoutOf, sharedGitDirOf } from './worktree';
 
+const ORPHAN_PATIENCE_MS = 20_000;
+
 /** Written before a checkout of the user's is moved, and removed once it stands on one commit or the other. */
-const moveSchema = z.object({ checkout: z.string(), from: z.string(), to: z.string() });
+const moveSchema = z.object({ checkout: z.string(), from: z.string(), to: z.string(), marker: z.string().optional() });
 
 const moveFile = async (repo: string): Promise<string> => join(await sharedGitDirOf(repo), 'ralphboard.moving');
 
@@ -46,7 +51,7 @@ async function undoMove(move: Move): Promise<void> {
 }
 
 /** Git updates a checkout's files first, and does not put them back if it then fails. */
-export async function undoHalfMove(repo: string): Promise<void> {
+async function undoHalfMove(repo: string): Promise<void> {
   const file = await moveFile(repo);
   const move = readRecord(file, moveSchema);
   if (!move) return;
@@ -58,11 +63,27 @@ export async function undoHalfMove(repo: string): Promise<void> {
   await rm(file);
 }
 
+/** The git of a move outlives a crash of the app, and may yet finish. So it is waited for, and never undone under its hands. */
+export async function recoverMove(repo: string, onWait: () => void): Promise<void> {
+  const file = await moveFile(repo);
+  const { checkout = '', from, marker } = readRecord(file, moveSchema) ?? {};
+  const isUnderWay = async (): Promise<boolean> =>
+    !!marker && (await isTreeAlive({ id: marker })) && (await resolveRef(checkout, 'HEAD')) === from;
+  if (await isUnderWay()) onWait();
+  for (const deadline = Date.now() + ORPHAN_PATIENCE_MS; await isUnderWay(); await delay(100))
+    if (Date.now() > deadline) return rm(file);
+  await undoHalfMove(repo);
+}
+
 async function moveCheckout(repo: string, checkout: string, to: string, options: GitOptions): Promise<string> {
-  await writeRecord(await moveFile(repo), { checkout, from: (await commitAndTree(checkout)).commit, to });
+  const marker = newSecret();
+  await writeRecord(await moveFile(repo), { checkout, from: (await commitAndTree(checkout)).commit, to, marker });
   const args = ['merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', to];
   // If the app has died, printing its progress would kill git.
-  const result = await runGit(checkout, args, { ...options, env: { GIT_PROGRESS_DELAY: '86400' } });
+  const result = await runGit(checkout, args, {
+    ...options,
+    env: { GIT_PROGRESS_DELAY: '86400', [TREE_VARIABLE]: marker },
+  });
   const [undone] = await Promise.allSettled([undoHalfMove(repo)]);
   const remark = undone.status === 'rejected' ? `\nLook at \`git status\` there: ${messageOf(undone.reason)}` : '';
   return outputOf(result) + remark;

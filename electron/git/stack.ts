@@ -1,3 +1,4 @@
+import type { Stack } from '@shared/model/stack';
 import { previewMerge } from './conflicts';
 import { resetKeepingFiles } from './hidden';
 import { APP_IDENTITY, identityFor } from './identity';
@@ -34,10 +35,10 @@ export async function combine(repo: string, commits: string[]): Promise<{ commit
 export const inPlaceOf = async (repo: string, old: string, next: string): Promise<string> =>
   (await isAncestor(repo, old, next)) ? next : joining(repo, `${next}^{tree}`, [old, next], 'Merge what is below now');
 
-/** Whether the branch has commits of an earlier stack that neither `commit` nor the base has. */
-export async function holdsDropped(cwd: string, bridge: string, commit: string, base: string): Promise<boolean> {
-  if (bridge === commit) return false;
-  const shared = linesOf(await git(cwd, ['merge-base', '--all', bridge, 'HEAD'], { expect: [1] }));
+/** Whether the branch has commits of an earlier stack that neither this one nor the base has. */
+export async function holdsDropped(cwd: string, tip: string, { commit, cut }: Stack, base: string): Promise<boolean> {
+  if (!cut || cut.bridge === commit) return false;
+  const shared = linesOf(await git(cwd, ['merge-base', '--all', cut.bridge, tip], { expect: [1] }));
   return shared.length > 0 && (await git(cwd, ['rev-list', '-1', ...shared, `^${commit}`, `^${base}`])) !== '';
 }
 

@@ -88,3 +88,6 @@ export function tryToEndTree(tree: Tree, patienceMs?: number): Promise<boolean> 
     (error: unknown) => (error instanceof Survivors ? false : Promise.reject(error)),
   );
 }
+
+export const isTreeAlive = async ({ id }: Tree): Promise<boolean> =>
+  (await platform.processes(`${TREE_VARIABLE}=${id}`)).some(({ marked }) => marked);

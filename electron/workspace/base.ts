@@ -5,6 +5,7 @@ import { isMerged, ownItems, refuse, requireWorkspace, workBelow } from '../core
 import type { RunStore } from '../db/run-store';
 import { holdsWork } from '../git/merge';
 import { branchRef, branchTips, countCommits, isAncestor, mergeBase, ownRef, resolveRef } from '../git/refs';
+import { holdsDropped } from '../git/stack';
 import { differsFrom } from '../git/status';
 import type { TaskContext } from '../state/services';
 import { existingWorktree } from './worktrees';
@@ -23,11 +24,26 @@ export async function requireBaseTip({ project, settings: { base } }: TaskContex
 /** Whatever the task's own work is measured from: the work that it is stacked on, or else its base. */
 export const groundRef = ({ task, settings }: TaskContext): string => workBelow(task) ?? branchRef(settings.base);
 
+/** Whether `tip` still stands on an earlier stack, as after a rewind. */
+async function isBehindStack({ task: { stack }, project, settings }: TaskContext, tip: string): Promise<boolean> {
+  if (!stack) return false;
+  const base = branchRef(settings.base);
+  return !(await isAncestor(project.path, stack.commit, tip)) || holdsDropped(project.path, tip, stack, base);
+}
+
+/** Such a branch would deliver old work of other tasks as its own. */
+export async function requireCaughtUp(context: TaskContext, tip: string): Promise<void> {
+  if (await isBehindStack(context, tip))
+    refuse(
+      'Its branch still holds older work of the cards below it. Resume it or run its checks, which brings it up to date.',
+    );
+}
+
 /** Where the task's own work on `tip` begins. */
 export async function startOfWork(context: TaskContext, tip: string): Promise<string> {
   const { task, project } = context;
   // A branch that has yet to catch up holds an older stack, even if the base has all that work by now.
-  const isBehind = task.stack && !(await isAncestor(project.path, task.stack.commit, tip));
+  const isBehind = await isBehindStack(context, tip);
   const ground = isBehind ? (task.stack?.cut?.bridge ?? task.stack?.commit) : workBelow(task);
   return mergeBase(project.path, ground ?? (await requireBaseTip(context)), tip);
 }

@@ -2,6 +2,7 @@
 import type { Layer, Stack } from '@shared/model/stack';
 import { isAgentStep, STEPS } from '@shared/steps';
 import { blockIn, heldUpBy, needsRestacking } from '../core/dependencies';
+import { stackedOn } from '../core/task';
 import { isMerging, previewMerge } from '../git/conflicts';
 import { mergeInto } from '../git/merge';
 import { branchRef, isAncestor, mergeBase, ownRef, resolveRef, setRef } from '../git/refs';
@@ -26,26 +27,26 @@ async function partOfBase(context: TaskContext, on: Layer[]): Promise<string[]> 
   return tip ? [await mergeBase(project.path, baseTip, tip)] : [];
 }
 
-/** The commits of unmerged work that this task, or one below it, has held and no longer waits for. */
-async function droppedWork({ task: { stack }, tasks }: TaskContext, on: Layer[]): Promise<string[]> {
+/** Each time that this task, or one below it, has stopped waiting for unmerged work that it held. */
+async function timesCut({ task, job, tasks }: JobContext, on: Layer[]): Promise<string[]> {
   const below = await Promise.all(on.map(({ id }) => tasks.get(id)));
-  const inherited = [stack, ...below.map((other) => other.stack)].flatMap((each) => each?.cut?.dropped ?? []);
-  const own = stack?.on.flatMap(({ id, commit }) => (commit && !on.some((layer) => layer.id === id) ? commit : []));
-  return [...new Set([...inherited, ...(own ?? [])])];
+  const earlier = [task, ...below].flatMap(({ stack }) => stack?.cut?.times ?? []);
+  const dropsWork = stackedOn(task).some((id) => !on.some((layer) => layer.id === id));
+  return [...new Set([...earlier, ...(dropsWork ? [`${task.id}/${job.id}`] : [])])];
 }
 
-async function makeStack(context: TaskContext, on: Layer[]): Promise<Stack> {
+async function makeStack(context: JobContext, on: Layer[]): Promise<Stack> {
   const { id, stack: old } = context.task;
   const repo = requireRepository(context);
   const commits = [...on.flatMap(({ commit }) => commit ?? []), ...(await partOfBase(context, on))];
   const { commit: combined, clashes } = await combine(repo, commits);
-  const dropped = await droppedWork(context, on);
-  // In the history of a branch that lacks it, such work would count as merged and reverted. It may yet be wanted.
-  const isCut = dropped.length > (old?.cut?.dropped.length ?? 0);
+  const times = await timesCut(context, on);
+  // In the history of a branch that lacks it, dropped work would count as merged and reverted. It may yet be wanted.
+  const isCut = times.length > (old?.cut?.times.length ?? 0);
   const commit = old && !isCut ? await inPlaceOf(repo, old.commit, combined) : combined;
-  const bridge = old && dropped.length > 0 ? await inPlaceOf(repo, old.cut?.bridge ?? old.commit, commit) : commit;
+  const bridge = old && times.length > 0 ? await inPlaceOf(repo, old.cut?.bridge ?? old.commit, commit) : commit;
   await setRef(repo, ownRef(id, 'stack'), bridge);
-  return { on, commit, clashes, cut: dropped.length > 0 ? { dropped, bridge } : undefined };
+  return { on, commit, clashes, cut: times.length > 0 ? { times, bridge } : undefined };
 }
 
 /** The job's context, once the task's stack holds the latest verified work of those that it waits for. */
@@ -83,7 +84,7 @@ export async function catchUpWithStack(context: JobContext, worktree: Worktree):
   const { task, settings } = context;
   if (!task.stack || isMerging(worktree)) return;
   const { commit, cut } = task.stack;
-  if (!cut || !(await holdsDropped(worktree.path, cut.bridge, commit, branchRef(settings.base))))
+  if (!cut || !(await holdsDropped(worktree.path, 'HEAD', task.stack, branchRef(settings.base))))
     return void (await mergeIn(context, worktree, commit));
   if (!(await mergeIn(context, worktree, cut.bridge))) return;
   const flatten = (): Promise<void> => flattenOnto(worktree, commit, task.brief.title);

@@ -70,7 +70,7 @@ export function Tags({ card }: { card: Card }): ReactNode {
       {card.ci && card.ci !== 'skipped' && !card.merged && <Tag className={CI_COLOURS[card.ci]}>CI {card.ci}</Tag>}
       {card.comments && !card.merged && (
         <Tag>
-          <MessageSquare aria-hidden /> {count(card.comments, 'comment')}
+          <MessageSquare aria-hidden /> {count(card.comments, 'new comment')}
         </Tag>
       )}
       {card.approvedByAgent && !card.merged && (

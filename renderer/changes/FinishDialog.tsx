@@ -47,6 +47,12 @@ function Finish({ task }: { task: TaskView }): ReactNode {
   const [follows, setFollows] = useState(task.isFollowing || task.runUntil === 'pr');
   const [review] = useReviewDraft(id);
 
+  async function push(): Promise<unknown> {
+    if (follows && task.verification !== 'unfinished') return call('changes.follow', { id, isOn: true });
+    if (task.isFollowing || task.runUntil === 'pr') await call('changes.follow', { id, isOn: false });
+    return call('changes.pullRequest', { id });
+  }
+
   function request(): Promise<unknown> {
     if (isChain) {
       const unopened = below.filter(({ pullRequest }) => !pullRequest);
@@ -55,14 +61,11 @@ function Finish({ task }: { task: TaskView }): ReactNode {
         ? actOn([...below, task], { kind: 'merge', strategy: way })
         : actOn([...unopened, task], { kind: 'pull-request', follows });
     }
-    if (way === 'pull-request' && follows && task.verification !== 'unfinished')
-      return call('changes.follow', { id, isOn: true });
     if (merges) return call('changes.merge', { id, strategy: way, message, confirmed });
-    return way === 'mark'
-      ? call('task.move', { id, column: 'done', answer: { kind: 'finish', how: way } })
-      : call('changes.pullRequest', { id });
+    return way === 'mark' ? call('task.move', { id, column: 'done', answer: { kind: 'finish', how: way } }) : push();
   }
   const finish = (): unknown => canFinish && run(() => request().then(() => isChain || closeDialog()));
+  const pushLabel = task.pullRequest?.state === 'open' ? 'Push' : 'Push and open';
   const footer = (
     <>
       {merges && !isChain && !isProven(task) && (
@@ -80,7 +83,7 @@ function Finish({ task }: { task: TaskView }): ReactNode {
           ? `Merge ${isChain ? `${below.length + 1} cards ` : ''}into ${task.workspace?.base}`
           : way === 'mark'
             ? 'Mark done'
-            : 'Push and open'}
+            : pushLabel}
       </Button>
     </>
   );

@@ -28,16 +28,18 @@ function Comment({ task, comment }: { task: TaskView; comment: ReviewComment }):
   );
 }
 
-/** What people have written on the task's pull request. */
+/** What people have written on the task's pull request, with what no agent has had first. */
 export function ReviewComments({ task }: { task: TaskView }): ReactNode {
   if (task.comments.length === 0) return null;
   return (
     <section aria-label="Comments on the pull request" className="text-xs">
       <h3 className="label mb-1">On the pull request</h3>
       <ul className="flex flex-col gap-1">
-        {task.comments.map((comment) => (
-          <Comment key={comment.id} task={task} comment={comment} />
-        ))}
+        {task.comments
+          .toSorted((a, b) => Number(a.isSent) - Number(b.isSent))
+          .map((comment) => (
+            <Comment key={comment.id} task={task} comment={comment} />
+          ))}
       </ul>
     </section>
   );

@@ -40,8 +40,8 @@ export function Summary({ task }: { task: TaskView }): ReactNode {
           className="flex max-h-[55%] min-h-16 flex-col gap-2 overflow-y-auto px-4 pb-2.5"
         >
           <Doubts doubts={evidence?.doubts ?? []} />
-          <Evidence task={task} />
           <ReviewComments task={task} />
+          <Evidence task={task} />
           {isFinished && evidence?.handover && (
             <section aria-label="Handover" className="border-l-2 pl-5 text-xs [&_p]:whitespace-pre-line">
               <h3 className="label">The builder says</h3>

@@ -13,8 +13,8 @@ export const stackSchema = z.object({
   /** Set once this task, or one below it, has stopped waiting for work that it held. */
   cut: z
     .object({
-      /** The commits of that work. */
-      dropped: z.array(z.string()),
+      /** Names each time that it happened, by the task and its job. */
+      times: z.array(z.string()),
       /** Has the files of `commit`, and descends from every earlier stack, which `commit` then no longer does. */
       bridge: z.string(),
     })

@@ -10,9 +10,12 @@ import { actOnSeveral } from '../several';
 export async function awaitOperation(cli: Cli, begun: TaskJson): Promise<number> {
   const task = (await cli.until(begun.id)) ?? begun;
   const wasCancelled = task.column === 'backlog' && begun.column !== 'backlog';
-  if (task.problem || wasCancelled) tell(task.problem ?? 'The task was cancelled meanwhile.');
+  // Follow runs the checks first, which may stop it.
+  const stop = task.stop?.reason === 'checks-failed' && !begun.stop ? task.stop.message : null;
+  const trouble = task.problem ?? stop ?? (wasCancelled ? 'The task was cancelled meanwhile.' : null);
+  if (trouble) tell(trouble);
   cli.print(task, (each) => describeTask({ ...each, problem: null }));
-  return (task.problem || wasCancelled) && !task.merged ? EXIT.failed : EXIT.done;
+  return trouble && !task.merged ? EXIT.failed : EXIT.done;
 }
 
 export function addFinishingCommands(program: Command): void {
@@ -65,7 +68,8 @@ export function addFinishingCommands(program: Command): void {
     // Showing a task is what has GitHub asked.
     await (commentId ? cli.call('changes.sendComment', { id, commentId }) : cli.call('task.show', { id }));
     const { task } = await cli.call('task.detail', { id });
-    cli.print(task.comments, (all) => all.map(describeComment).join('\n\n') || 'No comments.');
+    const none = task.isFollowing ? 'No comments.' : 'Comments are read only while a pull request is followed.';
+    cli.print(task.comments, (all) => all.map(describeComment).join('\n\n') || none);
   });
 
   perform(

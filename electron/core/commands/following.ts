@@ -1,24 +1,30 @@
 import type { ReviewComment } from '@shared/model/following';
 import type { Task } from '@shared/model/task';
+import { isOutdated } from '@shared/task-view';
 import { fenced } from '@shared/text';
+import { advance } from '../advance';
 import { withoutNotices } from '../notices';
 import { beginOperation } from '../operations';
 import { hasJobs } from '../status';
 import { isMerged, refuse, update } from '../task';
 import { withConsent, withNote } from '../transitions';
 import type { Context } from '../types';
-import { reopened } from './rework';
+import { isAsChecked, verificationOf } from '../verification';
+import { reopened, verify } from './rework';
 
-/** Following begins with a push, which opens the pull request if there is none. */
+/** Following begins with the proofs, if they are out of date, and then a push of whatever the pull request lacks. */
 export function follow(before: Task, isChosen: boolean, context: Context): Task {
   if (isMerged(before)) refuse('The task is merged already.');
   const isOpen = before.delivery.pullRequest?.state === 'open';
   const task = update(withoutNotices(before, 'not-followed'), { following: { isChosen, failedCommit: undefined } });
-  if (!isChosen) return isOpen ? task : refuse('The task has no open pull request.');
+  if (!isChosen) return task;
   if (isOpen && hasJobs(task)) return task;
   if (task.phase.name !== 'finished') refuse('Only finished work that waits in Review can be followed.');
-  const afresh = update(task, { loop: { updates: 0, returns: { ...task.loop.returns, ci: 0 } } });
-  return beginOperation(afresh, { step: 'pull-request' }, context);
+  const loop = { updates: 0, returns: { ...task.loop.returns, ci: 0 } };
+  const afresh = update(task, { loop, delivery: { problem: null } });
+  if (!isAsChecked(task) || isOutdated(verificationOf(task, context))) return advance(verify(afresh, context), context);
+  const isPushed = isOpen && task.delivery.pullRequest?.head === task.workspace?.head?.commit;
+  return isPushed ? advance(afresh, context) : beginOperation(afresh, { step: 'pull-request' }, context);
 }
 
 export function withCommentsSent(task: Task, sent: ReviewComment[]): Task {

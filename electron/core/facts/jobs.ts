@@ -7,7 +7,7 @@ import { isLimitCause } from '@shared/task-view';
 import { advance, outOfIterations } from '../advance';
 import { resume } from '../commands/running';
 import type { JobFact } from '../events';
-import { runUntilOf } from '../goal';
+import { isFollowing, runUntilOf } from '../goal';
 import { dropJobs, isAgentJob, operationOf, withJobChanged, withoutJob, withProblem } from '../jobs';
 import { isSpent, iterationLimit } from '../limits';
 import { withoutNotices } from '../notices';
@@ -157,7 +157,8 @@ export function interrupted(task: Task): Task {
 /** A task that was meant to run with nobody there goes on from a crash. */
 export function recovered(before: Task, context: Context): Task {
   const { crashes = 0 } = before.loop;
-  if (hasJobs(before) || runUntilOf(before, context) === 'plan' || crashes >= MAX_CRASHES) return before;
+  const runsAlone = runUntilOf(before, context) !== 'plan' || isFollowing(before, context);
+  if (hasJobs(before) || !runsAlone || crashes >= MAX_CRASHES) return before;
   const task = update(before, { loop: { crashes: crashes + 1 } });
   if (task.stop?.cause.reason === 'interrupted') return advance(resume(task, {}, context), context);
   if (task.delivery.problem?.kind !== 'interrupted') return before;

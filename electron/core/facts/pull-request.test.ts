@@ -104,6 +104,16 @@ test('a pull request that was merged into another branch has not landed', () => 
 
 test('edits that a person has had pushed are not pushed over and over', () => {
   const unchecked = context({ runUntil: 'pr' });
-  const edited = after(opened(), unchecked, { type: 'follow', isOn: true }, pushed('by hand'));
+  const edited = after(opened(), unchecked, { type: 'pull-request' }, pushed('by hand'));
   expect(edited).toMatchObject({ jobs: [], workspace: { head: { commit: 'by hand' } } });
+});
+
+test('Follow proves edits before they are pushed, and pushes nothing that is there already', () => {
+  const task = opened();
+  const edit = { type: 'head-seen', lastJobId: task.queue.lastJobId, head: { commit: 'c', hasEdits: true } };
+  const follow = { type: 'follow', isOn: true };
+  expect(after(task, known, follow).jobs).toEqual([]);
+  expect(after(task, known, edit, follow).jobs).toMatchObject([{ step: 'check' }]);
+  const proven = after(task, known, edit, follow, ended(checked({ proof: proof(['test'], { commit: 'd' }) })));
+  expect(proven.jobs).toMatchObject([{ step: 'pull-request' }]);
 });

@@ -1,6 +1,6 @@
 import type { Task } from '@shared/model/task';
 import { doubtsOf, evidenceOf } from '../evidence';
-import { isAskedFor, isFollowing, mergesItself, runUntilOf } from '../goal';
+import { isAskedFor, isFollowing, mergesItself, runUntilOf, wantsPullRequest } from '../goal';
 import { withOperation, withProblem } from '../jobs';
 import { settingsOf } from '../settings';
 import { stackedOn, update } from '../task';
@@ -53,7 +53,7 @@ function delivering(task: Task, context: Context): Task {
   // With no checks of its own, a project may be relying on its CI.
   if (problem || !['verified', 'no-checks'].includes(verificationOf(task, context))) return task;
   if (!isAsChecked(task)) return task;
-  if (!pullRequest) return runUntilOf(task, context) === 'pr' ? withOperation(task, PUSH) : task;
+  if (!pullRequest) return wantsPullRequest(task, context) ? withOperation(task, PUSH) : task;
   if (pullRequest.state !== 'open' || task.following?.isChosen === false) return task;
   const isRestacked = task.stack?.commit !== lastPush?.stack;
   const isAhead = checksProofOf(task)?.commit !== pullRequest.head;

@@ -14,7 +14,7 @@ import { branchRef, commitAndTree, isAncestor, mergeBase, resolveRef, setRef } f
 import { hasCommitHooks } from '../../git/repository';
 import { CleanChecks } from '../../proofs/checks';
 import { supervisionOf, type JobContext } from '../../state/services';
-import { mergeRefs, requireBaseTip } from '../../workspace/base';
+import { mergeRefs, requireBaseTip, requireCaughtUp } from '../../workspace/base';
 import { finalCommit } from '../../workspace/final-commit';
 import { setUp } from '../../workspace/setup';
 import { realConflicts, settleSource, stageProgress } from '../../workspace/source-file';
@@ -105,6 +105,7 @@ export async function mergeJob(context: MergeContext): Promise<MergeResult> {
     const message = `This work is unverified: ${UNVERIFIED['work-changed']}. Nothing was merged.`;
     return { problem: { kind: 'unverified', message } };
   }
+  await requireCaughtUp(context, work);
   if (!(await hasIdentity(project.path))) {
     throw new Refusal(
       'Git does not know your identity. Set user.name and user.email with `git config --global`, then merge again.',

@@ -10,7 +10,7 @@ import { isSameRepository, repositoryAt } from '../../formats/repository-address
 import { pushBranch, pushCommit } from '../../git/remote';
 import { pushRemoteFor, remoteUrl } from '../../git/repository';
 import { supervisionOf, type JobContext } from '../../state/services';
-import { groundRef } from '../../workspace/base';
+import { groundRef, requireCaughtUp } from '../../workspace/base';
 import { finalCommit } from '../../workspace/final-commit';
 import { requireRepository } from '../../workspace/worktrees';
 
@@ -55,9 +55,7 @@ function requireProven(task: Task, head: string, below: Task[]): void {
 function bodyOf({ task, tasks }: Context, head: string, below: Task[]): string {
   const asPushed = tasks.viewOf(withWorkspace(task, { head: { commit: head, hasEdits: false } }));
   const urls = below.map(({ delivery }) => delivery.pullRequest?.url).join(' and ');
-  return [urls && `This was opened on top of ${urls}, to be merged after that.`, pullRequestBody(asPushed)]
-    .filter(Boolean)
-    .join('\n\n');
+  return [urls && `This was opened on top of ${urls}.`, pullRequestBody(asPushed)].filter(Boolean).join('\n\n');
 }
 
 export async function pullRequestJob(context: Context): Promise<Results['pull-request']> {
@@ -70,6 +68,7 @@ export async function pullRequestJob(context: Context): Promise<Results['pull-re
   const below = await tasksBelow(context);
   const owner = await forkOwner(repo, remote);
   const head = await finalCommit(context);
+  await requireCaughtUp(context, head);
   if (context.job.isAutomatic) requireProven(task, head, below);
   await pushBranch(repo, remote, branch, supervisionOf(context));
   // The base of a pull request has to be upstream, where a fork's branches are not.
