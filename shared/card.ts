@@ -6,7 +6,7 @@ import type { NoticeKind } from './notices';
 import type { ProofStatus } from './proofs';
 import type { Step } from './steps';
 import { STOPS } from './stops';
-import { isActive, otherWarnings, type StopView, type TaskView, type Verification } from './task-view';
+import { isActive, otherWarnings, unsentComments, type StopView, type TaskView, type Verification } from './task-view';
 import type { Estimate, Priority, Signoff, Worker } from './words';
 
 type Shown = 'id' | 'projectId' | 'title' | 'workflow' | 'order' | 'changedAt' | 'column' | 'ralphStatus' | 'activity';
@@ -94,7 +94,7 @@ export function toCard(task: TaskView): Card {
     standIn: task.standIn ?? undefined,
     isFollowing: flag(task.isFollowing),
     ci: task.evidence?.proofs.find(({ kind }) => kind === 'ci')?.status,
-    comments: task.comments.filter(({ isSent }) => !isSent).length || undefined,
+    comments: unsentComments(task) || undefined,
     approvedByAgent: flag(task.planApprovedBy === 'agent'),
     documents: items.filter(({ status }) => status === 'needs_human_review').length || undefined,
     conflicts: task.workspace?.conflicts.length || undefined,

@@ -1,7 +1,7 @@
 import type { Notice } from './model/notice';
 import type { Run } from './model/run';
 import { STOPS } from './stops';
-import { isVerified, type TaskView } from './task-view';
+import { isVerified, unsentComments, type TaskView } from './task-view';
 
 type Copied =
   | 'id'
@@ -88,7 +88,7 @@ export const toTaskJson = (task: TaskView, runs: Run[]): TaskJson => ({
   refusedHosts: task.notices.flatMap(({ hosts }) => hosts ?? []),
   pullRequest: task.pullRequest,
   following: task.isFollowing,
-  unsentComments: task.comments.filter(({ isSent }) => !isSent).length,
+  unsentComments: unsentComments(task),
   items: task.items.map(({ id, title, status }) => ({ id, title, status })),
   runs,
 });

@@ -186,3 +186,5 @@ export const isLimitCause = (cause: StopCause): cause is LimitCause => !('messag
 /** What the card says about one below it that is not verified just now. */
 export const wordFromBelow = ({ notices }: Pick<TaskView, 'notices'>): string | undefined =>
   notices.find(({ kind }) => kind === 'below-stopped' || kind === 'below-at-work')?.message;
+
+export const unsentComments = ({ comments }: TaskView): number => comments.filter(({ isSent }) => !isSent).length;

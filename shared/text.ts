@@ -91,3 +91,7 @@ export function bytes(size: number): string {
 
 /** One word for a POSIX shell, in which no character is special. */
 export const shellQuoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+
+/** For a reader that takes these three for markup. */
+export const withEntities = (text: string): string =>
+  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');

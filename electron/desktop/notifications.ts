@@ -3,7 +3,7 @@ import type { Card } from '@shared/card';
 import { plainText } from '@shared/escapes';
 import { appStep, isUpkeep } from '@shared/steps';
 import { isActive, stopLabel, UNVERIFIED } from '@shared/task-view';
-import { clip, count, oneLine } from '@shared/text';
+import { clip, count, oneLine, withEntities } from '@shared/text';
 
 /** A notification that is collected as garbage can no longer be clicked. */
 const showing = new Map<string, Notification>();
@@ -32,8 +32,7 @@ function newsOf(before: Card | undefined, card: Card): [title: string, detail?: 
 }
 
 /** Linux notification daemons read a body as markup. */
-const inert = (text: string): string =>
-  process.platform === 'linux' ? text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;') : text;
+const inert = (text: string): string => (process.platform === 'linux' ? withEntities(text) : text);
 
 /** Tells the desktop if the change from `before` to `card` is news. */
 export function notify(before: Card | undefined, card: Card, onClick: () => void): void {

@@ -1,4 +1,5 @@
 import { Refusal } from '@shared/refusal';
+import { withEntities } from '@shared/text';
 import { errorCode } from './errors';
 
 const TIME_LIMIT_MS = 10_000;
@@ -8,10 +9,6 @@ export class Unavailable extends Refusal {}
 
 /** All of the address but its host is a secret. */
 export const masked = (url: string): string => url && `${new URL(url).origin}/…`;
-
-/** Slack reads these as markup, by which a card's title could call a whole channel. */
-const forSlack = (text: string): string =>
-  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
 /** One request that suits all three: Slack reads `text`, Discord `content`, and ntfy the template in the headers. */
 export async function post(address: string, message: string): Promise<void> {
@@ -27,7 +24,8 @@ export async function post(address: string, message: string): Promise<void> {
       'X-Message': '{{.content}}',
       ...(login && { Authorization: `Basic ${Buffer.from(login).toString('base64')}` }),
     },
-    body: JSON.stringify({ text: forSlack(message), content: message, allowed_mentions: { parse: [] } }),
+    // In Slack's markup, or by a mention in Discord, a card's title could call a whole channel.
+    body: JSON.stringify({ text: withEntities(message), content: message, allowed_mentions: { parse: [] } }),
     redirect: 'manual',
     signal: AbortSignal.timeout(TIME_LIMIT_MS),
   }).catch((error: Error) => {

@@ -6,9 +6,9 @@ import { desktop } from '../state/api';
 import { attempt } from '../state/attempt';
 import { Button } from '../ui/Button';
 import { Markdown } from '../ui/Markdown';
+import { SettingOffer } from '../ui/SettingOffer';
 import { Doubts } from './Doubts';
 import { Evidence } from './Evidence';
-import { OpinionOffer } from './OpinionOffer';
 import { ReviewComments } from './ReviewComments';
 
 /** What stands above the diff: the doubts, the proofs and the builder's own account. It folds away to make room. */
@@ -48,7 +48,9 @@ export function Summary({ task }: { task: TaskView }): ReactNode {
               <Markdown>{evidence.handover}</Markdown>
             </section>
           )}
-          {isFinished && task.column === 'review' && <OpinionOffer key={projectId} projectId={projectId} />}
+          {isFinished && task.column === 'review' && (
+            <SettingOffer setting="secondOpinion" key={projectId} projectId={projectId} />
+          )}
         </div>
       )}
     </>

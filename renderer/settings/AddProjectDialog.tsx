@@ -2,7 +2,6 @@ import { useState, type ReactNode } from 'react';
 import type { AgentName } from '@shared/agents';
 import { aboutFolder } from '@shared/reports';
 import type { AgentStatus, Detection } from '@shared/views';
-import { offerKey } from '../changes/OpinionOffer';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
 import { loadOverview, showProject } from '../state/board';
@@ -10,10 +9,10 @@ import { writeStored } from '../state/stored';
 import { useRequest } from '../state/use-request';
 import { closeDialog } from '../state/view';
 import { sandboxOfferKey } from '../task/SandboxOffer';
-import { stackOfferKey } from '../task/StackOffer';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Choice, Labelled, Select } from '../ui/Form';
+import { offerKey } from '../ui/SettingOffer';
 import { Loading, Notice } from '../ui/States';
 import { PermissionChoice } from './PermissionChoice';
 import { beginAddProject } from './begin-add-project';
@@ -62,8 +61,8 @@ function Form({ found }: { found: Detection }): ReactNode {
         path,
         settings: { ...form, checks: linesOf(form.checks), copyFiles: linesOf(form.copyFiles) },
       });
-      writeStored(offerKey(id), true);
-      writeStored(stackOfferKey(id), true);
+      writeStored(offerKey('secondOpinion', id), true);
+      writeStored(offerKey('stack', id), true);
       if (!sandboxProblem) writeStored(sandboxOfferKey(id), true);
       await loadOverview();
       await showProject(id);

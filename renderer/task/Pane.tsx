@@ -11,6 +11,7 @@ import { useStored } from '../state/stored';
 import { useTaskRequest } from '../state/use-request';
 import { closePane, useView, type Tab } from '../state/view';
 import { Button, IconButton } from '../ui/Button';
+import { SettingOffer } from '../ui/SettingOffer';
 import { lazily } from '../ui/lazily';
 import { Menu } from '../ui/Menu';
 import { Await, Boundary } from '../ui/States';
@@ -20,7 +21,6 @@ import { IterationsTab } from './IterationsTab';
 import { Notices } from './Notices';
 import { PlanTab } from './PlanTab';
 import { SpecTab } from './SpecTab';
-import { StackOffer } from './StackOffer';
 import { StopNotice } from './StopNotice';
 
 const LogTab = lazily(async () => (await import('../log/LogTab')).LogTab);
@@ -125,7 +125,7 @@ export function Pane({ card }: { card: Card }): ReactNode {
         <div className="text-muted flex min-h-5 items-center gap-3 text-xs whitespace-nowrap *:not-[div]:shrink-0">
           <span>{COLUMN_LABELS[card.column]}</span>
           <Status card={card} />
-          <Tags card={{ ...card, notices: undefined }} />
+          <Tags card={{ ...card, notices: undefined, comments: undefined }} />
           <span
             className="ml-auto flex min-w-0 shrink-999! items-center gap-1 font-mono text-[11px]"
             title={`Task ${card.id}`}
@@ -139,7 +139,7 @@ export function Pane({ card }: { card: Card }): ReactNode {
           <SandboxOffer key={card.projectId} card={card} />
         )}
         {card.hold?.kind === 'dependency' && !card.awaitsProof && (
-          <StackOffer key={`stack ${card.projectId}`} projectId={card.projectId} />
+          <SettingOffer setting="stack" key={`stack ${card.projectId}`} projectId={card.projectId} />
         )}
         {notices.length > 0 && <Notices id={card.id} notices={notices} />}
       </div>
