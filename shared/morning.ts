@@ -12,9 +12,14 @@ export interface Moment {
   label: string;
 }
 
-export interface Span extends Omit<Moment, 'at'> {
+export interface Period {
   from: number;
   to: number;
+}
+
+export interface Span extends Period {
+  state: Exclude<Moment['state'], 'rested'>;
+  label: string;
 }
 
 /** In the order in which a report lists them. */
@@ -59,7 +64,7 @@ export function totalsOf({ rows, costUsd }: MorningReport): string {
 }
 
 /** The time that the rows' work took up. A stop counts only with its beginning, since it may have lasted until now. */
-export function busyTime({ rows, since, until }: MorningReport): { from: number; to: number } {
+export function busyTime({ rows, since, until }: MorningReport): Period {
   const spans = rows.flatMap(({ timeline }) => timeline);
   const ran = spans.filter(({ state }) => state === 'ran');
   if (ran.length === 0) return { from: Math.min(until - 1, spans[0]?.from ?? since), to: until };

@@ -22,6 +22,13 @@ export function someOf(names: string[], max = 8): string {
   return names.slice(0, max).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
 
+/** The same for the titles of cards. */
+export const someTitles = (cards: { title: string }[], max: number): string =>
+  someOf(
+    cards.map(({ title }) => `“${title}”`),
+    max,
+  );
+
 /** A line for each label that has any names. */
 export const listed = (found: Record<string, string[]>): string[] =>
   Object.entries(found).flatMap(([what, names]) => (names.length > 0 ? [`${what}: ${someOf(names)}`] : []));

@@ -33,9 +33,10 @@ export function momentOf(task: Task): Omit<Moment, 'at'> {
 
 /** `moments` are oldest first. */
 export const timelineOf = (moments: Moment[], since: number, until: number): Span[] =>
-  moments
-    .map(({ at, ...moment }, index) => ({ ...moment, from: Math.max(at, since), to: moments[index + 1]?.at ?? until }))
-    .filter(({ state, from, to }) => state !== 'rested' && to > from);
+  moments.flatMap(({ at, state, label }, index) => {
+    const [from, to] = [Math.max(at, since), moments[index + 1]?.at ?? until];
+    return state !== 'rested' && to > from ? { state, label, from, to } : [];
+  });
 
 function afterStop({ id, workspace }: TaskView, { reason, isHeldUp }: StopView): string | null {
   if (isHeldUp) return null;
@@ -90,8 +91,8 @@ function verdictOn(view: TaskView, card: Card, wait: Wait | null): Verdict | nul
     const reason = view.isMerged ? `Merged into ${view.workspace?.base}.` : 'Marked as done, and not merged.';
     return { outcome: 'done', reason: problem?.message ?? reason, next: null };
   }
-  if (!needOf(card) && !stop) return null;
   if (stop) return { outcome: 'stopped', reason: `${stopLabel(stop)}. ${stop.message}`, next: afterStop(view, stop) };
+  if (!needOf(card)) return null;
   if (view.ralphStatus === 'awaitingapproval') {
     const isRejected = critique?.planVersion === view.planVersion && !critique.approved;
     const reason = `Its plan waits for your approval.${isRejected ? ' The agent that reviewed it did not approve.' : ''}`;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { plainText } from '@shared/escapes';
 import type { ProofResult } from '@shared/model/proof';
 import { clip, clipStart, code, count, fenced, someOf } from '@shared/text';
-import { api, listed, Withheld, type Forge } from './gh';
+import { api, allPages, Withheld, type Forge } from './gh';
 
 const LOG_CHARS = 8000;
 const MAX_LOGS = 3;
@@ -38,8 +38,8 @@ const STATES: Record<string, CiJob['state']> = {
 
 /** GitHub Actions and other apps report check runs. Older services report statuses. */
 export async function ciJobs(forge: Forge, commit: string): Promise<CiJob[]> {
-  const runs = await listed(forge, `commits/${commit}/check-runs`, checkRun, '.check_runs[]');
-  const statuses = await listed(forge, `commits/${commit}/status`, commitStatus, '.statuses[]');
+  const runs = await allPages(forge, `commits/${commit}/check-runs`, checkRun, '.check_runs[]');
+  const statuses = await allPages(forge, `commits/${commit}/status`, commitStatus, '.statuses[]');
   return [
     ...runs.map(({ id, name, conclusion, app, output }) => ({
       name,
@@ -71,7 +71,7 @@ export function ciResult(jobs: CiJob[]): ProofResult {
 }
 
 /** The end of a job's log, up to its last error. What follows that is the runner clearing up. */
-export function failureInLog(log: string): string {
+function failureInLog(log: string): string {
   const lines = log.split(/\r?\n/).map((line) => line.replace(/^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z /, ''));
   const end = lines.findLastIndex((line) => line.startsWith('##[error]')) + 1 || lines.length;
   return clipStart(plainText(lines.slice(Math.max(0, end - 200), end).join('\n')).trim(), LOG_CHARS);

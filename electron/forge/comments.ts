@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { ReviewComment } from '@shared/model/following';
 import { clip } from '@shared/text';
-import { api, listed, Withheld, type Forge } from './gh';
+import { api, allPages, Withheld, type Forge } from './gh';
 
 /** Of those who can write, and of everybody else, so that a flood from strangers hides no review. */
 const MAX_COMMENTS = 200;
@@ -44,7 +44,7 @@ export async function commentsOn(forge: Forge, number: string): Promise<Omit<Rev
   };
   const all: (Written & { kind: string })[] = [];
   for (const [kind, path] of Object.entries(paths))
-    all.push(...(await listed(forge, path, written)).map((each) => ({ ...each, kind })));
+    all.push(...(await allPages(forge, path, written)).map((each) => ({ ...each, kind })));
   const timeOf = (each: Written): string => each.created_at ?? each.submitted_at ?? '';
   const states = new Map(all.flatMap(({ id, state }) => (state ? [[id, state] as const] : [])));
   const said = all

@@ -55,7 +55,7 @@ export const api = ({ cwd, host, owner, name }: Forge, path: string, ...args: st
   gh(cwd, ['api', `repos/${owner}/${name}/${path}`, `--hostname=${host}`, ...args]);
 
 /** Every page of a list. `filter` is the jq expression that picks the entries out of a page. */
-export async function listed<T>(forge: Forge, path: string, entry: z.ZodType<T>, filter = '.[]'): Promise<T[]> {
+export async function allPages<T>(forge: Forge, path: string, entry: z.ZodType<T>, filter = '.[]'): Promise<T[]> {
   const paged = `${path}${path.includes('?') ? '&' : '?'}per_page=100`;
   const lines = (await api(forge, paged, '--paginate', `--jq=${filter}`)).split('\n').filter(Boolean);
   return lines.map((line) => entry.parse(JSON.parse(line)));

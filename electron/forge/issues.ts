@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Refusal } from '@shared/refusal';
-import { defaultForge, gh, listed } from './gh';
+import { defaultForge, gh, allPages } from './gh';
 
 const issue = z.object({ number: z.int(), title: z.string(), body: z.string().nullable(), url: z.string() });
 type Issue = z.infer<typeof issue>;
@@ -15,7 +15,7 @@ async function allOpen(repo: string): Promise<Issue[]> {
 /** `gh issue list --label` goes through GitHub's search, which ends at 1,000. This list does not, but has pull requests too. */
 async function labelled(repo: string, label: string): Promise<Issue[]> {
   const filter = '.[] | select(.pull_request == null) | {number, title, body, url: .html_url}';
-  return listed(await defaultForge(repo), `issues?state=open&labels=${encodeURIComponent(label)}`, issue, filter);
+  return allPages(await defaultForge(repo), `issues?state=open&labels=${encodeURIComponent(label)}`, issue, filter);
 }
 
 export async function openIssues(repo: string, label?: string): Promise<Issue[]> {

@@ -4,7 +4,6 @@ import { isAgentStep, STEPS } from '@shared/steps';
 import { blockIn, heldUpBy, needsRestacking } from '../core/dependencies';
 import { stackedOn } from '../core/task';
 import { isMerging, previewMerge } from '../git/conflicts';
-import { mergeInto } from '../git/merge';
 import { branchRef, isAncestor, mergeBase, ownRef, resolveRef, setRef } from '../git/refs';
 import { combine, flattenOnto, holdsDropped, inPlaceOf } from '../git/stack';
 import type { Worktree } from '../git/worktree';
@@ -13,9 +12,8 @@ import type { JobContext, TaskContext } from '../state/services';
 import { Halt } from '../support/errors';
 import { requireBaseTip } from './base';
 import { commitHandWork } from './final-commit';
+import { MERGE_OF_STACK, mergeOthersWork } from './merge-in';
 import { changingWhole, savedName } from './rescue';
-import { forgetSetup } from './setup-record';
-import { settleSource } from './source-file';
 import { requireRepository } from './worktrees';
 
 /** How much of the base a stack needs: all of it for work that has been merged, or else what the branch has already. */
@@ -70,10 +68,7 @@ async function mergeIn(context: JobContext, worktree: Worktree, commit: string):
   const tip = await commitHandWork(context, worktree);
   const onlyReads = isAgentStep(job.step) && STEPS[job.step].access === 'read';
   if (onlyReads && (await previewMerge(worktree.path, tip, commit)).conflicts.length > 0) return false;
-  await forgetSetup(worktree);
-  const settle = (conflicts: string[]): Promise<string[]> => settleSource(task, worktree, commit, conflicts);
-  const merge = (): Promise<string[]> => mergeInto(worktree, commit, 'Merge the work below', settle);
-  const conflicts = await changingWhole(context, worktree, savedName('before-merge'), merge);
+  const conflicts = await mergeOthersWork(context, worktree, commit, MERGE_OF_STACK);
   if (conflicts.length > 0) await tasks.dispatch(task.id, { type: 'restack-conflicted', jobId: job.id, conflicts });
   signal.throwIfAborted();
   return conflicts.length === 0;

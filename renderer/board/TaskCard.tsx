@@ -61,7 +61,6 @@ export const TaskCard = memo(function TaskCard({ id }: { id: string }): ReactNod
     <div
       ref={setNodeRef}
       data-card={id}
-      data-picked={isPicked || undefined}
       data-dragging={isDragging || undefined}
       className={clsx(
         'group bg-panel outline-accent relative flex flex-col rounded-lg border p-2.5 shadow-xs -outline-offset-1 select-none has-[[data-handle]:focus-visible]:outline-2',

@@ -28,7 +28,7 @@ import type { Card } from '@shared/card';
 import { appStep, isOperationStep } from '@shared/steps';
 import type { TaskJson } from '@shared/task-json';
 import { isActive, isOutdated } from '@shared/task-view';
-import { clip, count, dollars, someOf } from '@shared/text';
+import { clip, count, dollars, someTitles } from '@shared/text';
 import { runsFile, WORKFLOW_KINDS } from '@shared/words';
 import { call, desktop, locateProject } from '../state/api';
 import { asking, attempt, confirming } from '../state/attempt';
@@ -53,13 +53,7 @@ export function restoreTask(id = lastDeletedId): void {
 export function deleteTask({ id, title }: Card): Promise<boolean> {
   return attempt(async () => {
     const above = [...useBoard.getState().cards.values()].filter(({ stackedOn }) => stackedOn?.includes(id));
-    const built =
-      above.length > 0
-        ? `, and is built on by ${someOf(
-            above.map((card) => `“${card.title}”`),
-            3,
-          )}`
-        : '';
+    const built = above.length > 0 ? `, and is built on by ${someTitles(above, 3)}` : '';
     const message = `It has work that is not merged${built}. Anything running is stopped. The trash keeps its branch and uncommitted files.`;
     const request = (confirmed?: true): Promise<unknown> => call('task.delete', { id, confirmed });
     if (!(await confirming(request, () => ({ title: `Delete “${title}”?`, message, action: 'Delete' })))) return;

@@ -2,7 +2,7 @@ import { ShieldCheck } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { mergeMessage } from '@shared/reports';
 import { isActive, isOutdated, isProven, isVerified, wordFromBelow, type TaskView } from '@shared/task-view';
-import { someOf } from '@shared/text';
+import { someTitles } from '@shared/text';
 import { actOn } from '../card/several';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
@@ -29,6 +29,12 @@ const WAYS = {
   mark: ['Just mark it done', 'Nothing is merged. The branch stays as it is.'],
 } as const;
 type Way = keyof typeof WAYS;
+
+function actionOf({ workspace, pullRequest }: TaskView, way: Way, cardsBelow: number): string {
+  if (way === 'mark') return 'Mark done';
+  if (way === 'pull-request') return pullRequest?.state === 'open' ? 'Push' : 'Push and open';
+  return `Merge ${cardsBelow > 0 ? `${cardsBelow + 1} cards ` : ''}into ${workspace?.base}`;
+}
 
 function Finish({ task }: { task: TaskView }): ReactNode {
   const strategy = useProject()?.settings.mergeStrategy ?? 'squash';
@@ -65,7 +71,6 @@ function Finish({ task }: { task: TaskView }): ReactNode {
     return way === 'mark' ? call('task.move', { id, column: 'done', answer: { kind: 'finish', how: way } }) : push();
   }
   const finish = (): unknown => canFinish && run(() => request().then(() => isChain || closeDialog()));
-  const pushLabel = task.pullRequest?.state === 'open' ? 'Push' : 'Push and open';
   const footer = (
     <>
       {merges && !isChain && !isProven(task) && (
@@ -79,11 +84,7 @@ function Finish({ task }: { task: TaskView }): ReactNode {
       )}
       <Button onClick={closeDialog}>Cancel</Button>
       <Button look="primary" disabled={!canFinish} onClick={finish}>
-        {merges
-          ? `Merge ${isChain ? `${below.length + 1} cards ` : ''}into ${task.workspace?.base}`
-          : way === 'mark'
-            ? 'Mark done'
-            : pushLabel}
+        {actionOf(task, way, below.length)}
       </Button>
     </>
   );
@@ -133,12 +134,8 @@ function Finish({ task }: { task: TaskView }): ReactNode {
       {wordFromBelow(task) && <Notice tone="warning">{wordFromBelow(task)}</Notice>}
       {isChain && (
         <Notice>
-          It builds on{' '}
-          {someOf(
-            below.map(({ title }) => `“${title}”`),
-            4,
-          )}
-          , which {merges ? 'will be merged the same way' : 'will get a pull request'} first.
+          It builds on {someTitles(below, 4)}, which{' '}
+          {merges ? 'will be merged the same way' : 'will get a pull request'} first.
         </Notice>
       )}
       {way === 'pull-request' && task.verification !== 'unfinished' && (

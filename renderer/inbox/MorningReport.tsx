@@ -1,7 +1,7 @@
 import { Layers, Sunrise, X } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { needOf } from '@shared/card';
-import { busyTime, byOutcome, OUTCOMES, totalsOf, type Outcome, type ReportRow } from '@shared/morning';
+import { busyTime, byOutcome, OUTCOMES, totalsOf, type Outcome, type Period, type ReportRow } from '@shared/morning';
 import { MINUTE } from '@shared/settings';
 import { costOf } from '@shared/text';
 import { formatClock } from '@shared/time';
@@ -22,13 +22,7 @@ const COLOURS: Partial<Record<Outcome, string>> = {
   proven: 'text-green!',
 };
 
-function Row({
-  row: { card, reason, timeline },
-  time,
-}: {
-  row: ReportRow;
-  time: { from: number; to: number };
-}): ReactNode {
+function Row({ row: { card, reason, timeline }, time }: { row: ReportRow; time: Period }): ReactNode {
   const project = useBoard(
     ({ projects }) => projects.length > 1 && projects.find(({ id }) => id === card.projectId)?.name,
   );

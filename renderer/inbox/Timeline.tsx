@@ -1,12 +1,7 @@
 import type { ReactNode } from 'react';
 import { formatElapsed } from '@shared/duration';
-import type { Span } from '@shared/morning';
+import type { Period, Span } from '@shared/morning';
 import { formatClock } from '@shared/time';
-
-interface Time {
-  from: number;
-  to: number;
-}
 
 /** They differ in height too, so that colour is not all that tells them apart. */
 const LOOKS = { waited: 'bg-edge h-0.5', stopped: 'bg-orange h-1', ran: 'bg-blue h-2.5' };
@@ -21,13 +16,12 @@ function totalsOf(spans: Span[]): string {
 }
 
 /** When one card ran, waited and was stopped. */
-export function Timeline({ spans, time }: { spans: Span[]; time: Time }): ReactNode {
+export function Timeline({ spans, time }: { spans: Span[]; time: Period }): ReactNode {
   const percent = (at: number): number => Math.max(0, Math.min(100, (100 * (at - time.from)) / (time.to - time.from)));
   return (
     <div role="img" aria-label={totalsOf(spans)} className="bg-well relative h-4 overflow-hidden rounded-sm">
       {spans.map(
         ({ state, label, from, to }, index) =>
-          state !== 'rested' &&
           to > time.from && (
             <div
               key={index}
@@ -43,7 +37,7 @@ export function Timeline({ spans, time }: { spans: Span[]; time: Time }): ReactN
   );
 }
 
-export const TimelineKey = ({ time }: { time: Time }): ReactNode => (
+export const TimelineKey = ({ time }: { time: Period }): ReactNode => (
   <div className="text-muted flex items-center justify-between gap-2 text-[11px] whitespace-nowrap tabular-nums">
     <span>{formatClock(time.from)}</span>
     {STATES.map((state) => (

@@ -32,23 +32,22 @@ function remarkOn({ planDrafted, canCheckNow, hasNewItems, items, conflicts, ver
   return isOutdated(verification) ? `This work is unverified: ${UNVERIFIED[verification]}.` : null;
 }
 
+const TONES = { failed: 'danger', gate: 'warning', paused: 'info' } as const;
+
+function toneOf({ stop, problem, canCheckNow }: Card): 'danger' | 'warning' | 'info' {
+  if (stop) return stop.isHeldUp ? 'info' : TONES[STOPS[stop.reason].rest];
+  if (problem) return 'danger';
+  return canCheckNow ? 'info' : 'warning';
+}
+
 /** Why the task has stopped, and what to do next. */
 export function StopNotice({ card }: { card: Card }): ReactNode {
   const { stop, problem, planDrafted, canCheckNow } = card;
   const buttons = card.activity === 'running' && !planDrafted && !canCheckNow ? [] : buttonsFor(card);
   if (!stop && !problem && buttons.length === 0) return null;
-  const rest = stop?.isHeldUp
-    ? 'paused'
-    : stop
-      ? STOPS[stop.reason].rest
-      : problem
-        ? 'failed'
-        : canCheckNow
-          ? 'paused'
-          : 'gate';
 
   return (
-    <Notice tone={rest === 'failed' ? 'danger' : rest === 'gate' ? 'warning' : 'info'}>
+    <Notice tone={toneOf(card)}>
       <div tabIndex={0} role="status" className="max-h-36 overflow-y-auto whitespace-pre-wrap">
         {stop && card.ralphStatus === 'failed' && <strong className="font-semibold">{stopLabel(stop)}. </strong>}
         <WithCode>{[stop?.message, problem?.message].filter(Boolean).join('\n') || remarkOn(card) || ''}</WithCode>

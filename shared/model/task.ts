@@ -112,7 +112,6 @@ const lastPush = z.object({
   stack: z.string().optional(),
   doubts: z.array(z.string()),
 });
-export type LastPush = z.infer<typeof lastPush>;
 
 /** How the work is getting to its base. */
 const delivery = z.object({

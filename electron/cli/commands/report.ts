@@ -7,6 +7,7 @@ import {
   REPORT_SPAN_MS,
   totalsOf,
   type MorningReport,
+  type Period,
   type ReportRow,
   type Span,
 } from '@shared/morning';
@@ -17,10 +18,10 @@ import { table } from '../describe';
 import { perform, usageError } from '../options';
 
 const BAR_CHARS = 48;
-const MARKS: Record<Span['state'], string> = { ran: '█', stopped: '!', waited: '·', rested: ' ' };
+const MARKS: Record<Span['state'], string> = { ran: '█', stopped: '!', waited: '·' };
 
 /** Each character stands for a stretch of time, and shows the most that happened in it. */
-function bar(timeline: Span[], { from, to }: { from: number; to: number }): string {
+function bar(timeline: Span[], { from, to }: Period): string {
   const step = (to - from) / BAR_CHARS;
   const markAt = (start: number): string => {
     const states = timeline.filter((span) => span.from < start + step && span.to > start).map(({ state }) => state);

@@ -1,15 +1,12 @@
 import { Refusal } from '@shared/refusal';
 import type { Results } from '../../core/results';
 import { isMerging } from '../../git/conflicts';
-import { mergeInto } from '../../git/merge';
 import { branchRef } from '../../git/refs';
 import type { JobContext } from '../../state/services';
 import { groundRef, requireBaseTip } from '../../workspace/base';
 import { commitHandWork } from '../../workspace/final-commit';
-import { changingWhole, savedName } from '../../workspace/rescue';
+import { MERGE_OF_STACK, mergeOthersWork } from '../../workspace/merge-in';
 import { jobWorktree } from '../../workspace/setup';
-import { forgetSetup } from '../../workspace/setup-record';
-import { settleSource } from '../../workspace/source-file';
 import { updateBase } from '../../workspace/update-base';
 
 /** Merges the base, or what the task is stacked on, into its branch, in the task's own worktree. Conflicts are left for an agent. */
@@ -24,10 +21,6 @@ export async function updateJob(context: JobContext<'update'>): Promise<Results[
   await commitHandWork(context, worktree).catch((error: unknown) => {
     if (!(error instanceof Refusal && isMerging(worktree))) throw error;
   });
-  // The base may bring other dependencies.
-  await forgetSetup(worktree);
-  const settle = (conflicts: string[]): Promise<string[]> => settleSource(context.task, worktree, ground, conflicts);
-  const message = ground === branchRef(base) ? `Merge ${base}` : 'Merge the work below';
-  const merge = (): Promise<string[]> => mergeInto(worktree, ground, message, settle);
-  return { conflicts: await changingWhole(context, worktree, savedName('before-merge'), merge) };
+  const message = ground === branchRef(base) ? `Merge ${base}` : MERGE_OF_STACK;
+  return { conflicts: await mergeOthersWork(context, worktree, ground, message) };
 }
