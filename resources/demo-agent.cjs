@@ -1,9 +1,10 @@
 // The sample project's scripted agent. It follows the custom-agent contract and calls no model.
-const { existsSync, readFileSync, writeFileSync } = require('node:fs');
+const { existsSync, mkdirSync, readFileSync, writeFileSync } = require('node:fs');
+const { dirname } = require('node:path');
 const { setTimeout: pause } = require('node:timers/promises');
 
 const PLAN_FILE = 'IMPLEMENTATION_PLAN.md';
-const PLAN = `Both changes fit in \`greet.cjs\`. Existing callers keep working.
+const GREETING_PLAN = `Both changes fit in \`greet.cjs\`. Existing callers keep working.
 
 ## Items
 
@@ -26,13 +27,13 @@ const PLAN = `Both changes fit in \`greet.cjs\`. Existing callers keep working.
 const test = (call, expected) =>
   `const { equal } = require('node:assert');\nconst { greet } = require('./greet.cjs');\n\nequal(${call}, '${expected}');\n`;
 
-const HANDOVER = `- **Changed:** \`greet\` greets the world when it has no name, and takes a \`shout\` option. Each has a test.
+const GREETING_HANDOVER = `- **Changed:** \`greet\` greets the world when it has no name, and takes a \`shout\` option. Each has a test.
 - **Decided:** shouting puts the name in capitals too.
 - **Risky:** an empty name is not a missing one, so it still gives \`Hello, !\`.`;
 
 const NAME_TYPE = '/** @param {string} name */\n';
 
-const ITEMS = [
+const GREETING_ITEMS = [
   {
     'world.test.cjs': test('greet()', 'Hello, world!'),
     'greet.cjs': NAME_TYPE + "exports.greet = (name = 'world') => `Hello, ${name}!`;\n",
@@ -44,6 +45,21 @@ const ITEMS = [
       "exports.greet = (name = 'world', { shout = false } = {}) => {\n  const greeting = `Hello, ${name}!`;\n  return shout ? greeting.toUpperCase() : greeting;\n};\n",
   },
 ];
+
+const SPEC = readFileSync('.ralph-vibe-kanban/spec', 'utf8');
+const WISH_FILE = `wishes/${process.env.RALPHBOARD_TASK_ID}.md`;
+const ONLY_A_SCRIPT =
+  'The demo agent is a script, and cannot do what this spec asks. For real work, add a repository of your own.';
+
+/** Any card but the sample's own is written down as a wish, so that it too goes from a plan to a merge. */
+const WISH = {
+  PLAN: `${ONLY_A_SCRIPT}\n\n## Items\n\n- [ ] Write the request down in \`${WISH_FILE}\`\n`,
+  HANDOVER: `- **Changed:** the request is in \`${WISH_FILE}\`.\n- **Not done:** the request itself. ${ONLY_A_SCRIPT}`,
+  ITEMS: [{ [WISH_FILE]: `${SPEC.trim()}\n` }],
+};
+
+const GREETING = { PLAN: GREETING_PLAN, HANDOVER: GREETING_HANDOVER, ITEMS: GREETING_ITEMS };
+const { PLAN, HANDOVER, ITEMS } = /`greet` friendlier|\{ shout: true \}/.test(SPEC) ? GREETING : WISH;
 
 const next = ITEMS.find((files) => !Object.keys(files).every((file) => existsSync(file)));
 
@@ -65,6 +81,7 @@ async function say(line) {
  */
 async function write(file, text) {
   await say(`\x1b[33m± Write ${file}\x1b[0m`);
+  mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, text);
 }
 

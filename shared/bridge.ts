@@ -21,6 +21,7 @@ export const UI_COMMANDS = [
   'palette',
   'search',
   'needs-you',
+  'review',
   'report',
   'trash',
   'shortcuts',

@@ -1,9 +1,10 @@
 import type { AgentName } from './agents';
 import { isSettled, progressOf } from './item';
 import type { Hold } from './model/job';
+import type { Size } from './model/proof';
 import type { Problem, PullRequest } from './model/task';
 import type { NoticeKind } from './notices';
-import type { ProofStatus } from './proofs';
+import type { ProofKind, ProofStatus } from './proofs';
 import type { Step } from './steps';
 import { STOPS } from './stops';
 import { isActive, otherWarnings, unsentComments, type StopView, type TaskView, type Verification } from './task-view';
@@ -12,7 +13,7 @@ import type { Estimate, Priority, Signoff, Worker } from './words';
 type Shown = 'id' | 'projectId' | 'title' | 'workflow' | 'order' | 'changedAt' | 'column' | 'ralphStatus' | 'activity';
 
 /** Cards are stored ready to send. Raise this when `toCard` changes, and they are all made again at the next start. */
-export const CARD_VERSION = 6;
+export const CARD_VERSION = 7;
 
 /** What the board shows of a task. Absent means none, which keeps a board of ten thousand cards small. */
 export interface Card extends Pick<TaskView, Shown> {
@@ -52,6 +53,9 @@ export interface Card extends Pick<TaskView, Shown> {
   notices?: NoticeKind[];
   /** Only for finished work in Review. */
   verification?: Verification;
+  /** For such work too, unless it has changed since its checks. */
+  size?: Size;
+  proofs?: Partial<Record<ProofKind, ProofStatus>>;
   hasPlan?: true;
   planDrafted?: true;
   canContinue?: true;
@@ -70,6 +74,7 @@ const flag = (value: unknown): true | undefined => (value ? true : undefined);
 export function toCard(task: TaskView): Card {
   const { id, projectId, title, workflow, order, changedAt, column, ralphStatus, activity, items } = task;
   const waitsInReview = column === 'review' && ralphStatus === 'completed' && !task.rootId;
+  const evidence = waitsInReview && task.verification !== 'work-changed' ? task.evidence : null;
   return {
     ...{ id, projectId, title, workflow, order, changedAt, column, ralphStatus, activity },
     stop: task.stop ?? undefined,
@@ -83,7 +88,7 @@ export function toCard(task: TaskView): Card {
     rootId: task.rootId ?? undefined,
     step: task.jobs[0]?.step,
     worker: (column !== 'backlog' && !task.rootId && task.position?.worker) || undefined,
-    iteration: task.iteration || undefined,
+    iteration: task.currentIteration || undefined,
     items: items.length > 0 ? progressOf(items) : undefined,
     costUsd: task.usage.costUsd ?? undefined,
     isEstimate: task.usage.isEstimate,
@@ -102,6 +107,8 @@ export function toCard(task: TaskView): Card {
     warnings: (task.evidence && otherWarnings(task.evidence).length) || undefined,
     notices: task.notices.length > 0 ? task.notices.map(({ kind }) => kind) : undefined,
     verification: waitsInReview ? task.verification : undefined,
+    size: evidence?.size ?? undefined,
+    proofs: evidence ? Object.fromEntries(evidence.proofs.map(({ kind, status }) => [kind, status])) : undefined,
     hasPlan: flag(task.planVersion),
     planDrafted: flag(task.hasDraftedPlan),
     canContinue: flag(task.canContinue),

@@ -8,6 +8,7 @@ export const COMMANDS: Record<UiCommand, { label: string; key?: string }> = {
   palette: { label: 'Command Palette', key: 'K' },
   search: { label: 'Search Cards', key: 'F' },
   'needs-you': { label: 'Needs You', key: 'J' },
+  review: { label: 'Review Finished Work', key: 'R' },
   report: { label: 'Morning Report', key: 'E' },
   trash: { label: 'Trash' },
   settings: { label: 'Settings', key: ',' },

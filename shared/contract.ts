@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from './limits';
+import type { StoredFile } from './model/attachment';
 import {
   pipelineFlags,
   preferencesSchema,
@@ -12,6 +13,7 @@ import type { MorningReport } from './morning';
 import { NOTICE_KINDS } from './notices';
 import type { Position } from './position';
 import type { Reply } from './refusal';
+import { SHARED_KEYS } from './sharing';
 import { AGENT_STEPS } from './steps';
 import type { TaskJson } from './task-json';
 import type * as View from './views';
@@ -30,7 +32,10 @@ const task = z.strictObject({ id: name });
 const saved = task.extend({ name });
 /** A project's id, or a path in its repository. */
 const project = z.strictObject({ project: name });
-const run = z.strictObject({ runId: z.string().regex(/^[0-9a-f]+$/) });
+const run = z.strictObject({ runId: z.string().regex(/^[0-9a-f]+(?:-preview)?$/) });
+const storedFile = z.strictObject({ id: z.string().regex(/^[0-9a-f]{64}$/), name: z.string().min(1).max(255) });
+/** Files that `attachment.add` has stored. */
+const attachments = z.array(storedFile).max(LIMITS.attachments).optional();
 
 const taskFields = z
   .strictObject({
@@ -41,6 +46,7 @@ const taskFields = z
     priority: z.enum(PRIORITIES).nullable(),
     after: z.array(name).max(200),
     settings: settingsPatch,
+    attachments,
   })
   .partial();
 
@@ -76,6 +82,7 @@ export const requests = {
   'app.pauseAll': nothing,
   'app.agents': nothing,
   'app.doctor': nothing,
+  'app.findProgram': z.strictObject({ command: name }),
   'app.sandboxProblem': nothing,
   'app.diagnostics': nothing,
   'app.spending': nothing,
@@ -92,7 +99,15 @@ export const requests = {
   'project.add': z.strictObject({ path: name, settings: settingsPatch, trust: yes }),
   'project.addSample': nothing,
   'project.unmatched': project,
-  'project.set': project.extend({ settings: settingsPatch, trust: yes, path: name.optional() }),
+  'project.set': project.extend({
+    settings: settingsPatch,
+    trust: yes,
+    path: name.optional(),
+    /** Settings in which it is to follow the repository's file again. */
+    unset: z.array(z.enum(SHARED_KEYS)).optional(),
+  }),
+  'project.share': project,
+  'project.shared': project,
   'project.trust': project.extend({ fingerprints: z.array(name).max(LIMITS.items) }),
   'project.remove': project,
   'project.cards': project.extend({ deleted: yes }),
@@ -100,20 +115,38 @@ export const requests = {
   'project.tasks': z.strictObject({ project: name.optional(), orAll: yes, deleted: yes }),
 
   'task.add': taskFields.extend({ ...project.shape, title }),
-  'task.edit': taskFields.extend({ ...task.shape, unset: z.array(settingsSchema.keyof()).optional() }),
+  'task.edit': taskFields.extend({
+    ...task.shape,
+    unset: z.array(settingsSchema.keyof()).optional(),
+    /** Attachments to remove, by id or name. */
+    detach: z.array(name).optional(),
+  }),
   'task.show': task,
   'task.detail': task,
   'task.delete': task.extend({ confirmed: yes }),
   'task.restore': task,
-  'task.move': task.extend({ column: z.enum(COLUMNS), order: z.number().optional(), answer: moveAnswer.optional() }),
+  'task.move': task.extend({
+    column: z.enum(COLUMNS),
+    order: z.number().optional(),
+    /** The move is refused if the card is no longer in this column. */
+    from: z.enum(COLUMNS).optional(),
+    answer: moveAnswer.optional(),
+  }),
   'task.start': task.extend(startOptions),
   'task.cancel': task,
   'task.pause': task,
-  'task.resume': task.extend({ answer: note.optional(), allow: yes, signoff: z.enum(SIGNOFFS).optional() }),
+  'task.resume': task.extend({
+    answer: note.optional(),
+    attachments,
+    allow: yes,
+    signoff: z.enum(SIGNOFFS).optional(),
+  }),
   /** Hosts that the sandbox has refused the task, and rules for what guarded mode has denied it. */
   'task.allow': task.extend({ entries: z.array(z.string().max(LIMITS.commandChars)).min(1).max(100) }),
-  'task.note': task.extend({ text: note, itemId: name.optional() }),
+  'task.note': task.extend({ text: note, attachments, itemId: name.optional() }),
   'task.checkNow': task,
+  'task.takeOver': task,
+  'task.handBack': task,
   'task.rewind': task.extend({ iteration: z.int().min(1).or(z.literal('undo')), confirmed: yes }),
   'task.prompt': task.extend({ step: z.enum(AGENT_STEPS) }),
   'task.position': task,
@@ -147,13 +180,14 @@ export const requests = {
 
   'plan.show': task,
   'plan.approve': task.extend({ version: z.int().optional() }),
-  'plan.again': task.extend({ feedback: note.optional() }),
+  'plan.again': task.extend({ feedback: note.optional(), attachments }),
   'plan.edit': task.extend({ version: z.int(), markdown: z.string().max(LIMITS.documentBytes) }),
   'plan.reviewNow': task,
 
-  'changes.list': task.extend({ runId: name.optional() }),
+  'changes.list': task.extend({ runId: name.optional(), sinceReview: yes }),
+  'changes.blob': task.extend({ blob: commit }),
   'changes.patch': task.extend({ from: commit, to: commit, paths: z.array(name).min(1).max(2) }),
-  'changes.request': task.extend({ feedback: note }),
+  'changes.request': task.extend({ feedback: note, attachments }),
   'changes.merge': task.extend(mergeOptions),
   'changes.pullRequest': task,
   'changes.follow': task.extend({ isOn: z.boolean() }),
@@ -199,11 +233,18 @@ export const requests = {
     from: z.int().min(0).optional(),
     before: z.int().min(0).optional(),
   }),
+  'log.search': task.extend({ text: z.string().min(1).max(500) }),
   'log.watch': run.extend({ on: z.boolean() }),
   'log.input': run.extend({ data: z.string().max(LIMITS.noteChars) }),
   'log.resize': run.extend({ cols: z.int().min(2).max(1000), rows: z.int().min(1).max(1000) }),
   'shell.open': task,
   'shell.close': task,
+
+  'preview.start': task,
+  'preview.stop': task,
+
+  'attachment.add': storedFile.pick({ name: true }).extend({ base64: z.string() }),
+  'attachment.read': storedFile.pick({ id: true }),
 
   'agent.whoami': nothing,
   'agent.progress': z.strictObject({ text: note }),
@@ -218,6 +259,8 @@ interface Results {
   'app.status': View.OwnerStatus;
   'app.agents': View.AgentStatus[];
   'app.doctor': View.Diagnosis[];
+  /** Null if it is not installed. */
+  'app.findProgram': string | null;
   'app.sandboxProblem': string | null;
   'app.diagnostics': string;
   'app.spending': View.DaySpend[];
@@ -231,6 +274,8 @@ interface Results {
   'project.add': Project;
   'project.addSample': Project;
   'project.set': Project;
+  'project.share': { path: string; schema: string; settings: View.SharedView['values'] };
+  'project.shared': View.SharedView;
   /** Those of its files to copy that match nothing. */
   'project.unmatched': string[];
   /** JSON text of `Card[]`, which crosses between processes many times faster than the objects would. */
@@ -250,6 +295,8 @@ interface Results {
   'changes.list': View.Changes;
   /** Null when it is too large to show. */
   'changes.patch': string | null;
+  /** In base64. Null when it is too large to show. */
+  'changes.blob': string | null;
   'changes.refresh': null;
   'item.document': string;
   'import.inspect': View.ImportPreview;
@@ -259,7 +306,12 @@ interface Results {
   'import.issues': { added: TaskJson[]; skipped: number };
   'pipeline.start': TaskJson[];
   'log.read': View.LogPage;
+  'log.search': View.LogSearch;
   'shell.open': { runId: string };
+  'preview.start': View.Preview;
+  'attachment.add': StoredFile;
+  /** In base64. */
+  'attachment.read': string;
   'agent.whoami': TaskJson;
 }
 

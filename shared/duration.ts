@@ -3,10 +3,17 @@ const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 /** Timers overflow a little beyond 24 days. */
 export const MAX_DURATION_MS = 24 * 24 * UNIT_MS.h;
 
-/** Reads `90s`, `15m` or `2h`. Null for anything else. */
-export function parseDuration(text: string): number | null {
-  const match = /^(\d+(?:\.\d+)?)(ms|s|m|h)$/.exec(text.trim());
-  const ms = match ? Math.round(Number(match[1]) * UNIT_MS[match[2] as keyof typeof UNIT_MS]) : 0;
+const PART = /(\d+(?:[.,]\d+)?) ?(?:(ms)|(s)(?:ec(?:ond)?s?)?|(m)(?:in(?:ute)?s?)?|(h)(?:(?:ou)?rs?)?)(?![a-z]) ?/gy;
+
+/** Reads `90s`, `1h30m` or `2 hours`. Null for anything else. */
+export function parseDuration(typed: string): number | null {
+  const text = typed.trim().toLowerCase();
+  const parts = [...text.matchAll(PART)];
+  if (parts.map(([part]) => part).join('') !== text) return null;
+  const lengths = parts.map(
+    ([, amount = '', ...units]) => Number(amount.replace(',', '.')) * UNIT_MS[units.join('') as keyof typeof UNIT_MS],
+  );
+  const ms = Math.round(lengths.reduce((sum, length) => sum + length, 0));
   return ms > 0 && ms <= MAX_DURATION_MS ? ms : null;
 }
 

@@ -18,7 +18,7 @@ export function headline(card: Card): string | null {
   if (activity === 'running') return step ? STEPS[step].doing : 'Working...';
   if (hold?.kind === 'dependency') return card.awaitsProof ? 'Waiting its turn' : 'Waiting for a merge';
   if (activity === 'queued' || activity === 'waiting') return HELD[hold?.kind ?? 'slot'];
-  if (ralphStatus === 'failed' && !stop?.isHeldUp) return 'Failed';
+
   if (stop) return stopLabel(stop);
   if (ralphStatus === 'awaitingapproval') return 'Review Plan';
   if (ralphStatus !== 'completed') return card.problem?.kind === 'moved-by-agent' ? 'Given up' : null;

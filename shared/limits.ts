@@ -13,7 +13,14 @@ export const LIMITS = {
   items: 2000,
   /** Made from one list, or acted on at once. */
   cardsAtOnce: 1000,
-  requestBytes: 8_000_000,
+  /** One attachment or screenshot, or a picture in a diff. */
+  attachmentBytes: 20_000_000,
+  /** Of one card. */
+  attachments: 50,
+  /** Of all the specs that one list makes. */
+  listChars: 4_000_000,
+  /** It has room for an attachment in base64. */
+  requestBytes: 30_000_000,
   /** A longer line of agent output is logged, but not interpreted. */
   eventLineBytes: 8_000_000,
   /** A larger patch of one file is not shown. */

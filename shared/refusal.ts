@@ -1,3 +1,5 @@
+import type { SharedKey } from './sharing';
+
 /** What a person must answer before a command can go ahead. */
 export type Question =
   | { kind: 'approve-plan'; version: number }
@@ -6,7 +8,22 @@ export type Question =
   | { kind: 'unverified' }
   | { kind: 'unmerged' }
   | { kind: 'drops-work' }
-  | { kind: 'trust'; taskId: string; scripts: ScriptChange[]; verify: ItemCommand[]; fingerprints: string[] };
+  | {
+      kind: 'trust';
+      taskId: string;
+      scripts: ScriptChange[];
+      verify: ItemCommand[];
+      shared: SharedCommand[];
+      fingerprints: string[];
+    };
+
+/** A command of the repository's shared settings: as it is in force, and as the file has it. */
+export interface SharedCommand {
+  key: SharedKey;
+  before: string;
+  after: string;
+  fingerprint: string;
+}
 
 /** A script of `.ralph` as it was last trusted, and as it is now. Null where there is none. */
 export interface ScriptChange {
@@ -26,6 +43,8 @@ export interface Failure {
   question?: Question;
   /** The request itself was malformed. */
   invalid?: boolean;
+  /** The flag of the setting that it is about. */
+  flag?: string;
 }
 
 /** An expected "no", with a message that is fit to show. */

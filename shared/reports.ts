@@ -71,3 +71,6 @@ export const aboutFolder = (repo: string, folder: string): string =>
 
 export const aboutUnmatched = (entries: string[]): string =>
   `Nothing is copied for ${someOf(entries)}: no file in your checkout matches.`;
+
+export const aboutMissingProgram = (command: string): string =>
+  `There is no program at "${command}". Give its whole path, or a name on the PATH.`;

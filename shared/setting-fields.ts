@@ -48,7 +48,8 @@ export const SETTING_GROUPS = {
   Repository: fields<keyof Settings>([
     ['base', 'base', 'text', 'Base branch', 'Tasks start from it and merge into it. One that has started keeps its own.'],
     ['setup', 'setup', 'text', 'Set-up command', 'Runs once in each new worktree, and in the clean checkout.'],
-    ['copyFiles', 'copy', 'list', 'Files to copy', 'Untracked files or patterns, such as apps/*/.env. Never committed.'],
+    ['run', 'run', 'text', 'Preview command', "Starts the project in a card's worktree, to look at. It has to listen on $PORT."],
+  ['copyFiles', 'copy', 'list', 'Files to copy', 'Untracked files or patterns, such as apps/*/.env. Never committed.'],
     ['folder', 'folder', 'text', 'Folder', 'The part of the repository that agents are told to work in.'],
     ['checks', 'check', 'list', 'Checks', 'Commands that must pass before work counts as done.'],
     ['checkEveryIteration', 'check-every-iteration', 'switch', 'Check after every iteration', 'Not only when the agent claims to be done.'],
@@ -100,6 +101,9 @@ export const PREFERENCE_FIELDS = fields<keyof Preferences>([
   ['theme', 'theme', ['system', 'light', 'dark'], 'Theme', 'The colours of the window.'],
 ]);
 
+export const fieldOf = (key: string): Field | undefined =>
+  [...SETTING_FIELDS, ...PREFERENCE_FIELDS].find((field) => field.key === key);
+
 export const isMultiline = (field: Field): boolean => field.type === 'list' || field.type === 'step-agents';
 
 const invalid = (expected: string): never => {
@@ -110,6 +114,17 @@ function parseStepAgent(line: string): [string, { agent: string; model: string }
   const [, step = '', rest = ''] = /^([\w-]+)=(.+)$/.exec(line) ?? [];
   const chosen = AGENT_STEPS.some((name) => name === step) && parseAgent(rest);
   return chosen ? [step, chosen] : invalid(`STEP=AGENT or STEP=AGENT:MODEL, not "${line}"`);
+}
+
+/** A comma before one or two digits is a decimal one. Before three, it may be that or separate thousands. */
+function parseDollars(text: string): number {
+  const bare = text.replace(/^\$\s*|\s*(?:\$|usd)$/gi, '');
+  if (/^\d{1,3},\d{3}$/.test(bare))
+    invalid(`${bare.replace(',', '')} or ${bare.replace(',', '.')}, since ${bare} could mean either`);
+  const amount = bare
+    .replace(/^(\d*),(\d\d?)$/, '$1.$2')
+    .replace(/^\d{1,3}(?:,\d{3})+\.\d*$/, (grouped) => grouped.replaceAll(',', ''));
+  return /^(?:\d+\.?\d*|\.\d+)$/.test(amount) ? Number(amount) : invalid('an amount such as 7.50');
 }
 
 /** Reads what a person typed. Lists come as one entry each. */
@@ -129,9 +144,9 @@ export function parseField(field: Field, entries: string[]): unknown {
     case 'count':
       return /^[1-9]\d*$/.test(text) ? Number(text) : invalid('a whole number, 1 or more');
     case 'dollars':
-      return /^\$?(\d+\.?\d*|\.\d+)$/.test(text) ? Number(text.replace('$', '')) : invalid('an amount such as 7.50');
+      return parseDollars(text);
     case 'duration':
-      return parseDuration(text) ?? invalid('a duration such as 90s, 15m or 2h');
+      return parseDuration(text) ?? invalid('a duration such as 90s, 15m or 1h30m, of up to 24 days');
     default:
       return field.type.includes(text) ? text : invalid(`one of ${field.type.join(', ')}`);
   }

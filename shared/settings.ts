@@ -22,6 +22,7 @@ export const DEFAULT_SETTINGS: Settings = {
   allowedVariables: [],
   base: 'main',
   setup: '',
+  run: '',
   folder: '',
   copyFiles: [],
   checks: [],

@@ -136,6 +136,7 @@ const APP_ROWS = {
   'pull-request': { doing: 'Opening a pull request...', noun: 'pull request', role: 'operation', isSilent: true },
   update: { doing: 'Updating...', noun: 'update', role: 'operation', isUncancellable: true },
   rewind: { doing: 'Rewinding...', noun: 'rewind', role: 'operation', isUncancellable: true, isSilent: true },
+  'take-over': { doing: 'Yours, in the terminal', noun: 'take-over', role: 'operation', isSilent: true },
   'update-base': { doing: 'Updating the base...', noun: 'update of the base', role: 'upkeep', movesBase: true },
   'clean-up': { doing: 'Cleaning up...', noun: 'clean-up', role: 'upkeep' },
 } as const satisfies Record<string, AppStepSpec>;
@@ -168,7 +169,9 @@ export const AGENT_STEPS = ALL_STEPS.filter(isAgentStep);
 export const APP_STEPS = ALL_STEPS.filter((step): step is AppStep => !isAgentStep(step));
 export const WORKFLOW_STEPS = ALL_STEPS.filter((step): step is WorkflowStep => !isOperationStep(step));
 
-/** A run is one process: that of an agent's step, a set-up command or a check. */
-export const RUN_STEPS = [...AGENT_STEPS, 'setup', 'check'] as const;
+/** A run is one process: that of an agent's step, a set-up command, a check or a person's take-over. */
+export const RUN_STEPS = [...AGENT_STEPS, 'setup', 'check', 'take-over'] as const;
 
 export const isCheckRun = (run: { step: string }): boolean => run.step === 'check';
+
+export const isTakeOver = (step: string | undefined): boolean => step === 'take-over';

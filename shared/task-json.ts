@@ -1,5 +1,6 @@
 import type { Notice } from './model/notice';
 import type { Run } from './model/run';
+import { isTakeOver } from './steps';
 import { STOPS } from './stops';
 import { isVerified, unsentComments, type TaskView } from './task-view';
 
@@ -25,12 +26,15 @@ type Copied =
   | 'evidence'
   | 'pullRequest'
   | 'items'
-  | 'limits';
+  | 'limits'
+  | 'attachments';
 
 /** A task as the command line and MCP print it. Users script against it: fields may be added, never changed. */
 export interface TaskJson extends Pick<TaskView, Copied> {
   looping: boolean;
   pausing: boolean;
+  /** A person has it, in a terminal. */
+  takenOver: boolean;
   verified: boolean;
   merged: boolean;
   following: boolean;
@@ -56,12 +60,14 @@ export const toTaskJson = (task: TaskView, runs: Run[]): TaskJson => ({
   projectId: task.projectId,
   title: task.title,
   spec: task.spec,
+  attachments: task.attachments,
   column: task.column,
   workflow: task.workflow,
   ralphStatus: task.ralphStatus,
   activity: task.activity,
   looping: task.isLooping,
   pausing: task.isPausing,
+  takenOver: task.jobs.some(({ step }) => isTakeOver(step)),
   verified: isVerified(task),
   merged: task.isMerged,
   branch: task.workspace?.branch ?? null,

@@ -1,12 +1,13 @@
 import type { AgentName } from './agents';
+import type { Attachment, Screenshot } from './model/attachment';
 import type { ReviewComment } from './model/following';
 import type { Item, ItemSummary } from './model/item';
 import type { Hold, Job } from './model/job';
 import type { Notice } from './model/notice';
 import type { Denial, LimitCause, StopCause } from './model/phase';
 import type { Approval, PlanCritique } from './model/plan';
-import type { CheckOutcome, Finding } from './model/proof';
-import type { Settings } from './model/settings';
+import type { CheckOutcome, Finding, Size } from './model/proof';
+import type { Preferences, SettingKey, Settings } from './model/settings';
 import type { Usage } from './model/spending';
 import type { Brief, Problem, PullRequest, Task, Workspace } from './model/task';
 import type { Position } from './position';
@@ -26,6 +27,14 @@ export interface StopView {
   isHeldUp?: true;
   /** The item that it could not get past. */
   itemId?: string;
+  /** The message without what the stop's label has said already. */
+  brief?: string;
+  /** What to try, where the message does not say. */
+  advice?: string;
+  /** The setting that bears on it. */
+  setting?: SettingKey | keyof Preferences;
+  /** The check that the work keeps failing. */
+  failingCheck?: string;
 }
 
 export interface ProofView {
@@ -51,6 +60,9 @@ export interface Evidence {
   findings: Finding[];
   /** What the builder says that it changed, decided and risked. */
   handover: string | null;
+  /** Pictures that the builder has made. They are its own account too. */
+  screenshots: Screenshot[];
+  size: Size | null;
   /** What its agents tried, and guarded mode denied. */
   denials: Denial[];
 }
@@ -73,8 +85,10 @@ export const UNVERIFIED = {
 export type Verification = 'verified' | keyof typeof UNVERIFIED;
 
 /** All that is shown of a task, worked out from what is stored. The card and the JSON are made from this. */
-export interface TaskView extends Omit<Brief, 'settings'>, Pick<Task, 'id' | 'projectId' | 'order' | 'changedAt'> {
+export interface TaskView
+  extends Omit<Brief, 'settings' | 'attachments'>, Pick<Task, 'id' | 'projectId' | 'order' | 'changedAt'> {
   isDeleted: boolean;
+  attachments: Attachment[];
   /** For a part of a split card, the card itself. */
   rootId: string | null;
   workflow: WorkflowName;
@@ -119,7 +133,14 @@ export interface TaskView extends Omit<Brief, 'settings'>, Pick<Task, 'id' | 'pr
   splitItems: Item[];
   sourcePath: string | null;
 
+  /** How many there have been. */
   iteration: number;
+  /** The one whose work the branch has, which after a rewind is not the latest. */
+  currentIteration: number;
+  /** Those whose work a rewind has taken off the branch. */
+  rewoundIterations: number[];
+  /** Changes were asked for, so the work can be compared with what was reviewed then. */
+  wasReviewed: boolean;
   usage: Usage;
   /** The caps in force. The budget is null where there is none. */
   limits: { iterations: LimitView; budget: LimitView | null };

@@ -102,3 +102,8 @@ export const shellQuoted = (text: string): string => `'${text.replaceAll("'", `'
 /** For a reader that takes these three for markup. */
 export const withEntities = (text: string): string =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+
+export function describeMatches(total: number, listed: number): string {
+  if (total === 0) return 'No matches';
+  return `${total.toLocaleString('en')} ${total === 1 ? 'match' : 'matches'}${listed < total ? `, of which the first ${listed} are listed` : ''}`;
+}

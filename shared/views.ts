@@ -4,7 +4,8 @@ import type { Item } from './model/item';
 import type { PlanVersion, VerifyLine } from './model/plan';
 import type { Run } from './model/run';
 import type { Preferences, Project, Settings } from './model/settings';
-import type { Failure } from './refusal';
+import type { Failure, SharedCommand } from './refusal';
+import type { SharedKey } from './sharing';
 import type { TaskJson } from './task-json';
 import type { TaskView } from './task-view';
 
@@ -19,6 +20,30 @@ export interface Overview extends Today {
   preferences: Preferences;
   /** Cards of every project that are at work or need a person. */
   notable: Card[];
+  previews: Preview[];
+}
+
+/** The project's preview command, running in one task's worktree. */
+export interface Preview {
+  taskId: string;
+  status: 'starting' | 'ready' | 'ended';
+  url: string;
+  command: string;
+  /** Its log is read like that of a run. */
+  runId: string;
+  startedAt: number;
+  /** Why it has ended, unless a person stopped it. */
+  reason: string | null;
+}
+
+/** What a repository's `.ralphboard/settings.json` has to say just now. */
+export interface SharedView {
+  /** Null if there is no such file, or it cannot be read. */
+  values: Partial<Pick<Settings, SharedKey>> | null;
+  problem: string | null;
+  /** Keys that the file has, and may not set. */
+  ignored: string[];
+  untrusted: SharedCommand[];
 }
 
 export interface AgentStatus {
@@ -37,7 +62,8 @@ export interface Detection {
   name: string;
   branches: string[];
   agents: AgentStatus[];
-  proposed: Pick<Settings, 'base' | 'agent' | 'permissions' | 'setup' | 'checks' | 'copyFiles' | 'folder'>;
+  proposed: Pick<Settings, 'base' | 'agent' | 'permissions' | 'setup' | 'checks' | 'run' | 'copyFiles' | 'folder'>;
+  shared: Omit<SharedView, 'untrusted'>;
   hasOwnLoop: boolean;
   /** Null if the sandbox works here. */
   sandboxProblem: string | null;
@@ -101,12 +127,20 @@ export interface CardList {
   skipped: number;
 }
 
+export interface FileVersion {
+  mode: string;
+  blob: string;
+}
+
 export interface ChangedFile {
   path: string;
   oldPath: string | null;
   status: 'added' | 'modified' | 'deleted' | 'renamed';
   /** Null for a binary file. */
   lines: { added: number; removed: number } | null;
+  /** Null on the side that lacks it. */
+  before: FileVersion | null;
+  after: FileVersion | null;
 }
 
 export interface Changes {
@@ -127,6 +161,23 @@ export interface LogPage {
   from: number;
   to: number;
   size: number;
+}
+
+export interface LogMatch {
+  runId: string;
+  /** The part of its line around it. */
+  excerpt: string;
+  /** The view that shows it. */
+  view: 'activity' | 'raw';
+  /** A stretch of the log that ends at this byte has it as its last match, and a little of what follows. */
+  until: number;
+}
+
+export interface LogSearch {
+  /** The lines that match, in all runs. */
+  total: number;
+  /** The first of them, beginning with the latest run. */
+  matches: LogMatch[];
 }
 
 export interface Storage {
@@ -192,6 +243,7 @@ export type AppEvent =
   | { type: 'runs'; taskId: string }
   | { type: 'today'; today: Today }
   | { type: 'projects' }
+  | { type: 'previews'; previews: Preview[] }
   /** Sent only to those who watch the run. They fetch what they are ready for. */
   | { type: 'log'; runId: string }
   | { type: 'quitting' };

@@ -70,3 +70,9 @@ export const RUN_UNTIL_LABELS: Record<RunUntil, string> = {
   pr: 'Pull request',
   merged: 'Merged',
 };
+
+/** The id under which a task's preview is read and typed into like a run. Its shell has the task's own. */
+export const previewId = (taskId: string): string => `${taskId}-preview`;
+
+export const movedOnTo = (column: Column): string =>
+  `The card has moved on to ${COLUMN_LABELS[column]} meanwhile, so it stays there.`;

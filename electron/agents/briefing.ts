@@ -1,13 +1,17 @@
 // The parts of a prompt that say how things stand: the loop, the checks, the proofs and what is permitted.
+import { attachmentPath, SCREENSHOT_FOLDER, SENT_WITH } from '@shared/attachments';
 import type { Item } from '@shared/model/item';
 import type { Settings } from '@shared/model/settings';
 import type { Task } from '@shared/model/task';
 import { bullets, clip, code, count, oneLine } from '@shared/text';
 import { acceptanceOf } from '../core/acceptance';
+import { attachmentsOf } from '../core/attachments';
 import { standingDenials } from '../core/denials';
 import { refusedHosts } from '../core/notices';
 import { openItemsOf } from '../core/plan-parts';
+import { MAX_SCREENSHOTS } from '../core/screenshots';
 import { stackedOn } from '../core/task';
+import { PORTS_EACH } from '../runners/ports';
 
 const MAX_LISTED = 30;
 
@@ -96,3 +100,17 @@ export function aboutStack(task: Task, { base }: Settings): string | null {
   if (clashes.length === 0) return own;
   return `${own}\n\nThose tasks conflict with each other in the files below, which were committed with any conflict markers in them. Resolving that, so that the intent of each side survives, is part of this task:\n\n${bullets(clashes)}`;
 }
+
+/** Null if there are none. */
+export function aboutAttachments(task: Task): string | null {
+  const lines = attachmentsOf(task).map(
+    (file) => `${code(attachmentPath(file))}, sent with ${SENT_WITH[file.sentWith]}`,
+  );
+  if (lines.length === 0) return null;
+  return `The user has attached these. Open each with your tool for reading files, pictures too, unless you have been shown it already. They are not part of the repository, so copy one if the work needs it there.\n\n${bullets(lines)}`;
+}
+
+export const SHOWING_THE_RESULT = [
+  `If you start a server, use the port in RALPHBOARD_PORT. It and the ${PORTS_EACH - 1} after it are free, and other tasks have their own.`,
+  `If the work changes something that can be seen, and you have a way to take screenshots, leave up to ${MAX_SCREENSHOTS} in ${SCREENSHOT_FOLDER}/. They are shown with the handover, and are not committed. One replaces an earlier one of the same name.`,
+].join('\n\n');

@@ -25,6 +25,7 @@ const userEvent = eventOf(() => ({
 
 const systemEvent = eventOf(() => ({
   subtype: text,
+  session_id: text,
   apiKeySource: text,
   claude_code_version: text,
   model: text,
@@ -70,6 +71,9 @@ const authStatus = z.object({ loggedIn: flag, authMethod: text });
 
 const EVERY_TOOL = ['Bash', 'Edit', 'Write', 'Read', 'NotebookEdit', 'WebFetch', 'WebSearch'];
 
+/** Its own sandbox, if the user has turned that on, would refuse commands inside the app's. */
+const NO_OWN_SANDBOX = ['--settings', '{"sandbox":{"enabled":false}}'];
+
 const guardFile = ({ gitDir }: LaunchRequest): string => join(gitDir, 'ralphboard-guard.json');
 
 const allowing = (rules: string[]): string[] => [
@@ -88,9 +92,7 @@ function permissionArgs(request: LaunchRequest): string[] {
     const rules = [...guard.commands.map(ruleFor), ...ownRules(settings)];
     return ['--settings', JSON.stringify({ hooks }), '--add-dir', guard.scratch, ...allowing(rules)];
   }
-  // Its own sandbox, if the user has turned that on, would refuse commands inside this one.
-  if (settings.permissions === 'sandbox')
-    return ['--dangerously-skip-permissions', '--settings', '{"sandbox":{"enabled":false}}'];
+  if (settings.permissions === 'sandbox') return ['--dangerously-skip-permissions', ...NO_OWN_SANDBOX];
   // Claude Code refuses to skip permissions as root, but accepts every tool being allowed by name.
   return process.getuid?.() === 0 ? allowing(EVERY_TOOL) : ['--dangerously-skip-permissions'];
 }
@@ -124,7 +126,10 @@ function readUser({ message }: z.output<typeof userEvent>): AgentEvent[] {
 function readSystem(event: z.output<typeof systemEvent>): AgentEvent[] {
   if (event.subtype === 'init') {
     const login = event.apiKeySource === 'none' ? 'your Claude login' : `the key in ${event.apiKeySource}`;
-    return [{ type: 'note', text: `Claude Code ${event.claude_code_version}, ${event.model}, using ${login}` }];
+    return [
+      { type: 'note', text: `Claude Code ${event.claude_code_version}, ${event.model}, using ${login}` },
+      { type: 'thread', id: event.session_id },
+    ];
   }
   if (event.subtype === 'background_tasks_changed' && event.tasks.length > 0) return [{ type: 'background' }];
   if (event.subtype !== 'api_retry') return [];
@@ -226,6 +231,13 @@ export default {
       files: guard ? { [guardFile(request)]: JSON.stringify(guard) } : {},
     };
   },
+
+  resume: (id, { model, isSandboxed }) => [
+    '--resume',
+    id,
+    ...(model ? ['--model', model] : []),
+    ...(isSandboxed ? NO_OWN_SANDBOX : []),
+  ],
 
   read(event) {
     switch (event.type) {

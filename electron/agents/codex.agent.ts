@@ -112,7 +112,7 @@ export default {
   meter: (env) => codexMeter(ownFolder(env)),
 
   launch(request) {
-    const { executable, model, effort, mcp, guard, settings } = request;
+    const { executable, model, effort, mcp, guard, settings, pictures } = request;
     const server = {
       command: mcp.file,
       args: mcp.args,
@@ -133,8 +133,19 @@ export default {
       ...(model ? ['-m', model] : []),
       ...(effort ? ['-c', `model_reasoning_effort="${effort}"`] : []),
     ];
-    return { file: executable, args: ['exec', '--json', ...args, '-'], folders };
+    return {
+      file: executable,
+      args: ['exec', ...pictures.flatMap((path) => ['-i', path]), '--json', ...args, '-'],
+      folders,
+    };
   },
+
+  resume: (id, { model, isSandboxed }) => [
+    ...['resume', id, '-c', 'allow_login_shell=false'],
+    ...(model ? ['-m', model] : []),
+    // Its own sandbox cannot start inside another.
+    ...(isSandboxed ? ['--dangerously-bypass-approvals-and-sandbox', '-c', 'features.plugins=false'] : []),
+  ],
 
   read(event) {
     switch (event.type) {

@@ -85,6 +85,8 @@ export default {
     };
   },
 
+  resume: (id, { model }) => ['--resume', id, '--skip-trust', ...(model ? ['-m', model] : [])],
+
   read(event) {
     switch (event.type) {
       case 'init': {

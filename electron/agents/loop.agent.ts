@@ -3,6 +3,7 @@ import { parse } from 'shell-quote';
 import { STEPS } from '@shared/steps';
 import { CONTROL_FOLDER } from '@shared/words';
 import { platform } from '../runners/platforms/current';
+import { aboutAttachments } from './briefing';
 import custom from './custom.agent';
 import { installLoop } from './loop-folder';
 import type { AgentDriver } from './types';
@@ -25,7 +26,10 @@ export default {
   launch({ task, step, notes, folder, settings }) {
     const { loopArgs, output } = STEPS[step];
     // A script takes no prompt, so what an agent would be told is added to the spec that it reads.
-    const extras = [output === 'plan' ? task.plan.feedback : task.inbox.feedback, ...notes].filter(Boolean);
+    const feedback = output === 'plan' ? task.plan.feedback : task.inbox.feedback;
+    const extras = [...new Set([feedback, ...(task.inbox.standing ?? []), ...notes, aboutAttachments(task)])].filter(
+      Boolean,
+    );
     const spec = [task.brief.spec, ...(extras.length > 0 ? ['## Notes for this run', ...extras] : [])].join('\n\n');
     const at = (file: string): string => join(folder, CONTROL_FOLDER, file);
     return {

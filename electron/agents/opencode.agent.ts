@@ -12,6 +12,7 @@ import type { AgentDriver, AgentEvent, Needs } from './types';
 
 const textEvent = eventOf(() => ({ part: fields({ text }) }));
 
+const stepStartEvent = eventOf(() => ({ sessionID: text }));
 const toolUseEvent = eventOf(() => ({
   part: fields({ tool: text, state: fields({ status: text, input: toolInput, output: optionalText, error: text }) }),
 }));
@@ -95,7 +96,7 @@ const PROVIDERS: Record<string, string[]> = {
   xai: ['api.x.ai'],
 };
 
-function needs(env: Env, { model }: { model: string }): Needs {
+function needs(env: Env, { model, kept }: { model: string; kept?: string }): Needs {
   const folder = (variable: string, usual: string): string =>
     join(env[variable] || join(homeOf(env), usual), 'opencode');
   const [config, data] = [folder('XDG_CONFIG_HOME', '.config'), folder('XDG_DATA_HOME', '.local/share')];
@@ -116,7 +117,8 @@ function needs(env: Env, { model }: { model: string }): Needs {
       variables: /^OPENCODE_CONFIG_CONTENT$/,
       files: [join(config, 'opencode.json'), join(config, 'opencode.jsonc'), env.OPENCODE_CONFIG ?? ''],
     },
-    env: { OPENCODE_DISABLE_AUTOUPDATE: '1' },
+    // Its usual database has the conversations of all the user's work. This one has those of one worktree.
+    env: { OPENCODE_DISABLE_AUTOUPDATE: '1', ...(kept && { OPENCODE_DB: join(kept, 'opencode.db') }) },
   };
 }
 
@@ -127,7 +129,7 @@ export default {
   loginHint: 'Run `opencode auth login` in a terminal.',
   needs,
 
-  launch({ executable, model, effort, guard, mcp, env }) {
+  launch({ executable, model, effort, guard, mcp, env, pictures }) {
     const own = parseJsonAs(userConfig, env.OPENCODE_CONFIG_CONTENT ?? '');
     const config = {
       ...own,
@@ -139,7 +141,7 @@ export default {
       file: executable,
       args: [
         // A title spares a model request whose cost would go unreported.
-        ...['run', '--format', 'json', '--title', 'Ralphboard'],
+        ...['run', ...pictures.flatMap((path) => ['-f', path]), '--format', 'json', '--title', 'Ralphboard'],
         ...(model ? ['-m', model] : []),
         ...(effort ? ['--variant', effort] : []),
         ...(guard ? [] : ['--auto']),
@@ -148,8 +150,12 @@ export default {
     };
   },
 
+  resume: (id, { model }) => ['--session', id, ...(model ? ['-m', model] : [])],
+
   read(event) {
     switch (event.type) {
+      case 'step_start':
+        return [{ type: 'thread', id: stepStartEvent.parse(event).sessionID }];
       case 'text':
         return [{ type: 'message', text: textEvent.parse(event).part.text }];
       case 'tool_use':

@@ -11,7 +11,16 @@ import { mayRunAnything } from '../core/settings';
 import { isSplit, itemOf, ownItems, sourceOf } from '../core/task';
 import { namesIn, readText } from '../support/files';
 import { resource } from '../support/installation';
-import { aboutChecks, aboutLoop, aboutPermissions, aboutProofs, aboutRefusals, aboutStack } from './briefing';
+import {
+  aboutAttachments,
+  aboutChecks,
+  aboutLoop,
+  aboutPermissions,
+  aboutProofs,
+  aboutRefusals,
+  aboutStack,
+  SHOWING_THE_RESULT,
+} from './briefing';
 import { deliverablePath, INSTRUCTION_FILES, notesFolder, readNotes } from './item-notes';
 import { guardedCommands } from './permissions';
 import { reviewOfWhole } from './review-briefing';
@@ -206,10 +215,12 @@ export async function composePrompt(context: PromptContext, request: PromptReque
   const spec = STEPS[request.step];
   const sections: Section[] = [
     ...(await (item ? itemSections(context, item, request) : taskSections(context, spec, request.folder))),
+    ['Attached files', aboutAttachments(task)],
     ...(await standingSections(context, request)),
     ['What this builds on', aboutStack(task, settings)],
     ['What earlier runs were refused', aboutRefusals(task, settings)],
     ['Where to work', settings.folder && `The project is the folder ${settings.folder} of this repository.`],
+    ['Servers and screenshots', spec.access === 'write' && SHOWING_THE_RESULT],
     ['Commit messages', spec.access === 'write' && aboutMessages(item)],
     ['From the last run', (!item || spec.output === 'answer') && task.inbox.feedback],
     ['Notes from the user, which come before everything else', notes.join('\n\n')],

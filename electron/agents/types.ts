@@ -45,6 +45,8 @@ export interface LaunchRequest {
   notes: string[];
   /** The worktree. */
   folder: string;
+  /** The attached pictures that a model can be shown, from the top of the worktree. */
+  pictures: string[];
   /** Null unless it runs in guarded mode. */
   guard: Guard | null;
   /** Empty leaves it to the CLI. */
@@ -105,7 +107,10 @@ export interface AgentDriver extends Pick<AgentStatus, 'reportsCost' | 'installH
   /** Puts what it needs into the worktree, before the spec and the plan are written there. */
   install?(project: Project, folder: string): Promise<void>;
   launch(request: LaunchRequest): Launch;
-  needs?(env: Env, run: { model: string; folder: string }): Needs;
+  /** The arguments that open one of its conversations for a person. */
+  resume?(conversation: string, run: { model: string; isSandboxed: boolean }): string[];
+  /** `kept` is a folder that its sandboxes in this worktree can write, and that lasts as long as the worktree. */
+  needs?(env: Env, run: { model: string; folder: string; kept?: string }): Needs;
   /** Translates one line of its JSON. An agent without this prints plain text, and ends with its marker. */
   read?(event: Json): AgentEvent[];
   /** For a CLI whose own files say more than it prints. Each run has one. */

@@ -84,6 +84,7 @@ export function runHandlers(
     async 'task.add'({ title, spec = '', estimate = null, priority = null, after = [], ...choices }, session) {
       const { settings = {}, workflow = 'ralph' } = choices;
       if (Object.keys(settings).length > 0) throw new Refusal('An agent cannot choose settings.');
+      if (choices.attachments?.length) throw new Refusal('An agent cannot attach files.');
       if (workflow !== 'ralph') throw new Refusal('A proposed task always has a plan that a person approves.');
       if (++caller.proposals > MAX_PROPOSALS) throw new Refusal(`A run can propose at most ${MAX_PROPOSALS} tasks.`);
       // It is left in Backlog: only a person starts it.

@@ -6,10 +6,13 @@ import { agentStatuses } from '../agents/registry';
 import { activityOf } from '../core/status';
 import { refuse } from '../core/task';
 import { diagnose } from '../projects/doctor';
+import { takeUpAllShared } from '../projects/sharing';
 import { userEnvironment } from '../runners/environment';
+import { programOf } from '../runners/executable';
 import { sandboxProblem } from '../runners/sandbox/probe';
 import { morningReport } from '../state/morning';
 import { taskContext } from '../state/services';
+import { sweepStored } from '../state/stored-files';
 import { redact } from '../support/app-log';
 import { readIfPresent } from '../support/files';
 import { post } from '../support/webhook';
@@ -23,10 +26,12 @@ const LOG_LINES = 200;
 export const appHandlers: Handlers<'app'> = {
   async 'app.overview'(_, session) {
     const { projects, tasks, dailySpend } = session;
+    await takeUpAllShared(session);
     return {
       projects: projects.all,
       preferences: projects.shownPreferences,
       notable: await tasks.notable(),
+      previews: session.previews.all,
       ...dailySpend.today,
     };
   },
@@ -51,6 +56,7 @@ export const appHandlers: Handlers<'app'> = {
 
   'app.agents': () => agentStatuses(),
   'app.sandboxProblem': sandboxProblem,
+  'app.findProgram': async ({ command }) => programOf(command, await userEnvironment())?.file ?? null,
   'app.doctor': (_, session) => diagnose(session),
   'app.spending': (_, { runs }) => runs.byDay(),
   'app.storage': (_, session) => measureStorage(session),
@@ -61,6 +67,7 @@ export const appHandlers: Handlers<'app'> = {
       await session.supervisor.settled(task.id);
       await freeStorage(taskContext(session, task));
     }
+    await sweepStored(session);
     for (const project of idleProjects(session)) await freeCleanCheckout({ ...session, project });
     return measureStorage(session);
   },

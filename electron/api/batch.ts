@@ -6,11 +6,13 @@ import { questionOf, Refusal, toFailure, type Failure, type Question } from '@sh
 import { toTaskJson } from '@shared/task-json';
 import type { BatchOutcome } from '@shared/views';
 import { rankOf, type Column } from '@shared/words';
+import { withAttached } from '../core/attachments';
 import { newFlow, newTask, requireWritten } from '../core/new-task';
 import { columnOf } from '../core/status';
 import { isMerged, refuse, stackedOn } from '../core/task';
 import { readCardList } from '../formats/card-list';
 import { checkedSettings } from '../projects/settings';
+import { findStored } from '../state/stored-files';
 import { newId } from '../support/ids';
 import { changeHandlers } from './changes';
 import { briefsBehind, resolveDependencies } from './dependencies';
@@ -101,6 +103,7 @@ export const batchHandlers: Handlers<'batch'> = {
     if (cards.length === 0) refuse(`The list has no ${skipped > 0 ? 'open ' : ''}${by ?? 'line'} to make a card from.`);
     const { estimate = null, priority = null } = fields;
     const settings = await checkedSettings(project.path, project.settings, fields.settings ?? {});
+    const files = await findStored(session.home, fields.attachments);
     const common = { projectId: project.id, createdAt: Date.now(), flow: newFlow(requireWritten(workflow)) };
     const awaited = await resolveDependencies(
       session,
@@ -111,7 +114,8 @@ export const batchHandlers: Handlers<'batch'> = {
     for (const [index, card] of cards.entries()) {
       const previous = isChained ? tasks.at(-1) : undefined;
       const brief = { ...card, estimate, priority, settings, after: previous ? [previous.id] : awaited };
-      tasks.push(newTask({ ...common, id: newId(), order: common.createdAt + index / cards.length, brief }));
+      const task = newTask({ ...common, id: newId(), order: common.createdAt + index / cards.length, brief });
+      tasks.push(withAttached(task, files, 'spec'));
     }
     await session.tasks.add(tasks);
     return { added: tasks.map((task) => toTaskJson(session.tasks.viewOf(task), [])), skipped };

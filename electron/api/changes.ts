@@ -1,12 +1,16 @@
+import { existsSync } from 'node:fs';
 import type { CommitRange } from '@shared/model/phase';
 import { Refusal } from '@shared/refusal';
 import { MINUTE } from '@shared/settings';
-import { requireWorkspace } from '../core/task';
-import { changedFiles, patchOf } from '../git/diff';
-import { branchRef, commitAndTree, resolveRef } from '../git/refs';
+import { refuse, requireWorkspace } from '../core/task';
+import { previewMerge } from '../git/conflicts';
+import { blobOf, changedFiles, patchOf } from '../git/diff';
+import { branchRef, commitAndTree, isAncestor, resolveRef } from '../git/refs';
 import { workingTree } from '../git/staging';
 import { uncancellable } from '../git/worktree';
+import { requireSharedTrust } from '../projects/sharing';
 import type { TaskContext } from '../state/services';
+import { findStored } from '../state/stored-files';
 import { lookAtCatchingUp } from '../watchers/upstream';
 import { startOfWork } from '../workspace/base';
 import { PLAN_PLACES } from '../workspace/control-files';
@@ -14,7 +18,7 @@ import { withdraw } from '../state/notices';
 import { updateBase } from '../workspace/update-base';
 import { existingWorktree, requireRepository } from '../workspace/worktrees';
 import { command } from './command';
-import { describe, findContext } from './lookup';
+import { describe, findContext, findTask } from './lookup';
 import { beginMerge } from './merging';
 import type { Handlers } from './types';
 
@@ -42,19 +46,45 @@ async function rangeOfTask(context: TaskContext): Promise<CommitRange> {
   return { from: await startOfWork(context, branchRef(branch)), to };
 }
 
+/** The work as it was last reviewed, with whatever has come in from the base since, which is no news to a reviewer. */
+async function asReviewed({ task, project }: TaskContext, ground: string): Promise<string> {
+  const { reviewed } = task.delivery;
+  if (!reviewed || !(await resolveRef(project.path, `${reviewed}^{commit}`)))
+    refuse('There is no earlier review to compare with.');
+  return (await isAncestor(project.path, ground, reviewed))
+    ? reviewed
+    : (await previewMerge(project.path, reviewed, ground)).tree;
+}
+
 export const changeHandlers: Handlers<'changes'> = {
-  async 'changes.list'({ id, runId }, session) {
+  async 'changes.list'({ id, runId, sinceReview }, session) {
     const context = await findContext(session, id);
     const repo = requireRepository(context);
-    const { from, to } = await (runId ? rangeOfRun(context, runId) : rangeOfTask(context));
+    const range = await (runId ? rangeOfRun(context, runId) : rangeOfTask(context));
+    const { to } = range;
+    const from = sinceReview ? await asReviewed(context, range.from) : range.from;
     return { from, to, files: (await changedFiles(repo, from, to)).filter(({ path }) => !PLAN_PLACES.includes(path)) };
   },
 
   'changes.patch': async ({ id, from, to, paths }, session) =>
     patchOf(requireRepository(await findContext(session, id)), from, to, paths),
 
-  'changes.request': ({ id, feedback }, session) =>
-    command(session, id, { type: 'request-changes', text: feedback }, { beginsWork: true }),
+  'changes.blob': async ({ id, blob }, session) => blobOf(requireRepository(await findContext(session, id)), blob),
+
+  async 'changes.request'({ id, feedback: text, attachments: named }, session) {
+    const { task, project } = await findContext(session, id);
+    const tip =
+      task.workspace && existsSync(project.path)
+        ? await resolveRef(project.path, branchRef(task.workspace.branch))
+        : null;
+    const attachments = await findStored(session.home, named);
+    return command(
+      session,
+      id,
+      { type: 'request-changes', text, attachments, reviewed: tip ?? undefined },
+      { beginsWork: true },
+    );
+  },
 
   'changes.merge': ({ id, ...request }, session) => beginMerge(session, id, request),
   'changes.follow': ({ id, isOn }, session) => command(session, id, { type: 'follow', isOn }, { looksFirst: true }),
@@ -62,7 +92,10 @@ export const changeHandlers: Handlers<'changes'> = {
     command(session, id, { type: 'send-comment', commentId }, { beginsWork: true }),
   'changes.pullRequest': ({ id }, session) => command(session, id, { type: 'pull-request' }),
   'changes.resolve': ({ id }, session) => command(session, id, { type: 'update' }),
-  'changes.verify': ({ id }, session) => command(session, id, { type: 'verify' }),
+  async 'changes.verify'({ id }, session) {
+    await requireSharedTrust(session, await findTask(session, id));
+    return command(session, id, { type: 'verify' });
+  },
 
   async 'changes.updateBase'({ id }, session) {
     const context = await findContext(session, id);

@@ -3,10 +3,12 @@ import type { TaskJson } from '@shared/task-json';
 import type { Command } from '../core/events';
 import { refuse } from '../core/task';
 import type { Engine } from '../engine/engine';
+import { takeUpShared } from '../projects/sharing';
 import { requireTrust } from '../projects/trust';
+import { SandboxFolder } from '../runners/sandbox/folder';
 import { silenceOtherLoops } from '../workspace/control-files';
 import { existingWorktree } from '../workspace/worktrees';
-import { describe, findContext, findFresh } from './lookup';
+import { describe, findContext, findFresh, findTask } from './lookup';
 
 export function requireOnBoard(task: Task): void {
   if (task.deletedAt !== null) refuse('The task is in the trash. Restore it first.');
@@ -31,6 +33,7 @@ export async function command(
   event: Command,
   { beginsWork, looksFirst }: CommandOptions = {},
 ): Promise<TaskJson> {
+  if (beginsWork) await takeUpShared(engine, (await findTask(engine, prefix)).projectId);
   const context = await (beginsWork || looksFirst ? findFresh : findContext)(engine, prefix);
   const { id } = context.task;
   if (event.type !== 'restore') requireOnBoard(context.task);
@@ -40,6 +43,6 @@ export async function command(
   const task = await onceSettled(engine, id);
   // However a card got to Backlog, that was a cancel, which clears other tools' loop state too.
   const cancelled = task.column === 'backlog' ? existingWorktree(context) : null;
-  if (cancelled) await silenceOtherLoops(cancelled);
+  if (cancelled && !new SandboxFolder(cancelled.path).isInUse) await silenceOtherLoops(cancelled);
   return task;
 }

@@ -33,6 +33,7 @@ export const itemHandlers: Handlers<'item'> = {
     await inFilesTurn(session, task, async () => {
       requireOnBoard(task);
       await session.tasks.dispatch(task.id, { type: 'set-approach', itemId, text });
+      await session.previews.makeWay(task.id);
       await saveApproach(task, requireOwnItem(task, itemId), (await ensureWorktree(context)).path, text);
     });
     return describe(session, task.id);

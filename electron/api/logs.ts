@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import { defuse } from '@shared/escapes';
 import type { Run } from '@shared/model/run';
+import { isAgentStep } from '@shared/steps';
 import { renderActivity } from '../agents/activity';
 import { agentNamed } from '../agents/registry';
 import { readPage } from '../runs/log-pages';
+import { searchLogs } from '../runs/log-search';
 import type { Home } from '../support/home';
-import { closeShell, openShell, shellLog } from '../workspace/shell';
-import { findContext, findTask } from './lookup';
+import { closeShell, openShell, terminalLog } from '../workspace/shell';
+import { findContext, findTask, fullId } from './lookup';
 import type { Handlers } from './types';
 
 /** A run whose process never began has no log either, but its task's other logs are there. */
@@ -18,16 +20,28 @@ const wasFreed = (home: Home, run: Run): boolean =>
 export const logHandlers: Handlers<'log' | 'shell'> = {
   async 'log.read'({ runId, view, from, before }, session) {
     const run = await session.runs.get(runId);
-    const agent = run?.agent ? agentNamed(run.agent) : undefined;
-    const path = run ? session.home.runFile(run, 'log') : shellLog(session, runId);
+    const agent = run?.agent && isAgentStep(run.step) ? agentNamed(run.agent) : undefined;
+    const path = run ? session.home.runFile(run, 'log') : terminalLog(session, runId);
     if (run && wasFreed(session.home, run))
       return { text: 'This log was freed in Storage.\r\n', from: 0, to: 0, size: 0 };
     const wholeLines = view === 'activity' && agent?.read !== undefined;
     const { data, ...range } = await readPage(path, { from, before, wholeLines, isLive: session.terminals.has(runId) });
     const text = data.toString();
-    // A shell is the user's own terminal. A run's output is untrusted.
-    if (!run || view === 'bytes') return { ...range, text };
+    if (view === 'bytes') return { ...range, text };
     return { ...range, text: view === 'raw' ? defuse(text) : renderActivity(text, agent) };
+  },
+
+  async 'log.search'({ id, text }, session) {
+    session.search?.abort();
+    const { signal } = (session.search = new AbortController());
+    const { view, itemId } = await session.tasks.find(await fullId(session, id));
+    const runs = await session.runs.ofTasks([view.rootId ?? view.id]);
+    return searchLogs(
+      session.home,
+      runs.filter((run) => itemId === null || run.itemId === itemId),
+      text,
+      signal,
+    );
   },
 
   async 'log.watch'({ runId, on }, { watching }) {

@@ -3,6 +3,7 @@ import { cardsOnApproval } from '../core/plan-parts';
 import { isSplit } from '../core/task';
 import { toPlanFile } from '../formats/plan';
 import { verifyLines } from '../formats/verify-lines';
+import { findStored } from '../state/stored-files';
 import { command } from './command';
 import { findTask } from './lookup';
 import type { Handlers } from './types';
@@ -20,7 +21,13 @@ export const planHandlers: Handlers<'plan'> = {
   },
   'plan.approve': ({ id, version }, session) =>
     command(session, id, { type: 'approve', version }, { beginsWork: true }),
-  'plan.again': ({ id, feedback }, session) => command(session, id, { type: 'replan', feedback }, { beginsWork: true }),
+  'plan.again': async ({ id, feedback, attachments }, session) =>
+    command(
+      session,
+      id,
+      { type: 'replan', feedback, attachments: await findStored(session.home, attachments) },
+      { beginsWork: true },
+    ),
   'plan.edit': ({ id, version, markdown }, session) =>
     command(session, id, { type: 'edit-plan', version, plan: toPlanFile(markdown, PLAN_FILE) }),
   'plan.reviewNow': ({ id }, session) => command(session, id, { type: 'review-now' }),

@@ -1,31 +1,45 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { AGENTS } from '@shared/agents';
+import type { Project } from '@shared/model/settings';
 import { Refusal } from '@shared/refusal';
-import { DEFAULT_SETTINGS } from '@shared/settings';
+import { DEFAULT_SETTINGS, keysOf } from '@shared/settings';
+import { SHARED_FILE, SHARED_KEYS } from '@shared/sharing';
 import { toTaskJson, type TaskJson } from '@shared/task-json';
 import type { TaskView } from '@shared/task-view';
 import { count } from '@shared/text';
 import { agentStatuses, executableOf } from '../agents/registry';
+import { withChosen } from '../core/sharing';
 import { hasJobs } from '../core/status';
+import { refuse } from '../core/task';
 import { detectProject } from '../projects/detect';
 import { addSample } from '../projects/sample';
 import { configure, reconfigure, relocated } from '../projects/settings';
+import { writeSharedFile } from '../projects/shared-file';
+import { changingSettings, takeUpShared } from '../projects/sharing';
 import { trust } from '../projects/trust';
 import { userEnvironment } from '../runners/environment';
 import { sandboxProblem } from '../runners/sandbox/probe';
 import { taskContext, type TaskContext } from '../state/services';
+import { filesOf, sweepStored } from '../state/stored-files';
 import { newId } from '../support/ids';
 import { hasUnmergedWork } from '../workspace/base';
 import { freeCleanCheckout } from '../workspace/clean-place';
 import { findFilesToCopy } from '../workspace/copied-files';
 import { freeStorage } from '../workspace/storage';
+import { requireRepository } from '../workspace/worktrees';
 import { findProject, maybeProject } from './lookup';
-import type { Handlers } from './types';
+import type { Handlers, Session } from './types';
 
 /** A repository that has gone holds nothing that removing its project could lose. */
 const isUnfinished = async (context: TaskContext): Promise<boolean> =>
   hasJobs(context.task) || (existsSync(join(context.project.path, '.git')) && (await hasUnmergedWork(context)));
+
+async function withShared(session: Session, { id }: Project): Promise<Project> {
+  await takeUpShared(session, id);
+  return session.projects.get(id);
+}
 
 export const projectHandlers: Handlers<'project'> = {
   async 'project.detect'({ path }) {
@@ -37,7 +51,7 @@ export const projectHandlers: Handlers<'project'> = {
   },
 
   async 'project.add'({ path: folder, settings, trust: trusts }, session) {
-    const { path, name, proposed } = await detectProject(folder);
+    const { path, name, proposed, shared } = await detectProject(folder);
     if (session.projects.all.some((project) => project.path === path)) {
       throw new Refusal(`${path} is a project already. Change it in the settings, or with \`ralphboard project set\`.`);
     }
@@ -46,22 +60,45 @@ export const projectHandlers: Handlers<'project'> = {
       ? 'custom'
       : (AGENTS.find((each) => executableOf(each, env)) ?? DEFAULT_SETTINGS.agent);
     // Detected commands come from the repository, so they are taken up only once they are trusted.
-    const detected = trusts ? { setup: proposed.setup, checks: proposed.checks } : {};
+    const detected = trusts ? { setup: proposed.setup, checks: proposed.checks, run: proposed.run } : {};
     const { base, copyFiles } = proposed;
     const defaults = { ...DEFAULT_SETTINGS, agent, base, copyFiles, folder: proposed.folder, ...detected };
-    return configure(
-      session,
-      { id: newId(), name, path, settings: defaults, trusted: [], sample: false },
-      settings,
-      trusts,
-    );
+    // To accept what the repository's file proposes is to follow that file, and no choice of one's own.
+    const own = SHARED_KEYS.filter((key) => key in settings && !isDeepStrictEqual(settings[key], shared.values?.[key]));
+    const project = {
+      id: newId(),
+      name,
+      path,
+      settings: defaults,
+      trusted: [],
+      sample: false,
+      sharing: { own, taken: [] },
+    };
+    return withShared(session, await configure(session, project, settings, trusts));
   },
 
   'project.addSample': (_, session) => addSample(session),
 
-  async 'project.set'({ project: name, settings, trust: trusts, path }, session) {
-    const found = findProject(session, name);
-    return reconfigure(session, path ? await relocated(session, found, path) : found, settings, trusts);
+  async 'project.set'({ project: name, settings, trust: trusts, path, unset }, session) {
+    const changed = await changingSettings(session, findProject(session, name).id, async (found) => {
+      const project = withChosen(path ? await relocated(session, found, path) : found, keysOf(settings), unset);
+      return reconfigure(session, project, settings, trusts);
+    });
+    return withShared(session, changed);
+  },
+
+  'project.shared': ({ project }, session) => takeUpShared(session, findProject(session, project).id),
+
+  async 'project.share'({ project: name }, session) {
+    const { id } = findProject(session, name);
+    const { problem, untrusted } = await takeUpShared(session, id);
+    if (problem) refuse(`${problem} Mend it or delete it first.`);
+    if (untrusted.length > 0)
+      refuse(
+        `${SHARED_FILE} has commands that you have not trusted, and they would be overwritten. Trust them, or set your own.`,
+      );
+    requireRepository({ project: session.projects.get(id) });
+    return writeSharedFile(session.projects.get(id));
   },
 
   async 'project.unmatched'({ project }, session) {
@@ -70,7 +107,10 @@ export const projectHandlers: Handlers<'project'> = {
   },
 
   async 'project.trust'({ project, fingerprints }, session) {
-    await trust(session, findProject(session, project), fingerprints);
+    await withShared(
+      session,
+      await changingSettings(session, findProject(session, project).id, (found) => trust(session, found, fingerprints)),
+    );
     return null;
   },
 
@@ -88,6 +128,7 @@ export const projectHandlers: Handlers<'project'> = {
     for (const context of contexts.filter(({ task }) => task.workspace)) await freeStorage(context);
     await freeCleanCheckout({ ...session, project });
     await session.projects.remove(id);
+    await sweepStored(session, tasks.flatMap(filesOf));
     return null;
   },
 

@@ -1,8 +1,9 @@
-import { z } from 'zod';
 import { requests, type Method } from '@shared/contract';
+import { refusalFor } from '@shared/invalid';
 import { Refusal, toFailure, type Reply } from '@shared/refusal';
 import { outsideRunHandlers, READ_ONLY, runHandlers } from './agent-calls';
 import { appHandlers } from './app';
+import { attachmentHandlers } from './attachments';
 import { batchHandlers } from './batch';
 import { changeHandlers } from './changes';
 import { importHandlers } from './imports';
@@ -10,6 +11,7 @@ import { itemHandlers } from './items';
 import { logHandlers } from './logs';
 import { pipelineHandlers } from './pipeline';
 import { planHandlers } from './plans';
+import { previewHandlers } from './previews';
 import { projectHandlers } from './projects';
 import { savedHandlers } from './saved';
 import { taskHandlers } from './tasks';
@@ -27,6 +29,8 @@ const HANDLERS: { [M in Method]: Handler<M> } = {
   ...importHandlers,
   ...pipelineHandlers,
   ...logHandlers,
+  ...previewHandlers,
+  ...attachmentHandlers,
   ...outsideRunHandlers,
 };
 
@@ -44,13 +48,6 @@ function handlerFor<M extends Method>(method: M, session: Session, token: string
   return handler;
 }
 
-/** Names the field, and puts zod's "Too big: expected number to be <=64" as "must be <=64". */
-function describeIssue({ path, message }: z.core.$ZodIssue): string {
-  const field = path.findLast((part) => typeof part === 'string');
-  const problem = message.replace(/^(?:Too \w+|Invalid input): expected \w+ to/, 'must');
-  return field ? `${field}: ${problem}` : problem;
-}
-
 /** Validates a request and carries it out. A `token` marks it as coming from inside a run. */
 export async function route(
   session: Session,
@@ -64,7 +61,7 @@ export async function route(
         invalid: true,
       });
     const parsed = requests[method].safeParse(params);
-    if (!parsed.success) throw new Refusal(parsed.error.issues.map(describeIssue).join('; '), { invalid: true });
+    if (!parsed.success) throw refusalFor(parsed.error);
     const handler = handlerFor(method, session, token) as (params: unknown, session: Session) => Promise<unknown>;
     return { ok: true, value: await handler(parsed.data, session) };
   } catch (error) {

@@ -5,18 +5,22 @@ import { isIteration, STEPS } from '@shared/steps';
 import type { TaskJson } from '@shared/task-json';
 import { isLimitCause } from '@shared/task-view';
 import { composePrompt } from '../agents/prompt';
+import { withAttached } from '../core/attachments';
 import { baseAskedFor } from '../core/commands/edit';
+import { NOTHING_TO_REVIEW } from '../core/commands/moves';
 import type { Edit } from '../core/events';
 import { isAgentJob, requireNoOperation } from '../core/jobs';
 import { iterationsLeft } from '../core/limits';
 import { newFlow, newTask, requireWritten } from '../core/new-task';
 import { nextUndo } from '../core/rewind';
-import { accountOf, without } from '../core/settings';
+import { accountOf, withCompanions, without } from '../core/settings';
 import { columnOf, hasJobs } from '../core/status';
 import { isFinished, isMerged, ownItems, refuse, sourceOf } from '../core/task';
 import { checkedSettings } from '../projects/settings';
+import { takeUpShared } from '../projects/sharing';
 import { requireTrust } from '../projects/trust';
 import { taskContext, type TaskContext } from '../state/services';
+import { findStored } from '../state/stored-files';
 import { newId } from '../support/ids';
 import { hasUnmergedWork, objectionToBase } from '../workspace/base';
 import { withdraw } from '../state/notices';
@@ -59,22 +63,26 @@ async function undoRewind(session: Session, context: TaskContext, confirmed?: bo
 }
 
 export const taskHandlers: Handlers<'task'> = {
-  async 'task.add'({ project: name, workflow = 'ralph', after = [], settings = {}, ...fields }, session) {
+  async 'task.add'({ project: name, workflow = 'ralph', after = [], settings = {}, attachments, ...fields }, session) {
     const project = findProject(session, name);
     const flow = newFlow(requireWritten(workflow));
     const brief = { ...defined(fields), settings: await checkedSettings(project.path, project.settings, settings) };
-    return addTask(session, newTask({ id: newId(), projectId: project.id, createdAt: Date.now(), brief, flow }), after);
+    const task = newTask({ id: newId(), projectId: project.id, createdAt: Date.now(), brief, flow });
+    return addTask(session, withAttached(task, await findStored(session.home, attachments), 'spec'), after);
   },
 
-  async 'task.edit'({ id, workflow, after, settings: patch, unset, ...fields }, session) {
+  async 'task.edit'({ id, workflow, after, settings: patch, unset: named, attachments, detach, ...fields }, session) {
     const context = await findOwn(session, id);
     const { task, project } = context;
+    const unset = named && withCompanions(named, task.brief.settings, project.settings);
     const current = { ...project.settings, ...without(context.settings, unset ?? []) };
     const change: Edit = {
       brief: defined({ ...fields, after: after && (await resolveDependencies(session, task, after)) }),
       workflow,
       settings: (patch || unset) && (await checkedSettings(project.path, current, patch ?? {})),
       unset,
+      attachments: await findStored(session.home, attachments),
+      detach,
     };
     const base = baseAskedFor(change, project.settings);
     const objection = base !== undefined && (await objectionToBase(context, base));
@@ -128,7 +136,10 @@ export const taskHandlers: Handlers<'task'> = {
   },
 
   async 'task.move'({ id, ...move }, session) {
-    const { task } = await findOwn(session, id);
+    const context = await findOwn(session, id);
+    const { task } = context;
+    const mayBeUnbuilt = move.column === 'review' && task.loop.iteration === 0 && !hasJobs(task) && !isFinished(task);
+    if (mayBeUnbuilt && columnOf(task) !== 'review' && !(await isAtRisk(context))) refuse(NOTHING_TO_REVIEW);
     const beginsWork = move.column !== columnOf(task) && ['research', 'planning', 'building'].includes(move.column);
     return command(session, task.id, { type: 'move', ...move }, { beginsWork, looksFirst: move.column === 'done' });
   },
@@ -136,11 +147,21 @@ export const taskHandlers: Handlers<'task'> = {
   'task.start': ({ id, ...options }, session) =>
     command(session, id, { type: 'start', ...options }, { beginsWork: true }),
   'task.pause': ({ id }, session) => command(session, id, { type: 'pause' }),
-  'task.note': ({ id, ...note }, session) => command(session, id, { type: 'note', ...note }),
+  'task.note': async ({ id, attachments, ...note }, session) =>
+    command(session, id, { type: 'note', ...note, attachments: await findStored(session.home, attachments) }),
+  'task.takeOver': ({ id }, session) => command(session, id, { type: 'take-over' }),
+
+  async 'task.handBack'({ id: prefix }, session) {
+    const { id } = await command(session, prefix, { type: 'hand-back' });
+    await session.supervisor.wrappedUp(id);
+    return describe(session, id);
+  },
+
   'task.checkNow': ({ id }, session) => command(session, id, { type: 'check-now' }),
   'task.cancel': ({ id }, session) => command(session, id, { type: 'cancel' }),
 
-  async 'task.resume'({ id, allow, ...options }, session) {
+  async 'task.resume'({ id, allow, attachments, ...options }, session) {
+    await takeUpShared(session, (await findTask(session, id)).projectId);
     const context = await findFresh(session, id);
     const { task, settings } = context;
     for (const other of task.brief.after) {
@@ -165,7 +186,11 @@ export const taskHandlers: Handlers<'task'> = {
         openRules(denials).filter((rule) => !allowsPush(rule)),
       );
     if (task.stop && isLimitCause(task.stop.cause) && !hasJobs(task)) await session.dailySpend.raise();
-    return command(session, task.id, { type: 'resume', ...options });
+    return command(session, task.id, {
+      type: 'resume',
+      ...options,
+      attachments: await findStored(session.home, attachments),
+    });
   },
 
   async 'task.allow'({ id, entries }, session) {

@@ -7,6 +7,8 @@ export interface Session extends Engine {
   mode: OwnerStatus['mode'];
   /** The runs whose output this client is showing. */
   watching: Set<string>;
+  /** Ends this client's search of the logs, which its next one replaces. */
+  search?: AbortController;
   quit(): void;
 }
 

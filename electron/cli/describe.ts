@@ -3,6 +3,9 @@ import { formatElapsed } from '@shared/duration';
 import { isComplete, progressOf } from '@shared/item';
 import type { ReviewComment } from '@shared/model/following';
 import type { Project } from '@shared/model/settings';
+import type { SharedCommand } from '@shared/refusal';
+import { fieldOf } from '@shared/setting-fields';
+import { SHARED_FILE } from '@shared/sharing';
 import type { TaskJson } from '@shared/task-json';
 import { otherWarnings, taskBudget } from '@shared/task-view';
 import { clip, costOf, count, oneLine, shellQuoted } from '@shared/text';
@@ -23,7 +26,18 @@ export function table(rows: string[][]): string {
     .join('\n');
 }
 
-function stateOf({ ralphStatus, activity, verified, merged, stop, hold, pausing, column, evidence }: TaskJson): string {
+function stateOf({
+  ralphStatus,
+  activity,
+  verified,
+  merged,
+  stop,
+  hold,
+  pausing,
+  takenOver,
+  column,
+  evidence,
+}: TaskJson): string {
   if (merged) return 'merged';
   const doubts = evidence?.doubts.length ?? 0;
   const standing = !verified ? 'unverified' : doubts > 0 ? count(doubts, 'doubt') : 'verified';
@@ -31,7 +45,7 @@ function stateOf({ ralphStatus, activity, verified, merged, stop, hold, pausing,
   const when = (at: number): string => (hold?.kind === 'scheduled' ? formatClock(at) : formatElapsed(at - Date.now()));
   const until = hold?.until ? `for ${when(hold.until)}` : '';
   const reason = hold && hold.kind !== 'slot' ? `${hold.kind} ${until}`.trim() : activity !== 'running' && stop?.reason;
-  const doing = pausing ? 'pausing' : activity !== 'idle' && activity;
+  const doing = takenOver ? 'taken over' : pausing ? 'pausing' : activity !== 'idle' && activity;
   return [
     status !== 'none' ? status : !doing && 'not started',
     doing,
@@ -57,6 +71,7 @@ export function describeTask(task: TaskJson): string {
   const facts = {
     State: `${task.column}: ${stateOf(task)}`,
     Stopped: task.activity !== 'running' && stop?.message,
+    Advice: task.activity !== 'running' && stop?.advice,
     Denied: denials.map(({ action }) => clip(oneLine(action), 100)).join('; '),
     'To allow': allowable.length > 0 && `ralphboard allow ${task.id} ${allowable.map(shellQuoted).join(' ')}`,
     Problem: task.problem,
@@ -66,6 +81,9 @@ export function describeTask(task: TaskJson): string {
     After: task.after.map((id) => (task.stackedOn.includes(id) ? `${id} (stacked on it)` : id)).join(', '),
     Branch: task.branch && `${task.branch} (from ${task.base})`,
     Worktree: task.worktree,
+    Attached: task.attachments.map(({ name }) => name).join(', '),
+    Size: evidence?.size && `${count(evidence.size.files, 'file')}, +${evidence.size.added} −${evidence.size.removed}`,
+    Screenshots: evidence?.screenshots.map(({ name }) => name).join(', '),
     Items: items.length > 0 && `${progressOf(items).join(' of ')} done`,
     Iterations: limits.iterations.used > 0 && `${limits.iterations.used} of ${limits.iterations.cap}`,
     Checks: evidence?.checks.map(({ command, passed }) => `${command}: ${passed ? 'passed' : 'failed'}`).join('; '),
@@ -101,6 +119,10 @@ export const describeProject = ({ name, path, settings }: Project): string =>
     ['  Agent', `${settings.agent}, ${settings.permissions}`],
     ...(settings.runUntil === 'plan' ? [] : [['  Run until', settings.runUntil]]),
     ['  Set-up', settings.setup || 'none'],
+    ...(settings.run ? [['  Preview', settings.run]] : []),
     ['  Copied', settings.copyFiles.join(', ') || 'nothing'],
     ['  Checks', settings.checks.join('; ') || 'none, so work will be unverified'],
   ])}`;
+
+export const describeShared = ({ key, after }: SharedCommand): string =>
+  `${fieldOf(key)?.label}, from ${SHARED_FILE}\n${after ? after.replace(/^/gm, '  $ ') : '  None'}`;

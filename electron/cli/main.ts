@@ -8,10 +8,12 @@ import { addFinishingCommands } from './commands/finishing';
 import { addItemCommands } from './commands/items';
 import { addLogCommand } from './commands/logs';
 import { addPipelineCommands } from './commands/pipeline';
+import { addPreviewCommand } from './commands/preview';
 import { addProjectCommands } from './commands/projects';
 import { addReportCommand } from './commands/report';
 import { addRunningCommands } from './commands/running';
 import { addSavedCommands } from './commands/saved';
+import { addTakeOverCommands } from './commands/take-over';
 import { addTaskCommands } from './commands/tasks';
 import { Cli, tell } from './session';
 
@@ -28,6 +30,8 @@ const groups = [
   addProjectCommands,
   addRunningCommands,
   addLogCommand,
+  addPreviewCommand,
+  addTakeOverCommands,
   addFinishingCommands,
   addReportCommand,
   addSavedCommands,
@@ -49,7 +53,7 @@ process.stdout.on('error', () => process.exit(EXIT.done));
     return;
   }
   const failure = toFailure(error);
-  tell(`error: ${failure.message}`);
+  tell(`error: ${failure.flag ? `--${failure.flag}: ` : ''}${failure.message}`);
   if (program.opts().json) process.stdout.write(`${JSON.stringify({ error: failure })}\n`);
   process.exitCode = failure.invalid ? EXIT.usage : EXIT.failed;
 });

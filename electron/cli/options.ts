@@ -11,7 +11,7 @@ export const collect = (value: string, earlier: string[] = []): string[] => [...
 
 export function duration(text: string): number {
   const ms = parseDuration(text);
-  if (ms === null) throw new InvalidArgumentError('Expected a duration such as 90s, 15m or 2h.');
+  if (ms === null) throw new InvalidArgumentError('Expected a duration such as 90s, 15m or 1h30m.');
   return ms;
 }
 

@@ -7,6 +7,7 @@ import type { TaskJson } from '@shared/task-json';
 import { isActive } from '@shared/task-view';
 import { connectRemotely, type RemoteConnection } from '../host/client';
 import { Home } from '../support/home';
+import { describeShared } from './describe';
 
 export interface CommonOptions {
   json?: boolean;
@@ -105,7 +106,7 @@ export class Cli {
 
   async askForTrust(
     id: string,
-    { scripts, verify, fingerprints }: Extract<Question, { kind: 'trust' }>,
+    { scripts, verify, shared, fingerprints }: Extract<Question, { kind: 'trust' }>,
     message: string,
   ): Promise<void> {
     const { createPatch } = await import('diff/lib/patch/create.js');
@@ -115,6 +116,7 @@ export class Cli {
           ? `.ralph/${name}:\n${after}`
           : createPatch(`.ralph/${name}`, before, after ?? '', 'trusted', 'now'),
       ),
+      ...shared.map(describeShared),
       ...verify.map(({ itemId, title, command }) => `${itemId} ${title}\n  $ ${command}`),
     ];
     if (!this.options.yes) tell(shown.join('\n'));

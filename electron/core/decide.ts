@@ -1,15 +1,17 @@
 import type { Task } from '@shared/model/task';
 import { keysOf } from '@shared/settings';
 import { advance } from './advance';
+import { naming, withAttached } from './attachments';
 import { mayGoFurther, projectChanged, withNewGoal, withOwnGoal } from './choices';
 import { edit, retargeted } from './commands/edit';
 import { follow, sendComment } from './commands/following';
 import { accept, redo, setApproach, setParallel, setStatus, setVerify } from './commands/items';
-import { move, reorder } from './commands/moves';
+import { move, reorder, requireStillIn } from './commands/moves';
 import { runPipeline } from './commands/pipeline';
 import { approve, editPlan, replan, reviewNow } from './commands/plans';
 import { note, requestChanges, verify } from './commands/rework';
 import { cancel, checkNow, pause, restore, resume, startAsAsked, trash } from './commands/running';
+import { handBack, takeOver } from './commands/take-over';
 import type { Command, Fact, TaskEvent } from './events';
 import { footingSeen } from './facts/chain';
 import { interrupted, onJobFact, recovered, spent, worktreeMade } from './facts/jobs';
@@ -35,15 +37,23 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
     case 'approve':
       return go(approve(task, event.version, context));
     case 'replan':
-      return go(replan(task, event.feedback, context));
+      return go(
+        replan(
+          withAttached(task, event.attachments, 'feedback'),
+          naming(event.feedback, event.attachments) || undefined,
+          context,
+        ),
+      );
     case 'edit-plan':
       return editPlan(task, event.version, event.plan);
     case 'review-now':
       return reviewNow(task);
     case 'check-now':
       return checkNow(task, context);
-    case 'resume':
-      return go(resume(task, event, context));
+    case 'resume': {
+      const answer = naming(event.answer, event.attachments) || undefined;
+      return go(resume(withAttached(task, event.attachments, 'note'), { ...event, answer }, context));
+    }
     case 'pause':
       return pause(task, context);
     case 'cancel':
@@ -52,13 +62,24 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
       return trash(task, context);
     case 'restore':
       return restore(task);
-    case 'note':
-      return goIfMoved(note(task, event, context));
-    case 'request-changes':
-      return go(requestChanges(task, event.text, context));
+    case 'note': {
+      const text = naming(event.text, event.attachments);
+      return goIfMoved(note(withAttached(task, event.attachments, 'note'), { ...event, text }, context));
+    }
+    case 'request-changes': {
+      const reviewed = update(withAttached(task, event.attachments, 'review'), {
+        delivery: { reviewed: event.reviewed },
+      });
+      return go(requestChanges(reviewed, naming(event.text, event.attachments), context));
+    }
+    case 'take-over':
+      return takeOver(task, context);
+    case 'hand-back':
+      return handBack(task);
     case 'verify':
       return go(verify(task, context));
     case 'move':
+      requireStillIn(task, event.from);
       return event.column === columnOf(task) ? reorder(task, event) : go(move(task, event, context));
     case 'edit': {
       const edited = edit(task, event, context);

@@ -1,4 +1,5 @@
 import type { MoveAnswer } from '@shared/contract';
+import type { StoredFile } from '@shared/model/attachment';
 import type { PipelineRun, Source } from '@shared/model/flow';
 import type { ReviewComment } from '@shared/model/following';
 import type { Item } from '@shared/model/item';
@@ -23,10 +24,15 @@ export interface Edit {
   settings?: Partial<Settings> | undefined;
   /** Settings in which the task is to follow its project again. */
   unset?: SettingKey[] | undefined;
+  attachments?: StoredFile[] | undefined;
+  /** Attachments to remove, by id or name. */
+  detach?: string[] | undefined;
 }
 
 export interface Move {
   column: Column;
+  /** Where the person saw the card. */
+  from?: Column | undefined;
   order?: number | undefined;
   answer?: MoveAnswer | undefined;
 }
@@ -47,17 +53,25 @@ export interface MergeRequest {
   confirmed?: boolean | undefined;
 }
 
+interface Attached {
+  attachments?: StoredFile[] | undefined;
+}
+
 /** What a person asks for. It may be refused. */
 export type Command =
   | ({ type: 'start' } & StartRequest)
-  | { type: 'cancel' | 'pause' | 'review-now' | 'check-now' | 'verify' | 'delete' | 'restore' }
+  | {
+      type:
+        'cancel' | 'pause' | 'review-now' | 'check-now' | 'verify' | 'delete' | 'restore' | 'take-over' | 'hand-back';
+    }
   | ({ type: 'edit' } & Edit)
   | { type: 'approve'; version?: number }
-  | { type: 'replan'; feedback?: string }
+  | ({ type: 'replan'; feedback?: string } & Attached)
   | { type: 'edit-plan'; version: number; plan: Omit<PlanFile, 'path'> }
-  | { type: 'resume'; answer?: string; signoff?: Signoff }
-  | { type: 'note'; text: string; itemId?: string | undefined }
-  | { type: 'request-changes'; text: string }
+  | ({ type: 'resume'; answer?: string; signoff?: Signoff } & Attached)
+  | ({ type: 'note'; text: string; itemId?: string | undefined } & Attached)
+  /** `reviewed` is the tip of the branch. */
+  | ({ type: 'request-changes'; text: string; reviewed?: string | undefined } & Attached)
   | ({ type: 'move' } & Move)
   | ({ type: 'merge' } & MergeRequest)
   | { type: 'pull-request' | 'update' }

@@ -8,6 +8,7 @@ import { bullets, clip, code, listed, someOf } from '@shared/text';
 import { findingsIn } from '../formats/findings';
 import { denialsOf } from './denials';
 import { named } from './outcomes';
+import { screenshotsOf } from './screenshots';
 import { openedSinceFinished, ownItems } from './task';
 import { checksProofOf, furtherProofOf } from './verification';
 
@@ -102,6 +103,8 @@ export function evidenceOf(task: Task): Evidence | null {
     doubts,
     findings: findingsIn(furtherProofOf(task, 'review')?.output ?? ''),
     handover: handoverOf(task),
+    screenshots: screenshotsOf(task),
+    size: proof.size ?? null,
     denials: denialsOf(task),
   };
 }

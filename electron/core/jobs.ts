@@ -1,6 +1,6 @@
 import type { AgentJob, Job, JobOf } from '@shared/model/job';
 import type { Task } from '@shared/model/task';
-import { appStep, isAgentStep, isOperationStep, STEPS, type OperationStep } from '@shared/steps';
+import { appStep, isAgentStep, isOperationStep, isTakeOver, STEPS, type OperationStep } from '@shared/steps';
 import type { ProblemKind } from '@shared/stops';
 import { refuse, update } from './task';
 import type { JobRequest } from './types';
@@ -18,7 +18,10 @@ export const isMergeJob = (job: Job): job is JobOf<'merge'> => 'consent' in job;
 /** The merge, push, rewind or the like that is under way. It is then the task's only job. */
 export const operationOf = ({ jobs }: Task): Job | undefined => jobs.find(({ step }) => isOperationStep(step));
 
+export const takeOverJobOf = ({ jobs }: Task): Job | undefined => jobs.find(({ step }) => isTakeOver(step));
+
 export function requireNoOperation(task: Task): void {
+  if (takeOverJobOf(task)) refuse('You have taken the task over. Hand it back first.');
   const spec = appStep(operationOf(task)?.step);
   if (spec) refuse(`The task is busy (${spec.noun}). Try again when that has finished.`);
 }

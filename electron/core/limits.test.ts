@@ -96,7 +96,7 @@ test('a card names every limit that is in its way, and one Retry raises them all
   });
 
   const richer = { ...known, projectSettings: context({ budget: 50 }).projectSettings };
-  expect(viewOf(stopped, richer).stop).toEqual({
+  expect(viewOf(stopped, richer).stop).toMatchObject({
     reason: 'daily-budget',
     message: expect.stringContaining('is spent'),
   });

@@ -91,7 +91,12 @@ function verdictOn(view: TaskView, card: Card, wait: Wait | null): Verdict | nul
     const reason = view.isMerged ? `Merged into ${view.workspace?.base}.` : 'Marked as done, and not merged.';
     return { outcome: 'done', reason: problem?.message ?? reason, next: null };
   }
-  if (stop) return { outcome: 'stopped', reason: `${stopLabel(stop)}. ${stop.message}`, next: afterStop(view, stop) };
+  if (stop)
+    return {
+      outcome: 'stopped',
+      reason: `${stopLabel(stop)}. ${stop.brief ?? stop.message}`,
+      next: afterStop(view, stop),
+    };
   if (!needOf(card)) return null;
   if (view.ralphStatus === 'awaitingapproval') {
     const isRejected = critique?.planVersion === view.planVersion && !critique.approved;

@@ -7,6 +7,7 @@ import { isLimitCause, UNVERIFIED, wordFromBelow } from '@shared/task-view';
 import { bullets, count, someOf } from '@shared/text';
 import type { MergeRequest } from './events';
 import { doubtsOf } from './evidence';
+import { takeOverEnded } from './facts/handed-back';
 import { dropJobs, requireNoOperation, withOperation, type OperationRequest } from './jobs';
 import { withStopLifted } from './lift-stop';
 import { withoutNotices } from './notices';
@@ -135,6 +136,7 @@ export const OPERATION_RULES: Required<ResultRules<OperationStep>> = {
   'pull-request': pushed,
   update: updated,
   rewind: rewindEnded,
+  'take-over': takeOverEnded,
   'update-base': mergeEnded,
   'clean-up': (task) => task,
 };

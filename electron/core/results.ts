@@ -1,4 +1,5 @@
 import type { AgentName } from '@shared/agents';
+import type { StoredFile } from '@shared/model/attachment';
 import type { CommitRange, Denial } from '@shared/model/phase';
 import type { PlanFile, Proposal } from '@shared/model/plan';
 import type { ChecksProof, FurtherProof } from '@shared/model/proof';
@@ -27,6 +28,7 @@ export interface AgentResult extends Markers {
   answer: string | null;
   /** How the agent would have the whole work merged. */
   mergeMessage: string | null;
+  screenshots?: StoredFile[];
 }
 
 export interface CheckResult {
@@ -57,6 +59,16 @@ export interface RewindResult {
   undone: string[];
 }
 
+export interface TakeOverResult {
+  /** What was committed meanwhile. */
+  range: CommitRange;
+  /** Part of the work could not be committed. */
+  hasEdits: boolean;
+  plan: PlanFile | null;
+  /** The program failed, and so nobody has handed the task back. */
+  failure: string | null;
+}
+
 /** What each step's job gives when it ends well. A job that cannot go on throws instead. */
 export interface Results extends Record<AgentStep, AgentResult> {
   check: CheckResult;
@@ -69,6 +81,7 @@ export interface Results extends Record<AgentStep, AgentResult> {
   'pull-request': { url: string; head: string; into: string };
   update: { conflicts: string[] };
   rewind: RewindResult;
+  'take-over': TakeOverResult;
   'update-base': MergeResult;
   'clean-up': null;
 }

@@ -2,6 +2,7 @@ import { isSkipped } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { Approval, Proposal } from '@shared/model/plan';
 import type { LeftState, Task } from '@shared/model/task';
+import { currentIteration, withRewindTo } from './iterations';
 import type { RewindResult } from './results';
 import { itemOf, mapItems, ownItems, sourceOf, update, withItems, withWorkspace } from './task';
 import { halt, withWorkingPlan } from './transitions';
@@ -81,6 +82,7 @@ export const rewindEnded: ResultRule<'rewind'> = (before, { job, result }) => {
     rewoundTo: job.target,
     wasUndo,
     isUndone: false,
+    iteration: currentIteration(before),
     phase: before.phase,
     stop: before.stop,
     plan: { latest, approval, tickedTitles },
@@ -90,7 +92,8 @@ export const rewindEnded: ResultRule<'rewind'> = (before, { job, result }) => {
     proofs: before.proofs,
   };
   const moved = job.iteration === null ? restored(before, goal ?? left) : rewound(before, job.iteration, result);
-  const task = update(withWorkspace(moved, { head: result.head, conflicts: [] }), {
+  const marked = withRewindTo(moved, job.iteration ?? goal?.iteration ?? before.loop.iteration);
+  const task = update(withWorkspace(marked, { head: result.head, conflicts: [] }), {
     leftStates: [
       ...before.leftStates.map((each) => (wasUndo && each === goal ? { ...each, isUndone: true } : each)),
       left,

@@ -1,26 +1,52 @@
 import { isSettled } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { LimitCause } from '@shared/model/phase';
+import type { SettingKey } from '@shared/model/settings';
 import type { Task } from '@shared/model/task';
+import { REMEDIES } from '@shared/remedies';
 import type { StopReason } from '@shared/stops';
 import { isLimitCause, type StopView } from '@shared/task-view';
-import { count, dollars } from '@shared/text';
+import { code, count, dollars } from '@shared/text';
 import { limitOf, limitsInTheWay, raisedCap, type SpentLimit } from './limits';
 import { settingsOf } from './settings';
 import { ownItems } from './task';
 import type { Context, Limit } from './types';
+import { checksProofOf } from './verification';
 
-function whileSpent({ reason, itemId, limit }: SpentLimit): string {
+function whileSpent({ reason, itemId, limit }: SpentLimit, failingCheck?: string): string {
   const { used, cap } = limit;
   const raised = raisedCap(limit);
   switch (reason) {
     case 'max-iterations':
-      return `Not done after ${count(used, 'iteration')}. Retry allows ${raised.toLocaleString('en')} in all.`;
+      return `Not done after ${count(used, 'iteration')}.${failingCheck ? ` The check ${code(failingCheck)} still fails.` : ''} Retry allows ${raised.toLocaleString('en')} in all.`;
     case 'budget':
       return `The budget of ${dollars(cap)} for ${itemId === null ? 'this task' : `item ${itemId}`} is spent. Retry allows ${dollars(raised)} in all.`;
     case 'daily-budget':
       return `Today's cap of ${dollars(cap)} is spent, with ${dollars(used)} so far. Retry allows ${dollars(raised)} today, for all tasks together.`;
   }
+}
+
+/** The same under a label that has named the limit. */
+function inBrief(spent: SpentLimit, failingCheck?: string): string {
+  const { reason, itemId, limit } = spent;
+  if (reason === 'max-iterations') return whileSpent(spent, failingCheck);
+  const figures = `${dollars(limit.used)} of ${dollars(limit.cap)}`;
+  const more = `Retry allows ${dollars(raisedCap(limit))}`;
+  if (reason === 'daily-budget') return `${figures}. ${more} today, for all tasks together.`;
+  return `${figures}${itemId === null ? '' : ` for item ${itemId}`}. ${more} in all.`;
+}
+
+const BY_CHECKS: StopReason[] = ['max-iterations', 'no-progress', 'checks-failed'];
+
+function remedyFor(
+  task: Task,
+  reason: StopReason,
+  named?: SettingKey,
+): Pick<StopView, 'advice' | 'setting' | 'failingCheck'> {
+  const { advice, setting: usual } = REMEDIES[reason] ?? {};
+  const setting = named ?? usual;
+  const failed = BY_CHECKS.includes(reason) && checksProofOf(task)?.outcomes.find(({ passed }) => !passed);
+  return { ...(advice && { advice }), ...(setting && { setting }), ...(failed && { failingCheck: failed.command }) };
 }
 
 function onceLifted({ reason }: LimitCause, limit: Limit | null): string {
@@ -55,13 +81,21 @@ export function stopViewOf(task: Task, context: Context): StopView | null {
     return {
       reason,
       message,
+      ...remedyFor(task, reason, cause.setting),
       ...(itemId && { itemId }),
       ...(denials && { denials }),
       ...(dependency === 'clear' && { isLifted: true }),
       ...(dependency === 'stalled' && { isHeldUp: true }),
     };
   }
-  const spent = limitsInTheWay(task, context);
-  if (spent[0]) return { reason: spent[0].reason, message: spent.map(whileSpent).join('\n') };
+  const [first, ...others] = limitsInTheWay(task, context);
+  if (first) {
+    const remedy = remedyFor(task, first.reason);
+    const further = others.map((spent) => whileSpent(spent));
+    const [message, brief] = [whileSpent, inBrief].map((words) =>
+      [words(first, remedy.failingCheck), ...further].join('\n'),
+    ) as [string, string];
+    return { reason: first.reason, message, brief, ...remedy };
+  }
   return { reason, message: `${onceLifted(cause, limitOf(task, cause, context))} Retry carries on.`, isLifted: true };
 }

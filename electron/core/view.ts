@@ -1,9 +1,11 @@
 import type { Task } from '@shared/model/task';
 import type { Position } from '@shared/position';
 import { isLimitCause, type LimitView, type StopView, type TaskView } from '@shared/task-view';
+import { attachmentsOf } from './attachments';
 import { runningLoopOf } from './commands/running';
 import { evidenceOf } from './evidence';
 import { isFollowing, mergesItself, runUntilOf } from './goal';
+import { currentIteration, rewoundIterations } from './iterations';
 import { isAgentJob } from './jobs';
 import { budgetLimit, iterationLimit, limitOf } from './limits';
 import { noticesOf } from './notices';
@@ -59,6 +61,7 @@ export function viewOf(task: Task, context: Context): TaskView {
   const iterations = iterationLimit(task, context);
   return {
     ...asked,
+    attachments: attachmentsOf(task),
     id: task.id,
     projectId: task.projectId,
     order: task.order,
@@ -99,6 +102,9 @@ export function viewOf(task: Task, context: Context): TaskView {
     sourcePath: sourceOf(task)?.path ?? null,
 
     iteration: loop.iteration,
+    currentIteration: currentIteration(task),
+    rewoundIterations: rewoundIterations(task),
+    wasReviewed: task.delivery.reviewed !== undefined && !isMerged(task),
     usage: task.spending.used,
     limits: { iterations: toLimitView(iterations), budget: budget && toLimitView(budget) },
     raisedLimits: {

@@ -1,6 +1,7 @@
 import { isComplete } from '@shared/item';
 import type { ChecksProof } from '@shared/model/proof';
 import type { Task } from '@shared/model/task';
+import { SHARED_FILE } from '@shared/sharing';
 import { listed } from '@shared/text';
 import { isSameItem } from '../formats/pairing';
 import { readPlan } from '../formats/plan';
@@ -33,6 +34,9 @@ export function suspicionsOf(task: Task, change: Change): Required<Pick<ChecksPr
     'What the checks run was changed': [
       ...new Set([...changesToConfig(change), ...change.alsoRun, ...inWords(change.behindVerify)]),
     ],
+    "The project's shared settings were changed, in": change.files.flatMap(({ path }) =>
+      path === SHARED_FILE ? path : [],
+    ),
     'Items were dropped from the approved plan unticked': droppedItems(task),
     'Steps were added to the plan after its approval, and have no card': stepsBeyondItems(task).added.map(
       ({ title }) => `"${title}"`,

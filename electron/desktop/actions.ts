@@ -1,5 +1,4 @@
 import { clipboard, dialog, session, shell, type OpenDialogOptions } from 'electron';
-import { parse } from 'shell-quote';
 import { z } from 'zod';
 import type { DesktopRequest } from '@shared/bridge';
 import type { Call } from '@shared/contract';
@@ -7,7 +6,7 @@ import { LIMITS } from '@shared/limits';
 import { Refusal } from '@shared/refusal';
 import { startDetached } from '../runners/detached';
 import { userEnvironment } from '../runners/environment';
-import { findExecutable } from '../runners/executable';
+import { programOf } from '../runners/executable';
 import { platform } from '../runners/platforms/current';
 import type { MainWindow } from './window';
 
@@ -26,13 +25,12 @@ const desktopRequest: z.ZodType<DesktopRequest> = z.union([
 
 async function openInEditor(folder: string, command: string): Promise<void> {
   const env = await userEnvironment();
-  const [name, ...args] = findExecutable(command, env)
-    ? [command]
-    : parse(command).filter((word) => typeof word === 'string');
-  const file = (name ? [name] : EDITORS).map((each) => findExecutable(each, env)).find(Boolean);
-  if (!file)
-    throw new Refusal(name ? `The editor "${name}" was not found.` : 'No editor was found. Name one in the settings.');
-  await startDetached(platform.direct({ file, args: [...args, folder] }), { env });
+  const editor = (command ? [command] : EDITORS).map((each) => programOf(each, env)).find(Boolean);
+  if (!editor)
+    throw new Refusal(
+      command ? `The editor "${command}" was not found.` : 'No editor was found. Name one in the settings.',
+    );
+  await startDetached(platform.direct({ ...editor, args: [...editor.args, folder] }), { env });
 }
 
 /** Does what the page asks of the desktop. It can name a task, but never a path or a program to open. */

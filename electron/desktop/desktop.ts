@@ -125,6 +125,8 @@ export async function runDesktop(
     event.preventDefault();
     void quit();
   });
+  // Timers have stood still, and pull requests and bases may have moved.
+  powerMonitor.on('resume', () => inBackground(call('changes.refresh', {})));
   // Nobody is there to answer a question when the machine shuts down.
   powerMonitor.on('shutdown', () => void stop?.());
   installMenu((command) => tellWindow({ type: 'command', command }));

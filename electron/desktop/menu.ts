@@ -41,6 +41,7 @@ export function installMenu(run: (command: UiCommand) => void): void {
           item('palette'),
           item('search'),
           item('needs-you'),
+          item('review'),
           item('report'),
           item('trash'),
           line,

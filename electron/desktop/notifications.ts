@@ -22,7 +22,7 @@ function newsOf(before: Card | undefined, card: Card): [title: string, detail?: 
   if (card.stop)
     return card.stop.isHeldUp || ['paused', 'steps-done', 'interrupted'].includes(card.stop.reason)
       ? null
-      : [`Stopped: ${stopLabel(card.stop)}`, card.stop.message];
+      : [`Stopped: ${stopLabel(card.stop)}`, card.stop.brief ?? card.stop.message];
   if (card.ralphStatus === 'awaitingapproval') return ['Plan ready for review'];
   if (card.merged) return ['Task merged'];
   const { verification } = card;

@@ -7,12 +7,14 @@ import { ProjectStore } from '../db/project-store';
 import { RunStore } from '../db/run-store';
 import { TaskStore } from '../db/task-store';
 import { LocalRunner } from '../runners/local';
+import { Ports } from '../runners/ports';
 import { TreeRegistry } from '../runners/registry';
 import { installShims } from '../runs/shims';
 import { Findings } from '../sandbox/findings';
 import { SandboxRunner } from '../sandbox/runner';
 import { Accounts } from '../state/accounts';
 import { DailySpend } from '../state/daily-spend';
+import { Previews } from '../state/previews';
 import { Projects } from '../state/projects';
 import { refreshCards } from '../state/refresh';
 import type { Services } from '../state/services';
@@ -57,6 +59,7 @@ export async function startEngine(home: Home, log: AppLog): Promise<Engine> {
   const tasks = new Tasks(new TaskStore(database.db, log), { projects, accounts, dailySpend }, ({ task, card }) => {
     if (task) supervisor.taskChanged(task);
     if (task) watchers.taskChanged(task);
+    if (card.merged || card.deleted) void services.previews.forget(card.id);
     notifier.cardChanged(card);
     emit({ type: 'card', card });
   });
@@ -67,6 +70,8 @@ export async function startEngine(home: Home, log: AppLog): Promise<Engine> {
     localRunner: new LocalRunner(registry),
     sandboxFor: (context) => new SandboxRunner(context, findings),
     terminals: new Map(),
+    previews: new Previews((previews) => emit({ type: 'previews', previews })),
+    ports: new Ports(),
     turns: new Queues(),
   };
   const watchers = new Watchers(services);
@@ -100,7 +105,12 @@ export async function startEngine(home: Home, log: AppLog): Promise<Engine> {
       supervisor.stop();
       const looking = Promise.all([watchers.stop(), notifier.stop()]);
       await all(tasks.active.map(({ id }) => tasks.dispatch(id, { type: 'interrupted' })));
-      await all([supervisor.idle(), looking, ...[...services.terminals.keys()].map((id) => closeShell(services, id))]);
+      await all([
+        supervisor.idle(),
+        looking,
+        services.previews.stopAll(),
+        ...[...services.terminals.keys()].map((id) => closeShell(services, id)),
+      ]);
       await tasks.drained();
       registry.close();
       await database.close();

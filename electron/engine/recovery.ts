@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { CARD_VERSION, type Card } from '@shared/card';
 import type { Run } from '@shared/model/run';
-import { appStep, isAgentStep, STEPS } from '@shared/steps';
+import { appStep, isAgentStep, isTakeOver, STEPS } from '@shared/steps';
 import { isActive } from '@shared/task-view';
 import { agentNamed } from '../agents/registry';
 import { isAgentJob } from '../core/jobs';
@@ -63,7 +63,8 @@ async function saveRun(services: Services, run: Run): Promise<string | null> {
   const context = taskContext(services, await services.tasks.get(run.taskId));
   const worktree = (run.itemId !== null && existingWorktree(context, run.itemId)) || existingWorktree(context);
   if (worktree) await afterSandbox(context, worktree);
-  if (!worktree || !run.startCommit || !isAgentStep(run.step) || STEPS[run.step].access === 'read') return null;
+  const changesWork = isAgentStep(run.step) ? STEPS[run.step].access === 'write' : isTakeOver(run.step);
+  if (!worktree || !run.startCommit || !changesWork) return null;
   const request = { runId: run.id, startCommit: run.startCommit, planPath: context.task.plan.working?.path };
   return (await saveWork(context, uncancellable(worktree, SAVE_PATIENCE_MS), { ...request, message: null })).snapshot;
 }

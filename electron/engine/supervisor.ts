@@ -4,7 +4,6 @@ import { Refusal } from '@shared/refusal';
 import { isUpkeep } from '@shared/steps';
 import { blockIn } from '../core/dependencies';
 import type { JobFact } from '../core/events';
-import { isAgentJob } from '../core/jobs';
 import { isSameHold, schedule, type Candidate, type Occupant } from '../core/schedule';
 import { accountOf } from '../core/settings';
 import { columnOf } from '../core/status';
@@ -59,7 +58,7 @@ export class Supervisor {
       if (execution.taskId !== task.id) continue;
       const job = task.jobs.find(({ id }) => id === execution.job.id);
       if (!job) execution.abort.abort(new Superseded(columnOf(task)));
-      else if (isAgentJob(job) && job.wrapUp) execution.wrapUp.abort();
+      else if ('wrapUp' in job && job.wrapUp) execution.wrapUp.abort();
     }
     this.reschedule();
   }
@@ -85,6 +84,12 @@ export class Supervisor {
   /** Resolves once the task's superseded processes are dead and the scheduler has had its say. */
   async settled(taskId: string): Promise<void> {
     await this.ended((each) => each.taskId === taskId && each.abort.signal.aborted);
+    await this.pass;
+  }
+
+  /** The same for those that were asked to wrap up. */
+  async wrappedUp(taskId: string): Promise<void> {
+    await this.ended((each) => each.taskId === taskId && each.wrapUp.signal.aborted);
     await this.pass;
   }
 

@@ -127,7 +127,7 @@ export function readCardList(text: string, chosen?: CardList['by']): CardList {
     );
   const hasContext = rest.replace(/^#.*/, '').trim() !== '';
   const context = hasContext ? `\n\n---\n\nThis is one of a list of tasks, which also says:\n\n${rest}` : '';
-  if (open.length * context.length > LIMITS.requestBytes / 2)
+  if (open.length * context.length > LIMITS.listChars)
     throw new Refusal('The list has too much text that belongs to no one card.');
   const cards = open.map(({ title, text: own }) => ({ title: clip(title, TITLE_CHARS), spec: own + context }));
   return { by, cards, skipped: found.filter(({ isDone }) => isDone).length };

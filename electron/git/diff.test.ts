@@ -9,7 +9,7 @@ test('each kind of change is listed with its counts, whatever the names hold', a
   work.git('mv', 'old name.txt', ':new 名.txt');
   work.git('rm', '--quiet', 'gone.txt');
   const to = work.commit({ 'README.md': 'Two\nlines\n', 'picture.bin': Uint8Array.of(0, 1) });
-  expect(await changedFiles(work.path, first, to)).toEqual([
+  expect(await changedFiles(work.path, first, to)).toMatchObject([
     { status: 'renamed', oldPath: 'old name.txt', path: ':new 名.txt', lines: { added: 0, removed: 0 } },
     { status: 'modified', oldPath: null, path: 'README.md', lines: { added: 2, removed: 1 } },
     { status: 'deleted', oldPath: null, path: 'gone.txt', lines: { added: 0, removed: 1 } },

@@ -1,11 +1,13 @@
 import { LIMITS } from '@shared/limits';
-import type { ChangedFile } from '@shared/views';
+import type { ChangedFile, FileVersion } from '@shared/views';
 import { optionsFor } from './hidden';
 import { fieldsOf, git, literal, runGit, succeeds } from './run';
 import { uncancellable, type Worktree } from './worktree';
 
 const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 const DIFF = ['diff-tree', '-r', '--find-renames', '--no-ext-diff', '--no-color'];
+
+const versionOf = (mode = '', blob = ''): FileVersion | null => (Number(mode) === 0 ? null : { mode, blob });
 
 /**
  * With `-z --raw --numstat`, git first gives for each file `:MODE MODE HASH HASH STATUS` and its path, or both paths of
@@ -18,10 +20,17 @@ function parseChanges(output: string): ChangedFile[] {
 
   const files: ChangedFile[] = [];
   while (fields[position]?.startsWith(':')) {
-    const statusLetter = next().split(' ').at(-1)?.charAt(0) ?? '';
-    const status = STATUSES[statusLetter] ?? 'modified';
+    const [oldMode, newMode, oldBlob, newBlob, letters = ''] = next().slice(1).split(' ');
+    const status = STATUSES[letters.charAt(0)] ?? 'modified';
     const oldPath = status === 'renamed' ? next() : null;
-    files.push({ status, oldPath, path: next(), lines: null });
+    files.push({
+      status,
+      oldPath,
+      path: next(),
+      lines: null,
+      before: versionOf(oldMode, oldBlob),
+      after: versionOf(newMode, newBlob),
+    });
   }
   for (const file of files) {
     const [added, removed] = next().split('\t');
@@ -59,6 +68,13 @@ export async function patchOf(cwd: string, from: string, to: string, paths: stri
 export function patchSinceFork(cwd: string, base: string): Promise<string> {
   const args = ['diff', '--merge-base', '--find-renames', '--no-ext-diff', '--no-textconv', '--no-color', base, '--'];
   return git(cwd, args, { config: [`core.bigFileThreshold=${LIMITS.patchBytes}`], expect: 'any' });
+}
+
+/** In base64. Null if it is too large to show, or git no longer has it. */
+export async function blobOf(cwd: string, blob: string): Promise<string | null> {
+  const size = await git(cwd, ['cat-file', '-s', blob], { expect: 'any' });
+  if (size === '' || Number(size) > LIMITS.attachmentBytes) return null;
+  return git(cwd, ['cat-file', 'blob', blob], { encoding: 'base64' });
 }
 
 export async function fileInCommit(cwd: string, commit: string, file: string): Promise<string | null> {

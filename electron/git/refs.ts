@@ -47,7 +47,7 @@ export const isAncestor = (cwd: string, older: string, newer: string): Promise<b
 
 export async function mergeBase(cwd: string, a: string, b: string): Promise<string> {
   const found = await git(cwd, ['merge-base', a, b], { expect: [1] });
-  if (!found) throw new Refusal("The task's branch shares no history with its base. Resume it, or rewind it.");
+  if (!found) throw new Refusal("The task's branch shares no history with its base. Rewind it, or delete the card.");
   return found;
 }
 

@@ -28,6 +28,8 @@ export interface GitOptions {
   sets?: string[];
   env?: Env;
   input?: string;
+  /** For output that is not text. */
+  encoding?: 'base64';
   supervision?: Supervision | undefined;
   /** A command that is not supervised runs no hook, unless it has this. */
   withHooks?: boolean;
@@ -82,7 +84,7 @@ async function spawnGit(cwd: string, args: string[], options: GitOptions, signal
     errors(error, { exitCode, stdOut, stdErr }) {
       result = {
         code: exitCode ?? -1,
-        stdout: Buffer.concat(stdOut).toString(),
+        stdout: Buffer.concat(stdOut).toString(options.encoding),
         stderr: Buffer.concat(stdErr).toString(),
       };
       // Exit codes are judged by the caller. Only simple-git's own refusals, aborts and time limits are thrown.

@@ -4,11 +4,13 @@ import type { Settings } from '@shared/model/settings';
 import { Refusal } from '@shared/refusal';
 import type { Detection } from '@shared/views';
 import { hasDependencies, isRealScript, packageScripts } from '../formats/package-json';
+import { otherPreview, packagePreview } from '../formats/preview-command';
 import { detectBase, findRepository, localBranches } from '../git/repository';
 import { fieldsOf, git } from '../git/run';
 import { namesIn, readText } from '../support/files';
+import { readSharedFile } from './shared-file';
 
-type Commands = Pick<Settings, 'setup' | 'checks'>;
+type Commands = Pick<Settings, 'setup' | 'checks' | 'run'>;
 
 const PACKAGE_MANAGERS = [
   { lockFile: 'pnpm-lock.yaml', name: 'pnpm', install: 'pnpm install --frozen-lockfile' },
@@ -26,7 +28,11 @@ function nodeCommands(files: string[], manifest: string): Commands {
   const manager = locked ?? { name: 'npm', install: hasDependencies(manifest) ? 'npm install' : '' };
   const scripts = packageScripts(manifest);
   const checkScripts = ['lint', 'typecheck', 'test'].filter((name) => isRealScript(scripts[name]));
-  return { setup: manager.install, checks: checkScripts.map((name) => scriptCommand(manager.name, name)) };
+  return {
+    setup: manager.install,
+    checks: checkScripts.map((name) => scriptCommand(manager.name, name)),
+    run: packagePreview(manager.name, scripts) || otherPreview(files),
+  };
 }
 
 const BY_FILE: [file: string, setup: string, check: string][] = [
@@ -55,8 +61,9 @@ async function proposeCommands(repo: string, files: string[]): Promise<Commands>
   const read = (file: string): Promise<string> => textOrEmpty(join(repo, file));
   if (files.includes('package.json')) return nodeCommands(files, await read('package.json'));
   const [, setup, check] = BY_FILE.find(([file]) => files.includes(file)) ?? [];
-  if (check) return { setup: setup ?? '', checks: [check] };
-  return { setup: '', checks: /^test:/m.test(await read('Makefile')) ? ['make test'] : [] };
+  const run = otherPreview(files);
+  if (check) return { setup: setup ?? '', checks: [check], run };
+  return { setup: '', checks: /^test:/m.test(await read('Makefile')) ? ['make test'] : [], run };
 }
 
 /** Those for production are left for a person to name, and so are samples. */
@@ -86,12 +93,16 @@ export async function detectProject(folder: string): Promise<
   const path = await findRepository(folder);
   const [branches, files] = await Promise.all([localBranches(path), namesIn(path)]);
   const base = await detectBase(path, branches);
+  const shared = await readSharedFile(path);
+  const found = { copyFiles: await findEnvFiles(path), ...(await proposeCommands(path, files)) };
+  const { copyFiles, setup, checks, run } = { ...found, ...shared.values };
   const inner = relative(path, await realpath(folder)).replaceAll(sep, '/');
   return {
     path,
     name: basename(path),
     branches,
-    proposed: { base, folder: inner, copyFiles: await findEnvFiles(path), ...(await proposeCommands(path, files)) },
+    proposed: { base, folder: inner, copyFiles, setup, checks, run },
+    shared,
     hasOwnLoop: (await namesIn(join(path, '.ralph'))).includes('loop.sh'),
   };
 }

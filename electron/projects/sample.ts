@@ -13,7 +13,7 @@ const SPEC = `Make \`greet\` friendlier.
 - With no name it should greet the world: \`Hello, world!\`
 - With \`{ shout: true }\` it should answer in capitals.
 
-The demo agent is a script. It does this one task, whatever the spec says, and calls no model.
+The demo agent is a script. It knows how to do this one task, and calls no model.
 `;
 
 /** A small repository of the app's own, with one card, for trying everything without an agent installed. */
@@ -37,6 +37,7 @@ export async function addSample({ home, projects, tasks }: Services): Promise<Pr
     ...DEFAULT_SETTINGS,
     agent: 'demo' as const,
     checks: ['ralphboard-node check.cjs'],
+    run: 'ralphboard-node serve.cjs',
     secondOpinion: true,
   };
   const project = await projects.save({

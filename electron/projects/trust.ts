@@ -5,13 +5,16 @@ import { isSettled } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { Project } from '@shared/model/settings';
 import { ifRefused, Refusal, type ScriptChange } from '@shared/refusal';
+import { SHARED_FILE } from '@shared/sharing';
+import { capitalised } from '@shared/text';
 import { readOwnLoop, type OwnLoop } from '../agents/loop-folder';
 import { acceptsLoopScript } from '../core/settings';
-import { ownItems, sourceOf } from '../core/task';
+import { ownItems, refuse, sourceOf } from '../core/task';
 import type { Services, TaskContext } from '../state/services';
 import { readRecord, writeRecord } from '../support/files';
 import { fingerprint } from '../support/ids';
 import { findImportable, readImport } from './import';
+import { sharedFor } from './shared-file';
 
 export const verifyFingerprints = (items: Item[]): string[] =>
   items.flatMap(({ verify }) => (verify ? [fingerprint(verify)] : []));
@@ -41,7 +44,7 @@ export async function trust(services: Services, project: Project, fingerprints: 
   return saved;
 }
 
-/** The repository's own commands as they now stand: its loop, and the Verify lines of its task lists. */
+/** The repository's own commands as they now stand: its loop, its shared settings, and the Verify lines of its task lists. */
 export async function currentFingerprints({ tasks }: Services, project: Project): Promise<string[]> {
   const loop = await readOwnLoop(project);
   // A file that cannot be read cannot be imported either, so it has no commands to trust.
@@ -50,24 +53,41 @@ export async function currentFingerprints({ tasks }: Services, project: Project)
   );
   const imported = await tasks.store.all({ projectId: project.id }, sourceOf);
   const items = [...lists.flatMap((list) => list?.items ?? []), ...imported.flatMap(ownItems)];
-  return [...(loop ? [loop.fingerprint] : []), ...verifyFingerprints(items)];
+  const { untrusted } = (await sharedFor(project)).view;
+  return [
+    ...(loop ? [loop.fingerprint] : []),
+    ...verifyFingerprints(items),
+    ...untrusted.map((each) => each.fingerprint),
+  ];
 }
 
 /** Asks, before work begins, about every command from the repository that the task would run. */
-export async function requireTrust(context: TaskContext): Promise<void> {
+export async function requireTrust(context: TaskContext, { isSharedOnly = false } = {}): Promise<void> {
   const { task, project, settings } = context;
-  const loop = acceptsLoopScript(task, settings) ? await readOwnLoop(project) : null;
+  const { problem, untrusted } = (await sharedFor(project)).view;
+  if (problem) refuse(problem);
+  const shared = untrusted.filter(({ key }) => !(key in task.brief.settings));
+
+  const loop = !isSharedOnly && acceptsLoopScript(task, settings) ? await readOwnLoop(project) : null;
   await rememberScripts(context, project, loop);
   const isNew = (print: string): boolean => !project.trusted.includes(print);
   const newLoop = loop && isNew(loop.fingerprint) ? loop : null;
   const verify = ownItems(task).flatMap(({ id: itemId, title, verify: command, ...item }) =>
-    command && !isSettled(item) && isNew(fingerprint(command)) ? { itemId, title, command } : [],
+    command && !isSharedOnly && !isSettled(item) && isNew(fingerprint(command)) ? { itemId, title, command } : [],
   );
-  if (!newLoop && verify.length === 0) return;
-  const fingerprints = [newLoop?.fingerprint ?? [], verify.map(({ command }) => fingerprint(command))].flat();
+  if (!newLoop && verify.length === 0 && shared.length === 0) return;
+  const fingerprints = [
+    newLoop?.fingerprint ?? [],
+    verify.map(({ command }) => fingerprint(command)),
+    shared.map((each) => each.fingerprint),
+  ].flat();
   const scripts = newLoop ? changesTo(newLoop, context) : [];
-  throw new Refusal(
-    `${newLoop ? "The repository's .ralph/loop.sh" : "The task list's Verify commands"} must be trusted before running.`,
-    { question: { kind: 'trust', taskId: task.id, scripts, verify, fingerprints } },
-  );
+  const subjects = [
+    newLoop && "the repository's .ralph/loop.sh",
+    verify.length > 0 && "the task list's Verify commands",
+    shared.length > 0 && `the commands in ${SHARED_FILE}`,
+  ];
+  throw new Refusal(`${capitalised(subjects.filter(Boolean).join(' and '))} must be trusted before running.`, {
+    question: { kind: 'trust', taskId: task.id, scripts, verify, shared, fingerprints },
+  });
 }

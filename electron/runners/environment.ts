@@ -11,7 +11,7 @@ const PROBE_TIMEOUT_MS = 10_000;
 
 /** What belongs to this process, or to the agent or git hook that started it, and would mislead a child. */
 const NOT_INHERITED =
-  /^(?:ELECTRON_.*|CLAUDECODE|CLAUDE_CODE_(?:ENTRYPOINT|SSE_PORT)|RALPHBOARD_(?:TASK_ID|STEP|ITERATION|ITEM_ID|RUN_TOKEN|RESULT_FILE|TREE|FROM_TERMINAL)|APPIMAGE|APPDIR|ARGV0|OWD|CHROME_DESKTOP|GIT_(?:DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)|NODE_ENV_ELECTRON_VITE|npm_(?:config_local_prefix|package_.*|lifecycle_.*|command))$/;
+  /^(?:ELECTRON_.*|CLAUDECODE|CLAUDE_CODE_(?:ENTRYPOINT|SSE_PORT)|RALPHBOARD_(?:TASK_ID|PORT|STEP|ITERATION|ITEM_ID|RUN_TOKEN|RESULT_FILE|TREE|FROM_TERMINAL)|APPIMAGE|APPDIR|ARGV0|OWD|CHROME_DESKTOP|GIT_(?:DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)|NODE_ENV_ELECTRON_VITE|npm_(?:config_local_prefix|package_.*|lifecycle_.*|command))$/;
 
 /** An AppImage puts its own folders on several search paths. */
 function withoutAppImage(value: string, appDir: string | undefined): string {

@@ -1,8 +1,10 @@
 import { execFile, type ExecFileException } from 'node:child_process';
 import { delimiter, isAbsolute, join } from 'node:path';
+import { parse } from 'shell-quote';
 import which from 'which';
 import { userEnvironment, type Env } from './environment';
 import { platform } from './platforms/current';
+import type { Program } from './platforms/types';
 
 /**
  * Where a program is, given its name or its absolute path. Null if it is not installed.
@@ -18,6 +20,15 @@ export function findExecutable(name: string, env: Env): string | null {
     if (found) return found;
   }
   return null;
+}
+
+/** Reads a program as a person names it, perhaps with arguments. Null if it is not installed. */
+export function programOf(command: string, env: Env): Program | null {
+  const [name = '', ...args] = findExecutable(command, env)
+    ? [command]
+    : parse(command).filter((word) => typeof word === 'string');
+  const file = name && findExecutable(name, env);
+  return file ? { file, args } : null;
 }
 
 export interface Output {

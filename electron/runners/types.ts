@@ -13,6 +13,8 @@ export interface ProcessRequest extends Redirects {
   onOutput(): void;
   /** Set for an agent, which needs its login, its state and its provider. */
   agent?: { name: AgentName; model: string } | undefined;
+  /** A port on which it listens, and that has to answer on this machine. */
+  serves?: number;
   /** How many generations of processes only launch the real program. */
   launchers?: number;
 }

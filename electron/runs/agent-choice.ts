@@ -31,7 +31,7 @@ export async function chooseAgent({
   if (agent.executable && !executable) {
     const where = settings.agent === name && settings.agentPath ? `at ${settings.agentPath}` : 'on the PATH';
     const message = `${agent.label} was not found ${where}. Install it with: ${agent.installHint}`;
-    throw new Halt({ reason: 'setup', message });
+    throw new Halt({ reason: 'setup', message, setting: 'agentPath' });
   }
   await accounts.checkLogin(name, settings);
   const money = moneyLeft(task, job, tasks.contextFor(task));

@@ -1,9 +1,12 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { AGENT_KINDS } from '@shared/agents';
+import { attachmentPath } from '@shared/attachments';
 import type { Run } from '@shared/model/run';
+import type { Task } from '@shared/model/task';
 import type { AgentStep } from '@shared/steps';
 import type { Guard } from '../agents/command-rules';
 import { composePrompt } from '../agents/prompt';
+import { attachmentsOf } from '../core/attachments';
 import { iterationsLeft } from '../core/limits';
 import { itemOf } from '../core/task';
 import type { Worktree } from '../git/worktree';
@@ -22,6 +25,15 @@ export interface AgentRequest {
   notes: string[];
 }
 
+/** Providers refuse a whole request for one picture that is larger, or of another kind. Those are only named. */
+const MODEL_PICTURES = { kinds: /\.(?:png|jpe?g|gif|webp)$/i, bytes: 3_750_000, count: 20 };
+
+const picturesFor = (task: Task): string[] =>
+  attachmentsOf(task)
+    .filter(({ name, bytes }) => MODEL_PICTURES.kinds.test(name) && bytes <= MODEL_PICTURES.bytes)
+    .slice(-MODEL_PICTURES.count)
+    .map(attachmentPath);
+
 /** Writes what the agent reads, and says how to start it. */
 export async function launchOf(
   context: JobContext<AgentStep>,
@@ -38,6 +50,7 @@ export async function launchOf(
     step: job.step,
     notes,
     folder: worktree.path,
+    pictures: picturesFor(task),
     guard,
     effort: AGENT_KINDS[name].efforts?.includes(settings.effort) ? settings.effort : '',
     budgetUsd: money?.dollars ?? null,

@@ -47,7 +47,8 @@ function failureOf({ agent, money }: ChosenAgent, transcript: Transcript, end: R
     return { kind, message: `${STOPS[kind].label}.` };
   }
   // A CLI that reported a result, or a cause of its own, before it was ended is believed.
-  if (end.overrun && (!agent.read || reported?.kind === 'crash')) return { kind: 'timeout', message: end.overrun };
+  if (end.overrun && (!agent.read || reported?.kind === 'crash'))
+    return { kind: 'timeout', message: end.overrun, setting: end.wasSilent ? 'idleTimeoutMs' : 'runTimeoutMs' };
   if (reported?.kind !== 'auth' && reported?.kind !== 'billing') return reported;
   const said = clipStart(reported.message, 300);
   if (reported.kind === 'billing')

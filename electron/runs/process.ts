@@ -28,6 +28,7 @@ export interface ProcessSpec {
 export interface RunEnd extends ProcessEnd {
   /** What to say if it ran too long or fell silent. */
   overrun: string | null;
+  wasSilent: boolean;
 }
 
 const describeOverrun = (kind: Overrun, { timeMs, silenceMs }: ProcessSpec): string =>
@@ -47,10 +48,10 @@ export async function runProcess(context: JobContext, run: Run, spec: ProcessSpe
   };
   const ending = AbortSignal.any([context.signal, context.wrapUp, ...(spec.end ? [spec.end] : [])]);
   let running: RunningProcess | undefined;
-  let overrun: string | null = null;
+  let overrun: Overrun | undefined;
   const stop = (): void => void running?.stop(spec.interruptFirst);
   const watchdog = new Watchdog(spec, (kind) => {
-    overrun = describeOverrun(kind, spec);
+    overrun = kind;
     stop();
   });
   const onOutput = (): void => {
@@ -59,6 +60,7 @@ export async function runProcess(context: JobContext, run: Run, spec: ProcessSpe
   };
 
   let follower: FileFollower | undefined;
+  const ports = await context.ports.lease(spec.cwd);
   try {
     follower = spec.onLine && (await FileFollower.open(log, spec.onLine, onOutput));
     await mendHooks(context);
@@ -71,7 +73,7 @@ export async function runProcess(context: JobContext, run: Run, spec: ProcessSpe
       taskId: run.taskId,
       cwd,
       input,
-      env,
+      env: { ...env, RALPHBOARD_PORT: String(ports.first) },
       onOutput,
       ...files,
     });
@@ -80,9 +82,10 @@ export async function runProcess(context: JobContext, run: Run, spec: ProcessSpe
     ending.addEventListener('abort', stop);
     const end = await running.ended;
     run.exitCode = end.exitCode;
-    return { ...end, overrun };
+    return { ...end, overrun: overrun ? describeOverrun(overrun, spec) : null, wasSilent: overrun === 'silence' };
   } finally {
     watchdog.stop();
+    ports.release();
     ending.removeEventListener('abort', stop);
     terminals.delete(run.id);
     await mendHooks(context);

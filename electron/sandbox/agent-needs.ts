@@ -6,6 +6,7 @@ import type { Needs } from '../agents/types';
 import { hostsIn, providersIn, variablesIn } from '../formats/addresses';
 import { filesRun } from '../formats/commands';
 import type { Env } from '../runners/environment';
+import { SandboxFolder } from '../runners/sandbox/folder';
 import type { ProcessRequest } from '../runners/types';
 import type { TaskContext } from '../state/services';
 import { settingsIn } from './findings';
@@ -49,8 +50,9 @@ export const privateFiles = (env: Env, spared: AgentName[] = []): string[] =>
 export async function provideFor(context: TaskContext, { agent, env, cwd }: ProcessRequest): Promise<Provided> {
   const clis = agent ? await clisOf(context, agent.name) : [];
   const folder = resolved(cwd);
+  const { kept } = new SandboxFolder(folder);
   const needs = clis.flatMap(
-    (name) => agentNamed(name).needs?.(env, { model: name === agent?.name ? agent.model : '', folder }) ?? [],
+    (name) => agentNamed(name).needs?.(env, { model: name === agent?.name ? agent.model : '', folder, kept }) ?? [],
   );
   const namesAddress = (variable: string): boolean => needs.some(({ addresses }) => addresses.variables.test(variable));
   const values = Object.entries(env).flatMap(([variable, value]) => (namesAddress(variable) ? value : []));

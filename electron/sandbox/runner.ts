@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { someOf } from '@shared/text';
 import { cachesOf } from '../agents/toolchains';
@@ -74,6 +75,11 @@ export class SandboxRunner implements Runner {
     const view = await readOnlyView(context, cwd, env, provided.hidden);
     const folders = needs.flatMap((each) => each.folders);
     await openForWork(view, context, cwd, env, { caches: cachesOf(packages.toolchains, env), folders });
+    if (needs.length > 0) {
+      const { kept } = new SandboxFolder(cwd);
+      await mkdir(kept, { recursive: true });
+      view.show('write', [kept]);
+    }
     view.show('read', await this.borrowedBy(cwd)).add(...(await makePrivateGit(worktree)));
 
     const unneeded = needs.flatMap(({ unneededHosts = [] }) => unneededHosts);

@@ -6,12 +6,14 @@ import type { AppEvent } from '@shared/views';
 import type { Column } from '@shared/words';
 import { RunStore } from '../db/run-store';
 import type { Supervision } from '../git/run';
+import { Ports } from '../runners/ports';
 import type { Runner, RunningProcess } from '../runners/types';
 import { AppLog } from '../support/app-log';
 import { Home } from '../support/home';
 import { Queues } from '../support/queues';
 import { Accounts } from './accounts';
 import { DailySpend } from './daily-spend';
+import { Previews } from './previews';
 import { Projects } from './projects';
 import { Tasks } from './tasks';
 
@@ -29,6 +31,8 @@ export interface Services {
   sandboxFor(context: TaskContext): Runner;
   /** Live processes that a person can watch and type into, by the id of their run. */
   terminals: Map<string, RunningProcess>;
+  previews: Previews;
+  ports: Ports;
   /** For work that has to take turns. A key names what is shared, such as `checks PROJECT`. */
   turns: Queues;
   emit(event: AppEvent): void;

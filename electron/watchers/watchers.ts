@@ -7,6 +7,7 @@ import { hasJobs } from '../core/status';
 import { isFinished, requireWorkspace } from '../core/task';
 import { checksProofOf } from '../core/verification';
 import { branchTips } from '../git/refs';
+import { takeUpAllShared } from '../projects/sharing';
 import { noteAlive } from '../state/alive';
 import { taskContext, type Services, type TaskContext } from '../state/services';
 import { Queues } from '../support/queues';
@@ -108,6 +109,7 @@ export class Watchers {
   }
 
   async lookAtAll({ online = false } = {}): Promise<void> {
+    if (!this.isStopped) await this.looks.runOnceMore('shared settings', () => takeUpAllShared(this.services));
     await this.forEachWaiting((id, round) => this.look(id, { online, round }));
     await this.lookAtSources();
     await this.lookAtChains();

@@ -35,7 +35,7 @@ async function isBehindStack({ task: { stack }, project, settings }: TaskContext
 export async function requireCaughtUp(context: TaskContext, tip: string): Promise<void> {
   if (await isBehindStack(context, tip))
     refuse(
-      'Its branch still holds older work of the cards below it. Resume it or run its checks, which brings it up to date.',
+      'Its branch still holds older work of the cards below it. Set it going or run its checks, which brings it up to date.',
     );
 }
 

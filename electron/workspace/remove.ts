@@ -91,7 +91,7 @@ export function removeWorkspace(given: TaskContext, { isAgreed = false } = {}): 
     const { task, tasks } = context;
     if (!task.jobs.every(({ step }) => isUpkeep(step))) return false;
     if (!task.workspace) return true;
-    await closeShell(context, task.id);
+    await Promise.all([closeShell(context, task.id), context.previews.forget(task.id)]);
     for (const { id } of ownItems(task))
       if (existingWorktree(context, id)) await removeItemWorktree(context, id, { keepBranch: true });
     const worktree = existingWorktree(context);

@@ -27,7 +27,7 @@ import { ensureItemWorktree, ensureWorktree } from './worktrees';
 
 export class SetupFailed extends Halt {
   constructor(readonly output: string) {
-    super({ reason: 'setup', message: `The set-up command failed.\n${clip(output, 600)}` });
+    super({ reason: 'setup', message: `The set-up command failed.\n${clip(output, 600)}`, setting: 'setup' });
   }
 }
 

@@ -6,9 +6,11 @@ import { boardEnvironment } from '../runs/shims';
 import type { Services, TaskContext } from '../state/services';
 import { ensureWorktree } from './worktrees';
 
-/** A task's shell is read and typed into like a run, under the task's own id. */
-export const shellLog = ({ home }: Pick<Services, 'home'>, taskId: string): string =>
-  home.runFile({ id: 'shell', taskId }, 'log');
+/** The log of a task's shell or preview, by the id under which that is read and typed into like a run. */
+export function terminalLog({ home }: Pick<Services, 'home'>, runId: string): string {
+  const [taskId = '', id = 'shell'] = runId.split('-');
+  return home.runFile({ id, taskId }, 'log');
+}
 
 export function openShell(context: TaskContext): Promise<void> {
   const { task, home, terminals, localRunner, emit } = context;
@@ -18,7 +20,7 @@ export function openShell(context: TaskContext): Promise<void> {
     const worktree = await ensureWorktree(context);
     const usual = await boardEnvironment(home);
     const env = { ...usual, ...hiddenFilesEnv(worktree, usual) };
-    const log = shellLog(context, task.id);
+    const log = terminalLog(context, task.id);
     await mkdir(home.logFolder(task.id), { recursive: true });
     await rm(log, { force: true });
     const onOutput = (): void => emit({ type: 'log', runId: task.id });

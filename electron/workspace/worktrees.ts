@@ -139,7 +139,7 @@ async function create(context: TaskContext): Promise<Worktree> {
     if (await resolveRef(place.repo, branchRef(place.branch))) return add(context, place, null);
     if (await resolveRef(place.repo, branchRef(base))) throw error;
     const message = `The base branch "${base}" does not exist. Choose another in the settings, then retry.`;
-    throw new Halt({ reason: 'setup', message });
+    throw new Halt({ reason: 'setup', message, setting: 'base' });
   }
 }
 

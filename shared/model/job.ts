@@ -61,7 +61,15 @@ const pullRequestJob = common.extend({
   isAutomatic: z.boolean().optional(),
 });
 
-const plainJob = common.extend({ step: z.enum(APP_STEPS).exclude(['merge', 'rewind', 'update', 'pull-request']) });
+const takeOverJob = common.extend({
+  step: z.literal('take-over'),
+  /** The person has handed the task back. */
+  wrapUp: z.boolean(),
+});
+
+const plainJob = common.extend({
+  step: z.enum(APP_STEPS).exclude(['merge', 'rewind', 'update', 'pull-request', 'take-over']),
+});
 
 export const jobSchema = z.discriminatedUnion('step', [
   agentJob,
@@ -69,6 +77,7 @@ export const jobSchema = z.discriminatedUnion('step', [
   rewindJob,
   updateJob,
   pullRequestJob,
+  takeOverJob,
   plainJob,
 ]);
 

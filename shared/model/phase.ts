@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LIMIT_REASONS, STOP_REASONS } from '../stops';
 import { SIGNOFFS } from '../words';
+import { settingsSchema } from './settings';
 
 const range = z.object({ from: z.string(), to: z.string() });
 
@@ -46,6 +47,8 @@ const stopCause = z.union([
     reason: z.enum(STOP_REASONS),
     message: z.string(),
     denials: z.array(denialSchema).optional(),
+    /** The setting that bears on it, where its reason alone does not tell. */
+    setting: settingsSchema.keyof().optional(),
     /** The signoff of a PRD that it waits at. */
     signoff: z.enum(SIGNOFFS).optional(),
     /**

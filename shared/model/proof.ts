@@ -11,12 +11,17 @@ const checkOutcome = z.object({
 });
 export type CheckOutcome = z.infer<typeof checkOutcome>;
 
+const size = z.object({ files: z.number(), added: z.number(), removed: z.number() });
+/** How much a change changes, in files and lines. */
+export type Size = z.infer<typeof size>;
+
 const checksProof = z.object({
   kind: z.literal('checks'),
   commit: z.string(),
   /** What it is about besides the commit. It says nothing once these have changed. */
   inputs: z.object({ commands: z.array(z.string()), base: z.string(), stack: z.string().optional() }),
   outcomes: z.array(checkOutcome),
+  size: size.optional(),
   /** The dependency folders that the clean checkout took from the worktree. Absent if the checks ran in the worktree. */
   borrowed: z.array(z.string()).optional(),
   /** If a command has failed: what the worktree has, and the commit lacks. */

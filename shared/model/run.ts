@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { AGENT_NAMES } from '../agents';
 import { RUN_STEPS } from '../steps';
 import { COLUMNS } from '../words';
+import type { SettingKey } from './settings';
 import { usageSchema } from './spending';
 
 export const runSchema = z.object({
@@ -39,6 +40,8 @@ export interface RunFailure {
   kind: 'auth' | 'billing' | 'usage-limit' | 'transient' | 'timeout' | 'budget' | 'daily-budget' | 'crash';
   message: string;
   resetsAt?: number;
+  /** For a timeout, the limit that it ran into. */
+  setting?: SettingKey;
 }
 
 /** Why work is not in a commit. An agent may mend what was `refused`, by a hook say, but not what is `broken`. */

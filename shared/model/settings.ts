@@ -4,6 +4,7 @@ import { MAX_DURATION_MS } from '../duration';
 import { isThisMachine, parseHost } from '../hosts';
 import { LIMITS } from '../limits';
 import { parsePrice } from '../prices';
+import { SHARED_KEYS } from '../sharing';
 import { AGENT_STEPS } from '../steps';
 import { clip } from '../text';
 import { MERGE_STRATEGIES, PERMISSIONS, REVIEW_MODES, RUN_UNTIL, SIGNOFFS } from '../words';
@@ -66,6 +67,7 @@ const givenSettings = z.strictObject({
   base: filled,
   folder: insideRepository.or(z.literal('')),
   setup: text,
+  run: text,
   copyFiles: z.array(insideRepository).max(100),
   checks: z.array(filled).max(50),
   checkEveryIteration: z.boolean(),
@@ -136,6 +138,15 @@ export const preferencesSchema = z.strictObject({
 /** Settings of the app as a whole. */
 export type Preferences = z.infer<typeof preferencesSchema>;
 
+const sharing = z.object({
+  /** The settings that the user has chosen, and that the file therefore does not change. */
+  own: z.array(z.enum(SHARED_KEYS)),
+  /** Those whose value came from the file. */
+  taken: z.array(z.enum(SHARED_KEYS)),
+});
+/** How a project stands to its repository's `.ralphboard/settings.json`. */
+export type Sharing = z.infer<typeof sharing>;
+
 export const projectSchema = z.object({
   id: z.string(),
   name: z.string(),
@@ -144,6 +155,7 @@ export const projectSchema = z.object({
   /** Fingerprints of the repository's own commands that the user has seen and trusted. */
   trusted: z.array(z.string()),
   sample: z.boolean(),
+  sharing: sharing.optional(),
 });
 export type Project = z.infer<typeof projectSchema>;
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { FURTHER_KINDS } from '../proofs';
 import { PROBLEM_KINDS } from '../stops';
 import { ESTIMATES, PRIORITIES } from '../words';
+import { attachmentSchema, screenshotSchema } from './attachment';
 import { flowSchema } from './flow';
 import { followingSchema } from './following';
 import { itemSchema } from './item';
@@ -27,6 +28,7 @@ const brief = z.object({
   issue: z.object({ number: z.number(), url: z.string() }).nullable(),
   /** In place of the project's. */
   settings: settingsSchema.partial(),
+  attachments: z.array(attachmentSchema).optional(),
 });
 export type Brief = z.infer<typeof brief>;
 
@@ -55,6 +57,8 @@ const loop = z.object({
   updates: z.number().optional(),
   /** Crashes of the app that it has gone on from, with no job ended between them. */
   crashes: z.number().optional(),
+  /** Each rewind and undo: how many iterations there had been, and the one whose work it went to. */
+  rewinds: z.array(z.object({ after: z.number(), to: z.number() })).optional(),
 });
 
 /** What the next run is told. */
@@ -121,6 +125,10 @@ const delivery = z.object({
   message: z.string().nullable(),
   /** How the latest builder of the whole ended. The next one is told, and the last one's is the handover. */
   lastWord: z.string().optional(),
+  /** Oldest first. */
+  screenshots: z.array(screenshotSchema).optional(),
+  /** The commit on which a person last asked for changes. */
+  reviewed: z.string().optional(),
   /** Why the latest operation failed. */
   problem: problem.nullable(),
 });
@@ -135,6 +143,8 @@ const leftState = z.object({
   wasUndo: z.boolean(),
   /** It has been undone. */
   isUndone: z.boolean(),
+  /** The iteration whose work it had. */
+  iteration: z.number().optional(),
   phase: phaseSchema,
   stop: stopSchema.nullable(),
   plan: planSchema.pick({ latest: true, approval: true, tickedTitles: true }),

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { EXIT, type TaskJson } from '@shared/task-json';
 import type { MergeStrategy } from '@shared/words';
+import { attached, withAttach, type AttachOptions } from '../attach';
 import { describeComment, describeTask } from '../describe';
 import { allOf, choice, perform, taskCommand, usageError } from '../options';
 import { tell, type Cli } from '../session';
@@ -72,11 +73,8 @@ export function addFinishingCommands(program: Command): void {
     cli.print(task.comments, (all) => all.map(describeComment).join('\n\n') || none);
   });
 
-  perform(
-    program.command('verify <id>').description('make the proofs again for a card in Review'),
-    async (cli, [id]) => {
-      cli.print(await cli.call('changes.verify', { id }), describeTask);
-    },
+  taskCommand(program.command('verify <id>').description('make the proofs again for a card in Review'), (cli, [id]) =>
+    cli.call('changes.verify', { id }),
   );
 
   perform(
@@ -90,8 +88,8 @@ export function addFinishingCommands(program: Command): void {
     .command('request-changes <id>')
     .description('send the work back to the loop')
     .requiredOption('--feedback <text>', 'what to change');
-  taskCommand<{ feedback: string }>(request, (cli, [id], { feedback }) =>
-    cli.call('changes.request', { id, feedback }),
+  taskCommand<AttachOptions & { feedback: string }>(withAttach(request), async (cli, [id], options) =>
+    cli.call('changes.request', { id, feedback: options.feedback, attachments: await attached(cli, options) }),
   );
 
   perform(

@@ -4,6 +4,7 @@ import { defuse, plainText } from '@shared/escapes';
 import type { Run } from '@shared/model/run';
 import { isCheckRun } from '@shared/steps';
 import { isActive } from '@shared/task-view';
+import { describeMatches } from '@shared/text';
 import { perform } from '../options';
 import type { Cli } from '../session';
 
@@ -48,9 +49,22 @@ async function stream(
   }
 }
 
+async function search(cli: Cli, id: string, text: string): Promise<void> {
+  const [found, { runs }] = await Promise.all([cli.call('log.search', { id, text }), cli.call('task.show', { id })]);
+  cli.print(found, ({ total, matches }) => {
+    const byRun = Map.groupBy(matches, ({ runId }) => runId);
+    const listed = runs.toReversed().flatMap((run) => {
+      const lines = byRun.get(run.id)?.map(({ excerpt }) => excerpt);
+      return lines ? heading(run) + lines.join('\n') : [];
+    });
+    return [...listed, describeMatches(total, matches.length)].join('\n');
+  });
+}
+
 interface LogOptions {
   follow?: boolean;
   raw?: boolean;
+  search?: string;
 }
 
 export function addLogCommand(program: Command): void {
@@ -58,9 +72,11 @@ export function addLogCommand(program: Command): void {
     .command('logs <id>')
     .description("print what the task's runs did")
     .option('--follow', 'keep printing until the task is idle or paused')
-    .option('--raw', 'everything that the runs printed, as they printed it');
+    .option('--raw', 'everything that the runs printed, as they printed it')
+    .option('--search <text>', 'only the lines that have this, in any case');
 
   perform<LogOptions>(logs, async (cli, [id], options) => {
+    if (options.search !== undefined) return search(cli, id, options.search);
     const { isTTY } = process.stdout;
     const collected = new Map<string, Run & { text: string }>();
     let last: Run | undefined;

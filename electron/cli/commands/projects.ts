@@ -1,16 +1,18 @@
 import { resolve } from 'node:path';
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import type { Params } from '@shared/contract';
 import type { Preferences } from '@shared/model/settings';
-import { aboutFolder, aboutUnmatched } from '@shared/reports';
-import { formatField, PREFERENCE_FIELDS, SETTING_FIELDS } from '@shared/setting-fields';
-import { describeProject, table } from '../describe';
+import { aboutFolder, aboutMissingProgram, aboutUnmatched } from '@shared/reports';
+import { fieldOf, formatField, PREFERENCE_FIELDS, SETTING_FIELDS } from '@shared/setting-fields';
+import { aboutIgnored, SHARED_FILE, SHARED_KEYS } from '@shared/sharing';
+import { describeProject, describeShared, table } from '../describe';
 import { perform, readFields, withFields } from '../options';
 import { tell, type Cli } from '../session';
 
 export type SettingsPatch = Params<'project.set'>['settings'];
 
-const TRUST = "trust the repository's own commands as they now stand: loop.sh, Verify lines, and detected checks";
+const TRUST =
+  "trust the repository's own commands as they now stand: loop.sh, Verify lines, shared settings and detected checks";
 
 async function tellUnmatched(cli: Cli, project: string): Promise<void> {
   const unmatched = await cli.call('project.unmatched', { project });
@@ -27,6 +29,21 @@ async function tellOfSandbox(cli: Cli, { permissions }: SettingsPatch, isNew: bo
   if (!mayPropose && problem) tell(`Tasks will stop until the sandbox works. ${problem}`);
 }
 
+async function tellOfShared(cli: Cli, project: string): Promise<void> {
+  const { problem, ignored, untrusted } = await cli.call('project.shared', { project });
+  if (problem) tell(problem);
+  if (ignored.length > 0) tell(aboutIgnored(ignored));
+  if (untrusted.length > 0)
+    tell(
+      `${untrusted.map(describeShared).join('\n')}\nThese run only once you trust them: ralphboard project set --trust`,
+    );
+}
+
+/** A script may name a program before it installs it, so this only warns. */
+async function tellOfProgram(cli: Cli, command: string | undefined): Promise<void> {
+  if (command && !(await cli.call('app.findProgram', { command }))) tell(aboutMissingProgram(command));
+}
+
 export function addProjectCommands(program: Command): void {
   const project = program.command('project').description('add, change and list projects');
 
@@ -36,15 +53,19 @@ export function addProjectCommands(program: Command): void {
     const settings = readFields<SettingsPatch>(options, SETTING_FIELDS);
     const added = await cli.call('project.add', { path, settings, trust: options.trust });
     if (!options.trust && !settings.checks && !cli.options.json) {
-      const { checks, setup } = (await cli.call('project.detect', { path })).proposed;
+      const { proposed, shared } = await cli.call('project.detect', { path });
+      const { checks, setup, run } = proposed;
       const flags = [
         ...(setup && !settings.setup ? [`--setup '${setup}'`] : []),
         ...checks.map((check) => `--check '${check}'`),
+        ...(run && !settings.run ? [`--run '${run}'`] : []),
       ];
-      if (checks.length > 0)
+      if ((checks.length > 0 || run) && !shared.values)
         tell(`To use the commands found in this repository: ralphboard project set ${flags.join(' ')}`);
     }
     await tellOfSandbox(cli, settings, true);
+    await tellOfShared(cli, added.id);
+    await tellOfProgram(cli, settings.agentPath);
     if (added.settings.folder && !settings.folder) tell(aboutFolder(added.path, added.settings.folder));
     if (settings.copyFiles) await tellUnmatched(cli, added.id);
     cli.print(added, describeProject);
@@ -54,17 +75,46 @@ export function addProjectCommands(program: Command): void {
     .command('set')
     .description("change a project's settings")
     .option('--trust', TRUST)
-    .option('--path <path>', 'where the repository has moved to');
-  perform<{ trust?: boolean; path?: string }>(withFields(set, SETTING_FIELDS), async (cli, _, options) => {
-    const settings = readFields<SettingsPatch>(options, SETTING_FIELDS);
-    const path = options.path && resolve(options.path);
-    const changed = await cli.call('project.set', { project: cli.project, settings, trust: options.trust, path });
-    if (settings.copyFiles) await tellUnmatched(cli, changed.id);
-    if (settings.runUntil && settings.runUntil !== 'plan')
-      tell('Cards that wait at their plan or in Review now go that far too.');
-    await tellOfSandbox(cli, settings, false);
-    cli.print(changed, describeProject);
-  });
+    .option('--path <path>', 'where the repository has moved to')
+    .addOption(
+      new Option('--unset <flags...>', `follow ${SHARED_FILE} again in these settings`).choices(
+        SHARED_KEYS.map((key) => fieldOf(key)?.flag ?? key),
+      ),
+    );
+  perform<{ trust?: boolean; path?: string; unset?: string[] }>(
+    withFields(set, SETTING_FIELDS),
+    async (cli, _, options) => {
+      const settings = readFields<SettingsPatch>(options, SETTING_FIELDS);
+      const path = options.path && resolve(options.path);
+      const unset = SHARED_KEYS.filter((key) => options.unset?.includes(fieldOf(key)?.flag ?? key));
+      const changed = await cli.call('project.set', {
+        project: cli.project,
+        settings,
+        trust: options.trust,
+        path,
+        unset,
+      });
+      if (settings.copyFiles) await tellUnmatched(cli, changed.id);
+      if (settings.runUntil && settings.runUntil !== 'plan')
+        tell('Cards that wait at their plan or in Review now go that far too.');
+      await tellOfSandbox(cli, settings, false);
+      await tellOfShared(cli, changed.id);
+      await tellOfProgram(cli, settings.agentPath);
+      cli.print(changed, describeProject);
+    },
+  );
+
+  perform(
+    project
+      .command('share')
+      .description(`write the commands, copied files and limits to ${SHARED_FILE}, for clones to take up`),
+    async (cli) => {
+      cli.print(
+        await cli.call('project.share', { project: cli.project }),
+        ({ path, schema }) => `Wrote ${path} and ${schema}. Commit them to share them.`,
+      );
+    },
+  );
 
   perform(project.command('list').description('list the projects'), async (cli) => {
     const { projects } = await cli.call('app.overview', {});
@@ -88,6 +138,7 @@ export function addProjectCommands(program: Command): void {
     .option('--notify-test', 'post a test to the notification URL');
   perform<{ notifyTest?: boolean }>(withFields(settings, PREFERENCE_FIELDS), async (cli, _, options) => {
     const preferences = await cli.call('app.setPreferences', readFields<Preferences>(options, PREFERENCE_FIELDS));
+    if ('editor' in options) await tellOfProgram(cli, preferences.editor);
     if (options.notifyTest) await cli.call('app.testNotification', {}).then(() => tell('The test was accepted.'));
     cli.print(preferences, () =>
       table(PREFERENCE_FIELDS.map((field) => [field.flag, formatField(field, preferences[field.key])])),

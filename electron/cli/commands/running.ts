@@ -6,6 +6,7 @@ import { EXIT, restingExitCode } from '@shared/task-json';
 import { parseFutureTime } from '@shared/time';
 import { RUN_UNTIL, SIGNOFFS, type RunUntil } from '@shared/words';
 import { bullets, listed } from '@shared/text';
+import { attached, withAttach, type AttachOptions } from '../attach';
 import { describeTask } from '../describe';
 import { allOf, choice, duration, perform, taskCommand, usageError } from '../options';
 import { tell } from '../session';
@@ -73,7 +74,9 @@ export function addRunningCommands(program: Command): void {
   });
 
   const replan = command('replan <id>', 'make the plan again').option('--feedback <text>', 'what should be different');
-  taskCommand<{ feedback?: string }>(replan, (cli, [id], { feedback }) => cli.call('plan.again', { id, feedback }));
+  taskCommand<AttachOptions & { feedback?: string }>(withAttach(replan), async (cli, [id], options) =>
+    cli.call('plan.again', { id, feedback: options.feedback, attachments: await attached(cli, options) }),
+  );
 
   taskCommand(command('cancel <id>', 'stop at once, keep the work, and return the card to Backlog'), (cli, [id]) =>
     cli.call('task.cancel', { id }),
@@ -84,8 +87,10 @@ export function addRunningCommands(program: Command): void {
     .option('--answer <text>', "the answer to the agent's question")
     .option('--allow', 'allow all that the agent was denied, apart from a push')
     .addOption(choice('--signoff <phase>', 'for a PRD, the next phase to stop after', SIGNOFFS));
-  taskCommand<Params<'task.resume'>>(resume, (cli, [id], { answer, allow, signoff }) =>
-    cli.call('task.resume', { id, answer, allow, signoff }),
+  taskCommand<Params<'task.resume'> & AttachOptions>(
+    withAttach(resume),
+    async (cli, [id], { answer, allow, signoff, attach }) =>
+      cli.call('task.resume', { id, answer, allow, signoff, attachments: await attached(cli, { attach }) }),
   );
 
   const allow = command(
@@ -98,8 +103,8 @@ export function addRunningCommands(program: Command): void {
     '--item <item>',
     'to this item only',
   );
-  taskCommand<{ item?: string }>(note, (cli, [id, text], { item }) =>
-    cli.call('task.note', { id, text, itemId: item }),
+  taskCommand<AttachOptions & { item?: string }>(withAttach(note), async (cli, [id, text], options) =>
+    cli.call('task.note', { id, text, itemId: options.item, attachments: await attached(cli, options) }),
   );
 
   taskCommand(command('check-now <id>', 'end a loop.sh that is building, and check its work'), (cli, [id]) =>

@@ -5,20 +5,21 @@ import type { MoveAnswer, Params } from '@shared/contract';
 import { Refusal, type Question } from '@shared/refusal';
 import { SETTING_FIELDS } from '@shared/setting-fields';
 import { COLUMNS, ESTIMATES, PRIORITIES, WORKFLOWS, type Column } from '@shared/words';
+import { attached, withAttach, type AttachOptions } from '../attach';
 import { describeTask, describeTasks } from '../describe';
 import { choice, collect, perform, readFields, usageError, withFields } from '../options';
-import { tell } from '../session';
+import { Cli, tell } from '../session';
 import { awaitOperation } from './finishing';
 import type { SettingsPatch } from './projects';
 
 type TaskFields = Omit<Params<'task.edit'>, 'id'>;
-type TaskOptions = TaskFields & { specFile?: string };
+type TaskOptions = TaskFields & AttachOptions & { specFile?: string };
 type ListOptions = Pick<Params<'batch.add'>, 'by'> & { from?: string; chain?: boolean };
 type Finish = Extract<MoveAnswer, { kind: 'finish' }>['how'];
 
 const withTaskOptions = (command: Command): Command =>
   withFields(
-    command
+    withAttach(command)
       .addOption(new Option('--spec <text>', 'the description').conflicts('specFile'))
       .option('--spec-file <file>', 'the description, from a file or from - for stdin')
       .addOption(choice('--workflow <name>', 'how it is run', WORKFLOWS))
@@ -40,7 +41,7 @@ async function readSpec(file: string): Promise<string> {
   return text;
 }
 
-async function fieldsOf(options: TaskOptions): Promise<TaskFields> {
+async function fieldsOf(cli: Cli, options: TaskOptions): Promise<TaskFields> {
   const { title, workflow, estimate, priority, specFile } = options;
   const spec = specFile === undefined ? options.spec : await readSpec(specFile);
   return {
@@ -50,6 +51,7 @@ async function fieldsOf(options: TaskOptions): Promise<TaskFields> {
     estimate,
     priority,
     after: options.after?.filter(Boolean),
+    attachments: await attached(cli, options),
     settings: readFields<SettingsPatch>(options, SETTING_FIELDS),
   };
 }
@@ -83,16 +85,23 @@ export function addTaskCommands(program: Command): void {
     const { from, by, chain: isChained } = options;
     if ((title === undefined) === (from === undefined)) throw usageError('Give either a title or --from.');
     if (from === undefined && (by || isChained)) throw usageError('--by and --chain go with --from.');
-    const fields = { ...(await fieldsOf(options)), project: cli.project };
+    const fields = { ...(await fieldsOf(cli, options)), project: cli.project };
     if (from === undefined) return cli.print(await cli.call('task.add', { ...fields, title }), describeTask);
     const { added, skipped } = await cli.call('batch.add', { ...fields, text: await readSpec(from), by, isChained });
     if (skipped > 0) tell(`Left out, since the list has them as done: ${skipped}.`);
     cli.print(added, describeTasks);
   });
 
-  const edit = task.command('edit <id>').description('change a task').option('--title <text>', 'the title');
+  const edit = task
+    .command('edit <id>')
+    .description('change a task')
+    .option('--title <text>', 'the title')
+    .option('--detach <name>', 'remove an attachment. Repeatable', collect);
   perform<TaskOptions>(withTaskOptions(edit), async (cli, [id], options) => {
-    cli.print(await cli.call('task.edit', { ...(await fieldsOf(options)), id }), describeTask);
+    cli.print(
+      await cli.call('task.edit', { ...(await fieldsOf(cli, options)), id, detach: options.detach }),
+      describeTask,
+    );
   });
 
   const list = task

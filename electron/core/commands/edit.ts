@@ -2,6 +2,7 @@ import type { Settings } from '@shared/model/settings';
 import type { Task } from '@shared/model/task';
 import { keysOf } from '@shared/settings';
 import type { WorkflowName } from '@shared/words';
+import { withAttached, withDetached } from '../attachments';
 import { withChoicesApplied } from '../choices';
 import type { Edit } from '../events';
 import { requireNoOperation } from '../jobs';
@@ -43,7 +44,8 @@ function withWorkflow(task: Task, name: WorkflowName | undefined): Task {
 }
 
 export function edit(before: Task, change: Edit, context: Context): Task {
-  const written = update(withWorkflow(before, change.workflow), { brief: change.brief ?? {} });
+  const attached = withAttached(withDetached(before, change.detach), change.attachments, 'spec');
+  const written = update(withWorkflow(attached, change.workflow), { brief: change.brief ?? {} });
   const edited = written.brief.spec === before.brief.spec ? written : withSpecChanged(written);
   const { settings = {}, unset = [] } = change;
   const keys = [...keysOf(settings), ...unset];

@@ -1,11 +1,12 @@
 import type { MoveAnswer } from '@shared/contract';
 import type { Task } from '@shared/model/task';
 import { Refusal, type Question } from '@shared/refusal';
+import { movedOnTo, type Column } from '@shared/words';
 import type { Move } from '../events';
 import { dropJobs, requireNoOperation } from '../jobs';
 import { beginMerge, beginOperation } from '../operations';
 import { withStopLifted } from '../lift-stop';
-import { activityOf } from '../status';
+import { activityOf, columnOf } from '../status';
 import { isFinished, isMerged, refuse, update } from '../task';
 import {
   approved,
@@ -21,6 +22,8 @@ import type { Context } from '../types';
 import { workflowOf } from '../workflows/registry';
 import { requireVersion } from './plans';
 import { cancel, choosingLoop, requireSpec, requireWork } from './running';
+
+export const NOTHING_TO_REVIEW = 'Nothing has been built yet, so there is nothing to review. Start the card first.';
 
 function ask(question: Question, message: string): never {
   throw new Refusal(message, { question });
@@ -79,10 +82,16 @@ function toColumn(task: Task, { column, answer }: Move, context: Context): Task 
     case 'building':
       return toBuildingColumn(task, answer, context);
     case 'review':
+      if (!task.workspace && !isRunning) refuse(NOTHING_TO_REVIEW);
       return enter(redirected(task, context), isRunning ? { name: 'review' } : { name: 'check', claim: 'person' });
     case 'done':
       return toDone(task, answer, context);
   }
+}
+
+/** A card may move on by itself while it is being dragged, and the drop would then undo that. */
+export function requireStillIn(task: Task, seen: Column | undefined): void {
+  if (seen && seen !== columnOf(task)) refuse(movedOnTo(columnOf(task)));
 }
 
 export const reorder = (task: Task, { order }: Move): Task => ({ ...task, order: order ?? task.order });

@@ -125,6 +125,8 @@ export function resume(before: Task, options: { answer?: string; signoff?: Signo
   if (!phase) refuse(`There is nothing to resume: the task ${statusInWords(before)}.`);
 
   const cause = before.stop?.cause;
+  // Checking again would find no work again.
+  if (cause?.reason === 'no-change' && !before.plan.approval) return start(before, context);
   const lifted = withStopLifted(limitsInTheWay(before, context).reduce(withLimitRaised, before), context);
   const task = withSignoff(withAnswer(lifted, cause, options.answer), cause, options.signoff);
   // Checks that fail again now go to the builder, where a build has been approved.

@@ -12,6 +12,7 @@ import { withJobRepeated, withProblem } from '../jobs';
 import { moneyStop } from '../limits';
 import { takeResult } from '../phases/rules';
 import type { AgentResult } from '../results';
+import { withScreenshots } from '../screenshots';
 import { settingsOf } from '../settings';
 import { itemOf, itemsOf, update, withItem } from '../task';
 import { cancelled, halt, pausedByPerson, stopWith, withWorkingPlan } from '../transitions';
@@ -37,13 +38,14 @@ function hasPlanAdvanced(before: Task, after: Task): boolean {
 function recordWork(
   before: Task,
   job: AgentJob,
-  { work, plan, mergeMessage, body, failure }: AgentResult,
+  { work, plan, mergeMessage, body, failure, screenshots }: AgentResult,
 ): { task: Task; progressed: boolean } {
   let task = before;
   const item = itemOf(task, job.itemId);
   if (item && !job.isolated && work.commit !== work.startCommit)
     task = withItem(task, item.id, { commits: [...item.commits, [work.startCommit, work.commit]] });
   if (!isIteration(job.step)) return { task, progressed: false };
+  task = withScreenshots(task, screenshots, job.iteration ?? task.loop.iteration);
   if (item) {
     const changedNothing = (item.changedNothing ?? item.commits.length === 0) && work.tree === work.startTree;
     task = withItem(task, item.id, { changedNothing });
@@ -133,7 +135,24 @@ function withStreaks(
   const next = update(task, { loop: { backoffs: 0, limitWaits: 0, failures, noProgress } });
   if (!failure || failures < settingsOf(task, context).maxFailures) return next;
   const reason = failure.kind === 'timeout' ? 'timeout' : 'repeated-failure';
-  return halt(next, reason, `${failure.message} (${count(failures, 'failed run')} in a row)`);
+  const message = `${failure.message} (${count(failures, 'failed run')} in a row)`;
+  return stopWith(next, { reason, message, ...(failure.setting && { setting: failure.setting }) });
+}
+
+/** A note that only a planner or the like has read holds for those who build, too. */
+function withNotesRead(task: Task, job: AgentJob): Task {
+  const { notes, standing = [] } = task.inbox;
+  const read = notes.filter(({ carriedBy }) => carriedBy === job.id);
+  const isBeforeWork = STEPS[job.step].subject !== 'work';
+  const passedOn = isBeforeWork
+    ? read.flatMap(({ text, itemId }) => (itemId || standing.includes(text) ? [] : text))
+    : [];
+  return update(task, {
+    inbox: {
+      notes: notes.filter((note) => !read.includes(note)),
+      ...(passedOn.length > 0 && { standing: [...standing, ...passedOn] }),
+    },
+  });
 }
 
 /** What every workflow does when an agent exits, before the rule of its phase looks at the result. */
@@ -148,8 +167,7 @@ export function runEnded(before: Task, job: AgentJob, reported: AgentResult, con
   const excused = failure && outsideFailure(recorded, job, failure, context);
   if (excused) return excused;
 
-  const notes = recorded.inbox.notes.filter(({ carriedBy }) => failure || carriedBy !== job.id);
-  const task = update(recorded, { inbox: { notes } });
+  const task = failure ? recorded : withNotesRead(recorded, job);
   const question = result.question ?? job.question;
   if (question) return halt(task, 'needs-input', question);
   if (move < 0 && job.requestedColumn) return sentBack(task, job.requestedColumn);

@@ -6,7 +6,7 @@ import { commitFeedback } from '../commit-errors';
 import { firstFailed } from '../outcomes';
 import type { AgentResult } from '../results';
 import { settingsOf } from '../settings';
-import { enter, halt, withFeedback } from '../transitions';
+import { enter, halt, stopWith, withFeedback } from '../transitions';
 import type { PhaseRule, ResultRule } from '../types';
 import { checksProofOf } from '../verification';
 
@@ -20,8 +20,8 @@ export function runFeedback({ failure, work }: AgentResult): string | null {
 }
 
 /** For a run that is not tried again unasked. */
-export const stoppedByFailure = (task: Task, { kind, message }: RunFailure): Task =>
-  halt(task, kind === 'timeout' ? 'timeout' : 'agent-failed', message);
+export const stoppedByFailure = (task: Task, { kind, message, setting }: RunFailure): Task =>
+  stopWith(task, { reason: kind === 'timeout' ? 'timeout' : 'agent-failed', message, ...(setting && { setting }) });
 
 export const buildEnded: ResultRule<'build'> = (before, { result }, context) => {
   const { failure } = result;

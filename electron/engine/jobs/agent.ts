@@ -5,7 +5,7 @@ import type { PlanFile } from '@shared/model/plan';
 import type { Run, RunFailure } from '@shared/model/run';
 import type { Task } from '@shared/model/task';
 import { ifRefused } from '@shared/refusal';
-import { STEPS, type AgentStep } from '@shared/steps';
+import { isIteration, STEPS, type AgentStep } from '@shared/steps';
 import { clip, clipStart, oneLine } from '@shared/text';
 import { RESULT_FILE } from '@shared/words';
 import { approachPaths, saveApproach } from '../../agents/item-notes';
@@ -27,6 +27,7 @@ import { watchingBase } from '../../runs/base-writes';
 import { watchLoopsPlan } from '../../watchers/loop-plan';
 import { lookAtSource } from '../../watchers/source';
 import { lookAtUpstream } from '../../watchers/upstream';
+import { collectScreenshots, makeScreenshotFolder, placeAttachments } from '../../workspace/attachments';
 import { groundRef } from '../../workspace/base';
 import { checkpoint, requireIntact } from '../../workspace/checkpoint';
 import { findPlan, writeControlFiles } from '../../workspace/control-files';
@@ -164,9 +165,10 @@ async function conclude(
     (await agentsMergeMessage(worktree)) ??
     (mayBeOnlyCommit ? await onlyCommitMessage(worktree, groundRef(context), ownWords) : null);
   if (isThrowaway(job) && job.itemId !== null) await removeItemWorktree(context, job.itemId);
+  const screenshots = isIteration(job.step) ? await collectScreenshots(context, worktree) : [];
   const { markers, failure, claimed, denials } = outcome;
   return {
-    ...{ ...markers, failure, claimed, denials, plan, answer, mergeMessage },
+    ...{ ...markers, failure, claimed, denials, plan, answer, mergeMessage, screenshots },
     agent: prepared.chosen.name,
     work: { ...work, startCommit: start.commit, startTree: start.tree },
   };
@@ -187,6 +189,8 @@ async function prepare(given: AgentContext): Promise<Prepared> {
     writeControlFiles(context.task, worktree, STEPS[job.step].output === 'plan'),
     rm(join(worktree.path, RESULT_FILE), { force: true }),
     forgetCommitMessage(worktree),
+    placeAttachments(context, worktree),
+    isIteration(job.step) && makeScreenshotFolder(worktree),
   ]);
   return { worktree, chosen, start };
 }

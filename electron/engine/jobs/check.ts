@@ -1,6 +1,7 @@
 import type { Item } from '@shared/model/item';
 import type { CommitRange } from '@shared/model/phase';
 import type { CommitError } from '@shared/model/run';
+import { totalSize } from '@shared/size';
 import { isBookkeeping } from '../../agents/item-notes';
 import { acceptanceOf } from '../../core/acceptance';
 import { firstFailed } from '../../core/outcomes';
@@ -22,6 +23,7 @@ import { isOnlyRestacked, unreadClashes } from '../../proofs/stack';
 import type { JobContext } from '../../state/services';
 import { lookAtSource } from '../../watchers/source';
 import { startOfWork } from '../../workspace/base';
+import { PLAN_PLACES } from '../../workspace/control-files';
 import { agentsCommitMessage, forgetCommitMessage } from '../../workspace/messages';
 import { noteLatest } from '../../workspace/rescue';
 import { readyWorktree } from '../../workspace/setup';
@@ -85,6 +87,7 @@ async function checkWhole(context: CheckContext, { worktree, range, tree, refusa
       commit: range.to,
       inputs: { commands: settings.checks, base: settings.base, stack: task.stack?.commit },
       outcomes: [],
+      size: totalSize(files.filter(({ path }) => !PLAN_PLACES.includes(path))),
       borrowed: checks.loan.paths,
       warnings: [...unpushed.values(), ...(await newFilesInSubmodules(worktree)), ...warnings],
       doubts: [...doubts, ...(await unreadClashes(context, range, files))],

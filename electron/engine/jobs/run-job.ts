@@ -13,6 +13,7 @@ import { pullRequestJob } from './pull-request';
 import { pushJob } from './push';
 import { rewindJob } from './rewind';
 import { setAsideJob } from './set-aside';
+import { takeOverJob } from './take-over';
 import { updateJob } from './update';
 import { updateBaseJob } from './update-base';
 
@@ -27,6 +28,7 @@ const APP_JOBS: { [S in AppStep]: JobRunner<S> } = {
   'pull-request': pullRequestJob,
   update: updateJob,
   rewind: rewindJob,
+  'take-over': takeOverJob,
   'update-base': updateBaseJob,
   'clean-up': cleanUpJob,
 };
@@ -37,6 +39,7 @@ const JOBS: { [S in Step]: JobRunner<S> } = {
 };
 
 export async function runJob<S extends Step>(step: S, given: JobContext<S>): Promise<Results[S]> {
+  await given.previews.makeWay(given.task.id);
   const context = isOperationStep(step) ? given : await withStackReady(given);
   const result = await JOBS[step](context);
   const { isolated, itemId } = context.job;

@@ -6,7 +6,7 @@ import { writeSync } from 'node:fs';
 import { request } from 'node:http';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import { constants } from 'node:os';
-import { ENTRY_VARIABLE, PROXY_SOCKET, type Entry } from './entry';
+import { ENTRY_VARIABLE, INBOUND_SOCKET, PROXY_SOCKET, type Entry } from './entry';
 import { proxyVariables } from './proxy-variables';
 import { relay } from './relay';
 
@@ -29,9 +29,19 @@ function tunnel(client: Socket, port: number): void {
   });
 }
 
+/** Keeps one connection to the app waiting. A byte on it says that a client outside wants that port. */
+function offer(port: number): void {
+  const outside = connect({ path: INBOUND_SOCKET, allowHalfOpen: true }).on('error', () => outside.destroy());
+  outside.once('readable', () => {
+    if (outside.read(1) === null) return;
+    offer(port);
+    relay(outside, connect({ host: 'localhost', port, allowHalfOpen: true, autoSelectFamily: true }));
+  });
+}
+
 async function main(): Promise<number> {
   const { [ENTRY_VARIABLE]: text = '', ELECTRON_RUN_AS_NODE, ...inherited } = process.env;
-  const { program, runsAsNode, ports } = JSON.parse(text) as Entry;
+  const { program, runsAsNode, ports, serves } = JSON.parse(text) as Entry;
   // An agent's `pkill node` is not meant for this process.
   process.title = 'sandbox';
   // A first connection tells the app that the sandbox stands.
@@ -40,6 +50,7 @@ async function main(): Promise<number> {
   greeting.destroy();
 
   for (const port of ports) await listen(port, (client) => tunnel(client, port)).catch(complain);
+  if (serves) offer(serves);
   const proxy = await listen(0, (client) => relay(client, connect({ path: PROXY_SOCKET, allowHalfOpen: true })));
   const env = { ...inherited, ...proxyVariables(proxy, inherited), ...(runsAsNode && { ELECTRON_RUN_AS_NODE }) };
   const child = spawn(program.file, program.args, { env, stdio: 'inherit' });

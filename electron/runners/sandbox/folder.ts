@@ -14,6 +14,11 @@ export class SandboxFolder {
     return join(this.path, 'shield.json');
   }
 
+  /** Where an agent keeps its conversations from one sandbox to the next. */
+  get kept(): string {
+    return join(this.path, 'kept');
+  }
+
   /** All that lasts for one process. */
   inRun(...parts: string[]): string {
     return join(this.path, 'run', ...parts);

@@ -6,8 +6,9 @@ import { entryPoint } from '../../support/installation';
 import { userEnvironment } from '../environment';
 import type { ProcessEnd, ProcessRequest, Runner, RunningProcess } from '../types';
 import { bubblewrapArgs, type Mount } from './bubblewrap';
-import { introducing, openGateway } from './gateways';
-import { ENTRY_VARIABLE, PROXY_SOCKET, type Entry } from './entry';
+import { introducing, openGateway, type Gateway } from './gateways';
+import { ENTRY_VARIABLE, INBOUND_SOCKET, PROXY_SOCKET, type Entry } from './entry';
+import { openInbound } from './inbound';
 import { localPortsMissed } from './local-ports';
 import type { HostRules } from './proxy';
 
@@ -38,18 +39,30 @@ export async function startConfined(
 ): Promise<RunningProcess> {
   // Loaded only here, since many boards never use a sandbox.
   const { filteringProxy } = await import('./proxy');
-  const toNetwork = await openGateway(folder, 'proxy', filteringProxy(hosts, await userEnvironment()));
-  const toBoard = await openGateway(folder, 'board', introducing(board.socket, board.introduction)).catch(
-    (error: unknown) => toNetwork.close().then(() => Promise.reject(error)),
-  );
-  const closeGateways = (): Promise<unknown> => Promise.all([toNetwork.close(), toBoard.close()]);
+  const { program, env, cwd, serves } = request;
+  const opened: Gateway[] = [];
+  const closeGateways = (): Promise<unknown> => Promise.all(opened.map((gateway) => gateway.close()));
+  async function keep(opening: Promise<Gateway>): Promise<Gateway> {
+    const gateway = await opening.catch((error: unknown) => closeGateways().then(() => Promise.reject(error)));
+    opened.push(gateway);
+    return gateway;
+  }
+  const toNetwork = await keep(openGateway(folder, 'proxy', filteringProxy(hosts, await userEnvironment())));
+  const toBoard = await keep(openGateway(folder, 'board', introducing(board.socket, board.introduction)));
+  const inbound = serves ? await keep(openInbound(folder, serves)) : null;
+
   const args = bubblewrapArgs([
     ...mounts,
     { kind: 'read', path: PROXY_SOCKET, from: toNetwork.path },
     { kind: 'read', path: board.seenAt, from: toBoard.path },
+    ...(inbound ? [{ kind: 'read', path: INBOUND_SOCKET, from: inbound.path } as const] : []),
   ]);
-  const { program, env, cwd } = request;
-  const entry: Entry = { program, runsAsNode: 'ELECTRON_RUN_AS_NODE' in env, ports: portsAmong(hosts.allowed()) };
+  const entry: Entry = {
+    program,
+    runsAsNode: 'ELECTRON_RUN_AS_NODE' in env,
+    ports: portsAmong(hosts.allowed()),
+    serves,
+  };
   const starting = outer.start({
     ...request,
     program: { file: bubblewrap, args: [...args, '--chdir', cwd, process.execPath, entryPoint('sandbox')] },

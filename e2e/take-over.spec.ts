@@ -1,0 +1,69 @@
+import { join } from 'node:path';
+import { expect, stepsOf, test } from './support/board';
+import { MODELS, scriptModel } from './support/model-server';
+import { picture } from './support/pictures';
+import { inTerminal } from './support/terminal';
+
+test('a person takes over from a running agent in their own terminal, and the loop goes on from their work', async ({
+  board,
+}) => {
+  await board.project(
+    (a) => (a.iteration === 1 ? (a.write('agents.txt'), a.hang()) : a.done()),
+    '--check',
+    'test -f mine.txt',
+  );
+  const id = await board.startQuick();
+  await board.reached();
+  const terminal = inTerminal(board, 'take-over', id);
+  await expect.poll(terminal.text).toMatch(/hand-back\w+.*[#$]/);
+  expect(await board.show(id)).toMatchObject({
+    takenOver: true,
+    runs: [{ outcome: 'stopped' }, { step: 'take-over' }],
+  });
+
+  terminal.type('stty size > mine.txt; sleep 1000 & exit\r');
+  expect(await terminal.exited).toBe(0);
+  const task = await board.wait(id);
+  expect(task).toMatchObject({ verified: true, takenOver: false });
+  expect(board.git('show', `${task.branch}:mine.txt`)).toBe('40 110');
+  expect(board.files(task.branch)).toContain('agents.txt');
+  expect(board.calls()[1].prompt).toContain('A person has worked on this');
+  expect(board.runProcesses()).toEqual([]);
+});
+
+/** How each CLI is shown a picture, if not with its prompt. */
+const READING = {
+  claude: (path: string) => [{ tool: 'Read', input: { file_path: path } }],
+  gemini: (path: string) => [{ tool: 'read_file', input: { file_path: path } }],
+};
+
+for (const [agent, model] of Object.entries(MODELS)) {
+  test(`the real ${agent} is shown a picture, and its conversation is taken over, in the sandbox`, async ({
+    board,
+  }) => {
+    const requests = await scriptModel(board, (request) => [
+      ...(READING[agent]?.(/\.ralph-vibe-kanban\/attachments\/[\w.-]+/.exec(request)?.[0]) ?? []),
+      { run: 'touch work.txt' },
+      { say: 'The marmalade is done.\n<promise>COMPLETE</promise>' },
+    ]);
+    const trusted = { hasCompletedOnboarding: true, customApiKeyResponses: { approved: ['dummy'] } };
+    board.write({ '.claude.json': JSON.stringify(trusted) }, board.env.HOME);
+    board.write({ 'mock-up.png': picture(200, 30, 30) }, board.scratch);
+    await board.ok('project', 'add', '--agent', agent, '--model', model, '--permissions=sandbox', '--check=true');
+    const { id, worktree } = await board.quick('A task', '--attach', join(board.scratch, 'mock-up.png'));
+    expect(requests.at(-1)).toMatch(/image\/(?:png|jpeg)/);
+
+    const terminal = inTerminal(board, 'take-over', id);
+    await expect.poll(terminal.text, { timeout: 40_000 }).toMatch(/marmalade|trust/i);
+    await expect.poll(terminal.text, { timeout: 40_000 }).toContain('marmalade');
+    board.write({ 'mine.txt': 'mine' }, worktree);
+    await board.ok('hand-back', id);
+    expect(await terminal.exited).toBe(0);
+
+    const task = await board.wait(id);
+    expect(task.verified).toBe(true);
+    expect(stepsOf(task).slice(-2)).toEqual(['take-over', 'check']);
+    expect(board.files(task.branch)).toEqual(['README.md', 'mine.txt', 'work.txt']);
+    expect(board.runProcesses()).toEqual([]);
+  });
+}

@@ -1,0 +1,60 @@
+import { dirname, join } from 'node:path';
+import type { Result } from '@shared/contract';
+import type { Project } from '@shared/model/settings';
+import { Refusal } from '@shared/refusal';
+import { DEFAULT_SETTINGS } from '@shared/settings';
+import { SHARED_FILE, type SharedKey } from '@shared/sharing';
+import type { SharedView } from '@shared/views';
+import { takingUp, type TakingUp } from '../core/sharing';
+import {
+  readSharedSettings,
+  SCHEMA_NAME,
+  sharedPartOf,
+  sharedSchemaText,
+  sharedSettingsText,
+  type SharedValues,
+} from '../formats/shared-settings';
+import { put, readText } from '../support/files';
+import { fingerprint } from '../support/ids';
+
+/** Reads the file in the user's own checkout, where no agent works. */
+export async function readSharedFile(repo: string): Promise<Omit<SharedView, 'untrusted'>> {
+  try {
+    const text = await readText(join(repo, SHARED_FILE));
+    return { problem: null, ...(text === null ? { values: null, ignored: [] } : readSharedSettings(text)) };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { values: null, ignored: [], problem: `${SHARED_FILE} cannot be used. ${error.message}` };
+  }
+}
+
+const wantedIn = (values: SharedValues, key: SharedKey): unknown => ({ ...DEFAULT_SETTINGS, ...values })[key];
+
+export const sharedFingerprint = (values: SharedValues, key: SharedKey): string =>
+  fingerprint(JSON.stringify([SHARED_FILE, key, wantedIn(values, key)]));
+
+/** What the file has to say to this project just now, and what would follow from that. */
+export async function sharedFor(project: Project): Promise<{ view: SharedView; change: TakingUp | null }> {
+  const file = await readSharedFile(project.path);
+  const { values } = file;
+  // A branch that lacks the file may be checked out for a while, which must not take the checks away.
+  if (!values) return { view: { ...file, untrusted: [] }, change: null };
+  const change = takingUp(project, values, (key) => project.trusted.includes(sharedFingerprint(values, key)));
+  const inLines = (value: unknown): string => [value].flat().join('\n');
+  const untrusted = change.untrusted.map((key) => ({
+    key,
+    before: inLines(project.settings[key]),
+    after: inLines(wantedIn(values, key)),
+    fingerprint: sharedFingerprint(values, key),
+  }));
+  return { view: { ...file, untrusted }, change };
+}
+
+export async function writeSharedFile({ path: repo, settings }: Project): Promise<Result<'project.share'>> {
+  const path = join(repo, SHARED_FILE);
+  const schema = join(dirname(path), SCHEMA_NAME);
+  const values = sharedPartOf(settings);
+  await put(schema, sharedSchemaText());
+  await put(path, sharedSettingsText(values));
+  return { path, schema, settings: values };
+}

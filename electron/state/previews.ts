@@ -1,0 +1,59 @@
+import type { Preview } from '@shared/views';
+
+/** A preview's process, from before it starts. */
+export interface PreviewProcess {
+  /** It holds its worktree's sandbox, of which there is one. */
+  isConfined: boolean;
+  abort: AbortController;
+  /** Resolves once all its processes are dead. */
+  done: Promise<void>;
+}
+
+/** The previews of all tasks. None outlives the app, so none is stored. */
+export class Previews {
+  private readonly shown = new Map<string, Preview>();
+  private readonly processes = new Map<string, PreviewProcess>();
+
+  constructor(private readonly onChange: (previews: Preview[]) => void) {}
+
+  get all(): Preview[] {
+    return [...this.shown.values()];
+  }
+
+  /** Undefined if it has none, or that has ended. */
+  live(taskId: string): Preview | undefined {
+    const preview = this.shown.get(taskId);
+    return preview?.status === 'ended' ? undefined : preview;
+  }
+
+  show(preview: Preview): void {
+    this.shown.set(preview.taskId, preview);
+    this.onChange(this.all);
+  }
+
+  add(taskId: string, process: PreviewProcess): void {
+    this.processes.set(taskId, process);
+    void process.done.then(() => this.processes.get(taskId) === process && this.processes.delete(taskId));
+  }
+
+  async stop(taskId: string, reason: string | null = null): Promise<void> {
+    const process = this.processes.get(taskId);
+    process?.abort.abort(reason);
+    await process?.done;
+  }
+
+  /** The app may work in a worktree only while nothing in its sandbox is alive. */
+  async makeWay(taskId: string): Promise<void> {
+    if (this.processes.get(taskId)?.isConfined)
+      await this.stop(taskId, 'The task went back to work, and needed its sandbox.');
+  }
+
+  async forget(taskId: string): Promise<void> {
+    await this.stop(taskId);
+    if (this.shown.delete(taskId)) this.onChange(this.all);
+  }
+
+  stopAll(): Promise<unknown> {
+    return Promise.all([...this.processes.keys()].map((id) => this.stop(id)));
+  }
+}
