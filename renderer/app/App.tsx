@@ -6,6 +6,7 @@ import { loadOverview, useBoard, useCard } from '../state/board';
 import { useView } from '../state/view';
 import { lazily } from '../ui/lazily';
 import { Boundary, Failed } from '../ui/States';
+import { SampleHint } from './SampleHint';
 import { TopBar } from './TopBar';
 
 const Pane = lazily(async () => (await import('../task/Pane')).Pane);
@@ -38,6 +39,8 @@ function Content(): ReactNode {
   const projectId = useBoard((state) => state.projectId);
   // The card shows at once that it is selected, and the pane follows.
   const selectedId = useDeferredValue(useView((state) => state.selectedId));
+  const isReviewing = useView((state) => state.isReviewing && state.selectedId !== null);
+
   if (error) return <Failed message={error} retry={() => void loadOverview()} />;
   if (!isLoaded) return null;
   if (!projectId)
@@ -49,9 +52,10 @@ function Content(): ReactNode {
   return (
     <>
       <TopBar />
-      <AwaySummary />
+      {!isReviewing && <AwaySummary />}
+      {!isReviewing && <SampleHint />}
       <div className="flex min-h-0 flex-1">
-        <Board key={projectId} projectId={projectId} />
+        {!isReviewing && <Board key={projectId} projectId={projectId} />}
         {selectedId && <Selected id={selectedId} />}
       </div>
     </>

@@ -26,7 +26,7 @@ function Open({ dialog }: { dialog: OpenDialog }): ReactNode {
     case 'needs-you':
       return <NeedsYou />;
     case 'settings':
-      return <SettingsDialog project={project} />;
+      return <SettingsDialog project={project} setting={dialog.setting} />;
     case 'add-project':
       return <AddProjectDialog path={dialog.path} />;
     case 'plan':
@@ -44,7 +44,7 @@ function Open({ dialog }: { dialog: OpenDialog }): ReactNode {
     case 'trash':
       return project && <Trash project={project} />;
     case 'task-settings':
-      return project && <TaskSettingsDialog id={dialog.id} project={project} />;
+      return project && <TaskSettingsDialog id={dialog.id} project={project} setting={dialog.setting} />;
   }
 }
 

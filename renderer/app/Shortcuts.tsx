@@ -16,6 +16,7 @@ const GROUPS: Record<string, (string | undefined)[][]> = {
     ['Open it', 'Enter'],
     ['Pick it up, and drop it', 'Space'],
     ['Open its menu', 'M'],
+    ['Review it in the whole window', 'R'],
     ['Select it, or not', 'X'],
     ['Select on, up or down', 'Shift+Arrows'],
     ['Select its column', `${MODIFIER}+A`],
@@ -25,19 +26,29 @@ const GROUPS: Record<string, (string | undefined)[][]> = {
     ['Save the spec', `${MODIFIER}+S`],
     ['Leave a terminal', 'Shift+Tab'],
   ],
+  'In a review': [
+    ['Next and previous file', 'J  K'],
+    ['Next and previous finding', 'N  P'],
+    ['Next and previous card', ']  ['],
+    ['Viewed, or not', 'V'],
+    ['Since you last looked', 'S'],
+    ['Say what should change', 'C'],
+    ['Finish or merge', 'M'],
+    ['Back to the board', 'Esc'],
+  ],
 };
 
 export const Shortcuts = (): ReactNode => (
-  <Dialog title="Keyboard shortcuts">
-    <div className="grid grid-cols-2 gap-10">
+  <Dialog size="large" title="Keyboard shortcuts">
+    <div tabIndex={0} role="group" aria-label="Keys" className="grid grid-cols-3 gap-6 outline-none">
       {Object.entries(GROUPS).map(([heading, rows]) => (
         <section key={heading}>
           <h3 className="label mb-2">{heading}</h3>
           <dl>
             {rows.map(([label, keys]) => (
-              <div key={label} className="flex justify-between py-1">
+              <div key={label} className="flex justify-between gap-2 py-1">
                 <dt>{label}</dt>
-                <dd>
+                <dd className="whitespace-pre">
                   <Keys>{keys}</Keys>
                 </dd>
               </div>

@@ -8,6 +8,7 @@ import {
   Keyboard,
   Pause,
   Plus,
+  ScanEye,
   Search,
   Settings,
   SquareTerminal,
@@ -129,7 +130,13 @@ export function TopBar(): ReactNode {
       <IconButton label="Settings" icon={Settings} onClick={() => runCommand('settings')} />
       <Menu
         groups={() => [
-          [entry('report', Sunrise), entry('import', FileInput), ...projectActions(project.id), entry('trash', Trash2)],
+          [
+            entry('review', ScanEye),
+            entry('report', Sunrise),
+            entry('import', FileInput),
+            ...projectActions(project.id),
+            entry('trash', Trash2),
+          ],
           [entry('palette', SquareTerminal), entry('shortcuts', Keyboard), entry('diagnostics', Stethoscope)],
         ]}
       >

@@ -7,9 +7,12 @@ import { call, desktop, MODIFIER } from '../state/api';
 import { attempt } from '../state/attempt';
 import { useBoard } from '../state/board';
 import { showReport } from '../state/report';
+import { beginReview } from '../state/review';
 import { clearSelection, useSelection } from '../state/selection';
+import { saveSpecsFirst } from '../state/spec-draft';
 import { closePane, openDialog, useView } from '../state/view';
 import { restoreTask } from '../card/actions';
+import { afterClose } from '../ui/after-close';
 
 export const SEARCH_BOX = 'card-search';
 
@@ -21,12 +24,17 @@ export function runCommand(command: UiCommand): void {
   if (command === 'add-project' || (needsProject && !useBoard.getState().projectId)) beginAddProject();
   else if (command === 'diagnostics') void attempt(copyDiagnostics, 'Diagnostics copied, with secrets left out');
   else if (command === 'search') document.getElementById(SEARCH_BOX)?.focus();
+  else if (command === 'review') beginReview();
   else if (command === 'report') showReport(Date.now() - REPORT_SPAN_MS);
   else openDialog({ kind: command });
 }
 
 export const startPipeline = (project: string): Promise<boolean> =>
   attempt(async () => {
+    const cards = [...useBoard.getState().cards.values()].filter(
+      ({ workflow, merged }) => workflow === 'pipeline' && !merged,
+    );
+    if (!(await saveSpecsFirst(cards.map(({ id }) => id)))) return false;
     const started = await call('pipeline.start', { project });
     if (started.length === 0) throw new Error('No card uses the pipeline workflow. Choose it for a task first.');
   }, 'The pipeline is running');
@@ -37,12 +45,16 @@ export function keysOf(command: UiCommand): string | undefined {
 }
 
 export function onKeyDown(event: KeyboardEvent): void {
-  const { dialog, prompt, selectedId } = useView.getState();
+  const { dialog, prompt, selectedId, isReviewing } = useView.getState();
   const target = event.target as Element;
   // A terminal needs its control keys for itself.
   if (event.defaultPrevented || dialog || prompt || target.closest('.xterm')) return;
   const isTyping = target.closest('input, textarea, .cm-editor') !== null;
   const isEscape = event.key === 'Escape' && !isTyping && !target.closest('[data-dragging]');
+  if (isEscape && isReviewing && selectedId) {
+    useView.setState({ isReviewing: false });
+    return afterClose(() => focusCard(selectedId));
+  }
   if (isEscape && useSelection.getState().ids.size > 0) return clearSelection();
   if (isEscape && selectedId) {
     closePane();

@@ -1,8 +1,10 @@
 import { toast } from 'sonner';
+import { pictureType } from '@shared/attachments';
 import type { WindowEvent } from '@shared/bridge';
 import { messageOf } from '@shared/refusal';
 import { desktop } from '../state/api';
 import { applyChanges, loadOverview, useBoard } from '../state/board';
+import { pastedFiles } from '../state/draft-files';
 import { logGrew } from '../state/log-events';
 import { closeDialog, openDialog, select } from '../state/view';
 import { onKeyDown, runCommand } from './commands';
@@ -21,14 +23,23 @@ function onEvents(events: WindowEvent[]): void {
     else if (event.type === 'projects') void loadOverview();
     else if (event.type === 'command') runCommand(event.command);
     else if (event.type === 'reveal') void reveal(event);
+    else if (event.type === 'previews') useBoard.setState({ previews: event.previews });
     else if (event.type === 'today') useBoard.setState(event.today);
   }
+}
+
+const sayWhereFilesGo = (): void =>
+  void toast('Files can be attached to a spec, a note, feedback on a plan or a review.', { id: 'files' });
+
+function onPaste({ clipboardData: data }: ClipboardEvent): void {
+  if (pastedFiles(data).length > 0 && !data?.getData('text/plain')) sayWhereFilesGo();
 }
 
 function onDrop(event: DragEvent): void {
   const file = event.dataTransfer?.files[0];
   if (!file || event.defaultPrevented) return;
   event.preventDefault();
+  if (pictureType(file.name)) return sayWhereFilesGo();
   const isFolder = event.dataTransfer?.items[0]?.webkitGetAsEntry()?.isDirectory;
   const hasProject = useBoard.getState().projectId !== null;
   openDialog({ kind: isFolder || !hasProject ? 'add-project' : 'import', path: window.ralphboard.pathOf(file) });
@@ -48,4 +59,5 @@ export function listen(): void {
   window.addEventListener('keydown', onKeyDown);
   window.addEventListener('dragover', (event) => event.preventDefault());
   window.addEventListener('drop', onDrop);
+  window.addEventListener('paste', onPaste);
 }

@@ -9,7 +9,8 @@ import {
   type DragStartEvent,
 } from '@dnd-kit/core';
 import { useEffect, useMemo, useRef, type KeyboardEvent, type ReactNode } from 'react';
-import { COLUMN_LABELS, COLUMNS } from '@shared/words';
+import { toast } from 'sonner';
+import { COLUMN_LABELS, COLUMNS, movedOnTo } from '@shared/words';
 import { actOn, canDeliver, mergeAll } from '../card/several';
 import { useBoard, useCard } from '../state/board';
 import { pickedCards, useSelection } from '../state/selection';
@@ -85,17 +86,19 @@ export function Board({ projectId }: { projectId: string }): ReactNode {
     const column = useBoard.getState().cards.get(id)?.column ?? 'backlog';
     useDrag.setState({
       id,
+      from: column,
       byKeyboard: activatorEvent.type === 'keydown',
       slot: { column, index: shown[column].indexOf(id) },
     });
   }
 
   function drop(): void {
-    const { id, slot } = useDrag.getState();
+    const { id, from, slot } = useDrag.getState();
     const { cards } = useBoard.getState();
     const card = cards.get(id ?? '');
     useDrag.setState({ id: null, slot: null });
     if (!card || !slot) return;
+    if (card.column !== from) return void toast(movedOnTo(card.column));
     const picked = pickedCards();
     if (picked.length > 1 && picked.includes(card) && slot.column !== card.column) {
       const isMerge = slot.column === 'done' && picked.every(canDeliver);

@@ -1,9 +1,10 @@
 import { useDroppable } from '@dnd-kit/core';
 import clsx from 'clsx';
-import { ListChecks, Play, Plus } from 'lucide-react';
+import { ListChecks, Play, Plus, ScanEye } from 'lucide-react';
 import { memo, useEffect, useRef, type ReactNode } from 'react';
 import { COLUMN_LABELS, type Column } from '@shared/words';
 import { useBoard } from '../state/board';
+import { beginReview } from '../state/review';
 import { pick, unpick, useSelection } from '../state/selection';
 import { openDialog, useView } from '../state/view';
 import { Button, IconButton } from '../ui/Button';
@@ -42,6 +43,9 @@ function ColumnButtons({ column, ids }: { column: Column; ids: string[] }): Reac
           aria-pressed={isAllPicked}
           onClick={() => (isAllPicked ? unpick(ids) : pick(ids))}
         />
+      )}
+      {column === 'review' && ids.length > 0 && (
+        <IconButton small label="Review them one by one" icon={ScanEye} onClick={beginReview} />
       )}
       {isBacklog && ids.length > 0 && (
         <IconButton small label="Start all…" icon={Play} onClick={() => openDialog({ kind: 'start', ids })} />

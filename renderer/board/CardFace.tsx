@@ -1,8 +1,8 @@
 import { CornerDownRight, Layers, Link } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
-import { stopLabel } from '@shared/task-view';
 import { count } from '@shared/text';
+import { AtAGlance } from '../card/AtAGlance';
 import { Status } from '../card/Status';
 import { Tags } from '../card/Tags';
 import { useBoard } from '../state/board';
@@ -62,8 +62,8 @@ export function CardFace({ card, title }: { card: Card; title: ReactNode }): Rea
   const parent = useBoard(({ cards }) => cards.get(card.parentId ?? '')?.title);
   const { stop, problem, progress } = card;
   const next = nextStepFor(card);
-  const reason = stop && !stop.isHeldUp && card.ralphStatus === 'failed' ? stopLabel(stop) : null;
-  const message = problem?.message ?? stop?.message ?? progress;
+
+  const message = problem?.message ?? stop?.brief ?? stop?.message ?? progress;
   const awaitsApproval = card.ralphStatus === 'awaitingapproval' && card.activity === 'idle';
 
   return (
@@ -91,12 +91,12 @@ export function CardFace({ card, title }: { card: Card; title: ReactNode }): Rea
           className={`line-clamp-4 text-xs leading-4 wrap-anywhere ${problem ? 'text-red' : 'text-muted'}`}
           title={message}
         >
-          {reason && <span className="text-ink font-medium">{reason}. </span>}
           <WithCode>{message}</WithCode>
         </p>
       )}
       {!stop?.isHeldUp && <Below card={card} />}
       <Progress card={card} />
+      <AtAGlance card={card} />
       <div className="flex flex-wrap items-center gap-1.5 not-has-[span,button]:hidden">
         {next && (
           <Button small icon={next.label.length < 16 ? next.icon : undefined} onClick={next.run}>

@@ -4,6 +4,7 @@ import { Check, Ellipsis } from 'lucide-react';
 import { memo, useEffect, useRef, useState, type KeyboardEvent, type ReactNode, type SyntheticEvent } from 'react';
 import { useCard } from '../state/board';
 import { useIsInOpenChain } from '../state/chain';
+import { review } from '../state/review';
 import { useSelection } from '../state/selection';
 import { select, useView } from '../state/view';
 import { actionsFor, deleteTask } from '../card/actions';
@@ -37,6 +38,7 @@ export const TaskCard = memo(function TaskCard({ id }: { id: string }): ReactNod
     if (isDragging || !card || event.ctrlKey || event.metaKey) return;
     if (event.key === 'Delete' && !card.rootId) void deleteTask(card);
     else if (event.key === 'm') setMenuOpen(true);
+    else if (event.key === 'r' && !card.rootId) void review(card);
     else return listeners?.onKeyDown?.(event);
     event.preventDefault();
   }

@@ -9,8 +9,17 @@ export interface Slot {
   index: number;
 }
 
-export const useDrag = create<{ id: string | null; byKeyboard: boolean; slot: Slot | null }>(() => ({
+interface Drag {
+  id: string | null;
+  /** The card's column when it was picked up. */
+  from: Column;
+  byKeyboard: boolean;
+  slot: Slot | null;
+}
+
+export const useDrag = create<Drag>(() => ({
   id: null,
+  from: 'backlog',
   byKeyboard: false,
   slot: null,
 }));

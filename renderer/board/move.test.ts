@@ -21,7 +21,7 @@ test('the card moves before the engine has answered', async () => {
   const moved = moveCard(card, 'planning', 5);
   expect(useBoard.getState().cards.get('a')).toMatchObject({ column: 'planning', order: 5 });
   expect(await moved).toBe(true);
-  expect(main.answer.mock.calls).toEqual([['task.move', { id: 'a', column: 'planning', order: 5 }]]);
+  expect(main.answer.mock.calls).toEqual([['task.move', { id: 'a', from: 'backlog', column: 'planning', order: 5 }]]);
 });
 
 test('a refused card goes back, and the reason is shown', async () => {

@@ -4,12 +4,15 @@ import type { Column } from '@shared/words';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
 import { applyChanges, useBoard } from '../state/board';
+import { hasSpecDraft, saveSpecsFirst } from '../state/spec-draft';
 import { ask, openDialog } from '../state/view';
 
 /** Shows the card in its new place at once. If the engine refuses, or has a question, it goes back. */
 export function moveCard(card: Card, column: Column, order?: number): Promise<boolean> {
-  const move = { id: card.id, column, order };
+  const move = { id: card.id, column, order, from: card.column };
   return attempt(async () => {
+    const givesSpec = column !== card.column && column !== 'backlog' && column !== 'done';
+    if (givesSpec && hasSpecDraft(card.id) && !(await saveSpecsFirst([card.id]))) return false;
     const before = useBoard.getState().cards.get(card.id) ?? card;
     const expected = { ...before, column, order: order ?? before.order };
     applyChanges([expected]);

@@ -8,6 +8,7 @@ import {
   Hammer,
   LoaderCircle,
   MessageCircleQuestionMark,
+  SquareTerminal,
   XCircle,
   type LucideIcon,
 } from 'lucide-react';
@@ -15,6 +16,7 @@ import { useEffect, useState, type ReactNode } from 'react';
 import type { Card } from '@shared/card';
 import { formatElapsed } from '@shared/duration';
 import { headline } from '@shared/headline';
+import { isTakeOver } from '@shared/steps';
 import { STOPS } from '@shared/stops';
 import { formatClock } from '@shared/time';
 
@@ -24,8 +26,10 @@ function lookOf({
   stop,
   merged,
   doubts,
+  step,
 }: Card): [icon: LucideIcon, colour: string, motion?: string] {
   if (activity === 'queued' || activity === 'waiting' || stop?.isHeldUp) return [Clock, 'text-muted'];
+  if (isTakeOver(step)) return [SquareTerminal, 'text-orange'];
   if (activity === 'running') {
     if (ralphStatus === 'building') return [Hammer, 'text-blue', 'animate-hammer'];
     return ralphStatus === 'planning' || ralphStatus === 'none'

@@ -4,6 +4,7 @@ import {
   GitPullRequest,
   Info,
   MessageSquare,
+  MonitorPlay,
   ShieldAlert,
   ShieldCheck,
   ShieldQuestionMark,
@@ -16,6 +17,7 @@ import { isWorrying, NOTICES } from '@shared/notices';
 import { badgeOf, UNVERIFIED } from '@shared/task-view';
 import { capitalised, costOf, count } from '@shared/text';
 import { WORKFLOW_KINDS } from '@shared/words';
+import { usePreview } from '../state/board';
 import { Tag } from '../ui/States';
 
 const CI_COLOURS = { passed: 'text-green', failed: 'text-red', pending: undefined };
@@ -39,6 +41,7 @@ function Badge({ card: { verification, doubts } }: { card: Card }): ReactNode {
 export function Tags({ card }: { card: Card }): ReactNode {
   const { workflow, worker, estimate, priority, costUsd, raisedBudget, rootId } = card;
   const { verification, conflicts, warnings, pullRequest, column } = card;
+  const preview = usePreview(card.id);
   const kind = worker ? capitalised(worker) : !rootId && workflow !== 'ralph' && WORKFLOW_KINDS[workflow].label;
   return (
     <div className="flex flex-wrap gap-1 empty:hidden">
@@ -76,6 +79,12 @@ export function Tags({ card }: { card: Card }): ReactNode {
       {card.approvedByAgent && !card.merged && (
         <Tag title="An agent reviewed the plan and approved it">
           <Bot aria-hidden /> Agent approved
+        </Tag>
+      )}
+      {preview && preview.status !== 'ended' && (
+        <Tag className="text-blue" title={preview.url}>
+          <MonitorPlay aria-hidden />
+          Preview
         </Tag>
       )}
       {card.standIn && (

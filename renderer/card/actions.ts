@@ -1,7 +1,6 @@
 import {
   AlarmClock,
   Ban,
-  Code,
   FileCheck,
   FolderOpen,
   FolderSearch,
@@ -17,25 +16,28 @@ import {
   RefreshCw,
   Reply,
   RotateCcw,
+  ScanEye,
   ShieldCheck,
   SlidersHorizontal,
   SquareCheck,
-  SquareTerminal,
   Trash2,
 } from 'lucide-react';
 import { toast } from 'sonner';
 import type { Card } from '@shared/card';
-import { appStep, isOperationStep } from '@shared/steps';
+import { appStep, isOperationStep, isTakeOver } from '@shared/steps';
 import type { TaskJson } from '@shared/task-json';
 import { isActive, isOutdated } from '@shared/task-view';
 import { clip, count, dollars, someTitles } from '@shared/text';
 import { runsFile, WORKFLOW_KINDS } from '@shared/words';
-import { call, desktop, locateProject } from '../state/api';
-import { asking, attempt, confirming } from '../state/attempt';
+import { call, locateProject } from '../state/api';
+import { attempt, confirming } from '../state/attempt';
 import { useBoard } from '../state/board';
+import { review } from '../state/review';
 import { pick } from '../state/selection';
 import { openDialog, select, showItem, useView } from '../state/view';
 import type { Action } from '../ui/Menu';
+import { doing, settingGoing, writing } from './doing';
+import { handBack, worktreeActions } from './worktree-actions';
 
 export async function reviewPlan(card: Card): Promise<void> {
   const { selectedId } = useView.getState();
@@ -66,9 +68,6 @@ export function deleteTask({ id, title }: Card): Promise<boolean> {
   });
 }
 
-const doing = (card: Card, work: () => Promise<unknown>, success?: string) => (): Promise<boolean> =>
-  attempt(work, success, card.projectId);
-
 /** The new total of a limit that Retry has just raised. The daily cap's is in the top bar. */
 function raisedTotal({ stop }: Card, { limits }: TaskJson): string | null {
   if (stop?.isLifted) return null;
@@ -76,7 +75,8 @@ function raisedTotal({ stop }: Card, { limits }: TaskJson): string | null {
   return stop?.reason === 'budget' && limits.budget ? `It may spend ${dollars(limits.budget.cap)} in all` : null;
 }
 
-function resumeLabel({ ralphStatus, hold, canContinue }: Card): string {
+function resumeLabel({ ralphStatus, hold, canContinue, stop }: Card): string {
+  if (stop?.reason === 'needs-input') return 'Resume without an answer';
   if (ralphStatus === 'failed') return 'Retry';
   if (canContinue) return 'Continue';
   if (hold?.kind === 'scheduled') return 'Start now';
@@ -86,9 +86,10 @@ function resumeLabel({ ralphStatus, hold, canContinue }: Card): string {
 const resume = (card: Card): Action => ({
   label: resumeLabel(card),
   icon: card.ralphStatus === 'failed' ? RotateCcw : Play,
-  run: doing(card, async () => {
+  run: settingGoing(card, async () => {
     const total = raisedTotal(card, await call('task.resume', { id: card.id }));
     if (total) toast.success(total);
+    if (card.stop?.reason === 'needs-input') toast('The agent is told to use its own judgement.');
   }),
 });
 
@@ -101,7 +102,7 @@ const verify = (card: Card): Action => ({
 const start = (card: Card, label: string): Action => ({
   label,
   icon: Play,
-  run: doing(card, () => call('task.start', { id: card.id })),
+  run: settingGoing(card, () => call('task.start', { id: card.id })),
 });
 
 export const canStart = ({ column, hold, rootId }: Card): boolean =>
@@ -132,13 +133,6 @@ const resolve = (card: Card): Action => ({
   icon: GitMergeConflict,
   run: doing(card, () => call('changes.resolve', { id: card.id })),
 });
-
-const writing = (
-  card: Card,
-  prompt: { title: string; message: string; action: string },
-  send: (text: string) => Promise<unknown>,
-  success?: string,
-): Action['run'] => asking({ kind: 'text', ...prompt }, send, success, card.projectId);
 
 const locate = async ({ id, projectId }: Card): Promise<unknown> =>
   (await locateProject(projectId)) && call('task.resume', { id });
@@ -182,7 +176,11 @@ export function nextStepFor(card: Card): Action | null {
     return { label: 'Read', icon: FileCheck, run: () => select(card, 'items') };
   if (stop.reason !== 'needs-input') return resume(card);
   const prompt = { title: 'The agent asks', message: stop.message, action: 'Answer and resume' };
-  return { label: 'Answer', icon: Reply, run: writing(card, prompt, (answer) => call('task.resume', { id, answer })) };
+  return {
+    label: 'Answer',
+    icon: Reply,
+    run: writing(card, prompt, (answer, attachments) => call('task.resume', { id, answer, attachments })),
+  };
 }
 
 /** What moves a card along, most likely first. */
@@ -202,11 +200,12 @@ export function flowActions(card: Card): Action[] {
   const note = {
     label: 'Send a note…',
     icon: MessageSquarePlus,
-    run: writing(card, notePrompt, (text) => call('task.note', { id, text }), 'Note sent'),
+    run: writing(card, notePrompt, (text, attachments) => call('task.note', { id, text, attachments }), 'Note sent'),
   };
 
   const { rootId, projectId } = card;
   if (rootId) return [{ label: 'Open the whole card', icon: FolderOpen, run: () => select({ id: rootId, projectId }) }];
+  if (isTakeOver(card.step)) return [handBack(card), cancel];
   if (card.step && isOperationStep(card.step))
     return appStep(card.step)?.isUncancellable || card.merged ? [] : [cancel];
   if (card.hold?.kind === 'scheduled') return [resume(card), startLater(card, 'Change the time…'), note, cancel];
@@ -235,7 +234,7 @@ export function flowActions(card: Card): Action[] {
       {
         label: 'Run Plan Again',
         icon: RefreshCw,
-        run: doing(card, () => call('plan.again', { id }), 'Planning again'),
+        run: settingGoing(card, () => call('plan.again', { id }), 'Planning again'),
       },
       cancel,
     ];
@@ -243,7 +242,8 @@ export function flowActions(card: Card): Action[] {
   if (ralphStatus !== 'completed') return [start(card, 'Start Ralph')];
   if (card.merged) return viewPlan;
   const finish = { label: 'Finish…', icon: GitMerge, run: () => openDialog({ kind: 'finish', id }) };
-  return [finish, ...viewPlan, ...(card.verification ? [verify(card)] : [])];
+  const read = { label: 'Review in the whole window', icon: ScanEye, run: () => review(card) };
+  return [finish, read, ...viewPlan, ...(card.verification ? [verify(card)] : [])];
 }
 
 /** Everything that can be done with a card, in groups. */
@@ -252,26 +252,16 @@ export function actionsFor(card: Card): Action[][] {
   if (card.rootId) return [flowActions(card)];
   const later =
     card.column === 'backlog' ? [startLater(card, card.canContinue ? 'Continue later…' : 'Start later…')] : [];
-  const hasWorktree = !card.merged && (card.ralphStatus !== 'none' || card.hasPlan || card.iteration);
-  const open = [
-    {
-      label: 'Open in editor',
-      icon: Code,
-      run: doing(card, () => desktop({ action: 'openWorktree', id, in: 'editor' })),
-    },
-    {
-      label: 'Open in file manager',
-      icon: FolderOpen,
-      run: doing(card, () => desktop({ action: 'openWorktree', id, in: 'files' })),
-    },
-    { label: 'Open a shell', icon: SquareTerminal, run: () => select(card, 'shell') },
-  ];
   return [
     [...flowActions(card), ...later, ...followActions(card)],
-    hasWorktree ? open : [],
+    worktreeActions(card),
     [
       { label: 'Select', icon: SquareCheck, run: () => pick([id], id) },
-      { label: 'Edit spec', icon: Pencil, run: () => select(card, 'spec') },
+      {
+        label: 'Edit spec',
+        icon: Pencil,
+        run: () => select(card, 'spec').then(() => useView.setState({ isEditingSpec: true })),
+      },
       { label: 'Task settings…', icon: SlidersHorizontal, run: () => openDialog({ kind: 'task-settings', id }) },
       { label: 'Delete', icon: Trash2, danger: true, run: () => deleteTask(card) },
     ],

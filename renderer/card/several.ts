@@ -8,6 +8,7 @@ import { COLUMN_LABELS } from '@shared/words';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
 import { unpick } from '../state/selection';
+import { saveSpecsFirst } from '../state/spec-draft';
 import { ask } from '../state/view';
 
 type Action = Params<'batch.run'>['action'];
@@ -57,7 +58,9 @@ const restoreAll = (ids: string[]): Promise<boolean> =>
 /** Does the same to several cards, and says how it went. Those that were refused stay picked. */
 export function actOn(cards: Pick<Card, 'id'>[], action: Action): Promise<boolean> {
   return attempt(async () => {
-    const outcomes = await runBatch(call, { ids: cards.map(({ id }) => id), action }, (asked) => agree(action, asked));
+    const ids = cards.map(({ id }) => id);
+    if (['start', 'approve', 'move'].includes(action.kind) && !(await saveSpecsFirst(ids))) return false;
+    const outcomes = await runBatch(call, { ids, action }, (asked) => agree(action, asked));
     const done = outcomes.flatMap(({ task, failure }) => (failure ? [] : task.id));
     // Saying no to a question is no error.
     const refused = outcomes.flatMap(({ task, failure }) =>

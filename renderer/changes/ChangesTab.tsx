@@ -1,16 +1,27 @@
-import { ArrowLeft, FileDiff } from 'lucide-react';
-import { useEffect, type ReactNode } from 'react';
+import { clsx } from 'clsx';
+import { ArrowLeft, FileDiff, History } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
 import type { Run } from '@shared/model/run';
-import { count } from '@shared/text';
-import { call } from '../state/api';
-import { useAttempt } from '../state/attempt';
+import { useDraftFiles } from '../state/draft-files';
 import { watchLog } from '../state/log-events';
 import { useRequest, useTaskRequest } from '../state/use-request';
-import type { TabProps } from '../state/view';
+import { useView, type TabProps } from '../state/view';
+import { FileZone } from '../ui/Attachments';
 import { Button } from '../ui/Button';
 import { Await, Empty } from '../ui/States';
+import { usePaneKeys } from '../ui/use-keys';
 import { ChangesView } from './ChangesView';
-import { feedbackOf, useReviewDraft, writtenComments, type Comment } from './review-draft';
+import type { Commenting } from './LineComments';
+import { RequestChanges } from './RequestChanges';
+import { useFollowedLines } from './follow-lines';
+import {
+  commentKey,
+  reviewDraftKey,
+  useReviewDraft,
+  writtenComments,
+  type ChangeDraft,
+  type LineComment,
+} from './review-draft';
 import { Summary } from './Summary';
 
 const LIVE_INTERVAL_MS = 1500;
@@ -33,55 +44,80 @@ function useLiveReload(runId: string | undefined, reload: () => void): void {
   }, [runId, reload]);
 }
 
+function commentingOn(comments: LineComment[], change: ChangeDraft): Commenting {
+  return {
+    comments,
+    // One that was opened and left empty gives way.
+    add: (comment) => change((draft) => ({ ...draft, comments: [...writtenComments(draft.comments), comment] })),
+    write(comment, text) {
+      const rewritten = (each: LineComment): LineComment[] =>
+        commentKey(each) !== commentKey(comment) ? [each] : text === null ? [] : [{ ...each, text }];
+      change((draft) => ({ ...draft, comments: draft.comments.flatMap(rewritten) }));
+    },
+  };
+}
+
 export function ChangesTab({ task, runs }: TabProps): ReactNode {
-  const { id } = task;
-  const changes = useTaskRequest('changes.list', task.workspace ? { id } : null);
-  const [draft, setDraft] = useReviewDraft(id);
-  const [isBusy, run] = useAttempt();
-  useLiveReload(runs.findLast(({ endedAt }) => endedAt === null)?.id, changes.reload);
-  if (!task.workspace) {
+  const { id, canRequestChanges, wasReviewed } = task;
+  const [wantsSince, setWantsSince] = useState(false);
+  const [goTo, setGoTo] = useState<{ path: string }>();
+  const isWhole = useView((state) => state.isReviewing);
+  const isSince = wantsSince && wasReviewed;
+  const all = useTaskRequest('changes.list', task.workspace ? { id } : null);
+  const since = useTaskRequest('changes.list', isSince ? { id, sinceReview: true } : null);
+  const [draft, change] = useReviewDraft(id);
+  const attaching = useDraftFiles(reviewDraftKey(id));
+  const liveRun = runs.findLast(({ endedAt }) => endedAt === null)?.id;
+  useLiveReload(liveRun, all.reload);
+  useLiveReload(isSince ? liveRun : undefined, since.reload);
+  useFollowedLines(id, all.data?.files, draft.comments, change);
+  usePaneKeys({ s: () => setWantsSince(!wantsSince) });
+
+  if (!task.workspace)
     return (
       <Empty icon={FileDiff} title="No changes yet">
         They appear here as the agent works.
       </Empty>
     );
-  }
 
-  const { note = '', comments = [] } = draft ?? {};
-  const written = writtenComments(comments);
-  const feedback = feedbackOf({ note, comments });
-  const canRequest = task.canRequestChanges;
-  const send = (): Promise<boolean> =>
-    run(() => call('changes.request', { id, feedback }).then(() => setDraft(null)), 'Sent back to the loop');
-
+  const commenting = commentingOn(draft.comments, change);
+  const tools = wasReviewed && (
+    <Button
+      small
+      look="quiet"
+      icon={History}
+      aria-pressed={isSince}
+      title="Only what has changed since you asked for changes: S"
+      onClick={() => setWantsSince(!wantsSince)}
+    >
+      Since I last looked
+    </Button>
+  );
   return (
-    <>
-      <Summary task={task} />
-      <Await request={changes}>
-        {(data) => (
-          <ChangesView
-            id={id}
-            changes={data}
-            findings={task.evidence?.findings}
-            {...(canRequest && { comments, onComments: (next: Comment[]) => setDraft({ note, comments: next }) })}
-          />
-        )}
-      </Await>
-      {canRequest && (
-        <div className="flex items-end gap-2 border-t p-3">
-          <textarea
-            aria-label="What should change"
-            placeholder="What should change? Or click a line number."
-            className="control field-sizing-content max-h-32 resize-none"
-            value={note}
-            onChange={(event) => setDraft({ note: event.target.value, comments })}
-          />
-          <Button disabled={isBusy || feedback === ''} onClick={() => void send()}>
-            Request changes{written.length > 0 && ` (${count(written.length, 'comment')})`}
-          </Button>
+    <FileZone onFiles={canRequestChanges ? attaching.add : undefined}>
+      <div className={clsx('flex min-h-0 flex-1 flex-col', isWhole && 'min-[1200px]:flex-row-reverse')}>
+        <Summary task={task} isBeside={isWhole} />
+        <div className="flex min-h-48 min-w-0 flex-1 flex-col">
+          <Await request={isSince ? since : all}>
+            {(data) => (
+              <ChangesView
+                isReview
+                key={String(isSince)}
+                id={id}
+                changes={data}
+                findings={task.evidence?.findings}
+                commenting={canRequestChanges ? commenting : undefined}
+                tools={tools}
+                goTo={goTo}
+              />
+            )}
+          </Await>
+          {canRequestChanges && (
+            <RequestChanges {...{ id, draft, change, attaching, commenting }} onShow={(path) => setGoTo({ path })} />
+          )}
         </div>
-      )}
-    </>
+      </div>
+    </FileZone>
   );
 }
 

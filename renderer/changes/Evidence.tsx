@@ -1,21 +1,11 @@
-import {
-  Ban,
-  CircleCheck,
-  CircleDashed,
-  CircleX,
-  Clock,
-  Info,
-  GitPullRequest,
-  ShieldQuestionMark,
-  TriangleAlert,
-  type LucideIcon,
-} from 'lucide-react';
+import { Ban, Info, GitPullRequest, ShieldQuestionMark, TriangleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { progressOf } from '@shared/item';
-import { PROOFS, type ProofStatus } from '@shared/proofs';
+import { PROOFS } from '@shared/proofs';
 import { aboutDenials } from '@shared/reports';
 import { otherWarnings, UNVERIFIED, type ProofView, type TaskView } from '@shared/task-view';
 import { costOf, count, someOf } from '@shared/text';
+import { PROOF_MARKS } from '../card/AtAGlance';
 import { openLink } from '../state/attempt';
 import { LinkButton } from '../ui/Button';
 import { WithCode } from '../ui/WithCode';
@@ -35,15 +25,8 @@ const Line = ({
   </li>
 );
 
-const MARKS: Record<ProofStatus, [LucideIcon, colour: string]> = {
-  passed: [CircleCheck, 'text-green'],
-  failed: [CircleX, 'text-red'],
-  skipped: [CircleDashed, 'text-muted'],
-  pending: [Clock, 'text-muted'],
-};
-
 function ProofLine({ kind, status, summary }: ProofView): ReactNode {
-  const [Icon, colour] = MARKS[status];
+  const [Icon, colour] = PROOF_MARKS[status];
   return (
     <li className="flex gap-2">
       <Icon role="img" aria-label={status} className={`mt-[3px] ${colour}`} />
@@ -74,7 +57,8 @@ export function Evidence({ task }: { task: TaskView }): ReactNode {
   const [done, total] = progressOf(items);
   const facts = [
     total > 0 && `${done} of ${count(total, 'item')} done`,
-    count(task.iteration, 'iteration'),
+    count(task.iteration, 'iteration') +
+      (task.rewoundIterations.length > 0 ? `, ${task.rewoundIterations.length} rewound` : ''),
     `cost ${costOf(usage)}`,
   ];
   return (

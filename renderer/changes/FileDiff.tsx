@@ -1,8 +1,9 @@
-import { FileQuestionMark } from 'lucide-react';
-import { useMemo, useState, type ReactNode } from 'react';
+import { ChevronDown, ChevronsUpDown, ChevronUp, type LucideIcon } from 'lucide-react';
+import { useMemo, type ReactElement, type ReactNode } from 'react';
 import {
   Decoration,
   Diff,
+  expandFromRawCode,
   getChangeKey,
   Hunk,
   parseDiff,
@@ -12,23 +13,40 @@ import {
 } from 'react-diff-view';
 import 'react-diff-view/style/index.css';
 import type { Finding } from '@shared/model/proof';
+import { count } from '@shared/text';
 import type { ChangedFile } from '@shared/views';
+import { attempt } from '../state/attempt';
 import { Button } from '../ui/Button';
-import { Empty } from '../ui/States';
+import { CommentBox, Findings, type Commenting, type FindingWish } from './LineComments';
+import { blobText } from './blob-text';
 import './diff.css';
-import { CommentBox, Findings } from './LineComments';
 import { highlight } from './highlight';
-import type { Comment } from './review-draft';
+import { commentKey, lineInWords, type LineComment } from './review-draft';
 
-const LINES_AT_A_TIME = 1000;
+export const LINES_AT_A_TIME = 1000;
+const CONTEXT_LINES = 3;
+const MORE_CONTEXT = 20;
 
-interface FileDiffProps {
+/** How much of a file the user has asked to see. */
+export interface Unfolded {
+  limit: number;
+  /** The old text, and the stretches of it that have been added: from a line up to, but not including, another. */
+  context?: { source: string[]; ranges: [from: number, to: number][] };
+}
+
+export interface Remarks {
+  findings: Finding[];
+  wish: FindingWish | undefined;
+  commenting: Commenting | undefined;
+}
+
+interface FileDiffProps extends Remarks {
+  id: string;
   file: ChangedFile;
-  patch: string | null;
+  patch: string;
   layout: 'unified' | 'split';
-  findings?: Finding[] | undefined;
-  comments?: Comment[];
-  onComments?(comments: Comment[]): void;
+  unfolded: Unfolded;
+  unfold(next: Unfolded): void;
 }
 
 function firstLines(hunks: HunkData[], limit: number): HunkData[] {
@@ -40,80 +58,87 @@ function firstLines(hunks: HunkData[], limit: number): HunkData[] {
   });
 }
 
-const lineOf = (change: ChangeData): string =>
-  change.type === 'normal'
-    ? `line ${change.newLineNumber}`
-    : `${change.type === 'delete' ? 'removed ' : ''}line ${change.lineNumber}`;
-
-function newLineOf(change: ChangeData): number | undefined {
-  if (change.type === 'normal') return change.newLineNumber;
-  return change.type === 'insert' ? change.lineNumber : undefined;
+function placeOf(change: ChangeData, { before, after }: ChangedFile): Pick<LineComment, 'side' | 'number' | 'blob'> {
+  if (change.type === 'delete') return { side: 'old', number: change.lineNumber, blob: before?.blob ?? '' };
+  return {
+    side: 'new',
+    number: change.type === 'normal' ? change.newLineNumber : change.lineNumber,
+    blob: after?.blob ?? '',
+  };
 }
 
+const endOf = ({ oldStart, oldLines }: HunkData): number => oldStart + oldLines;
+
+/** Remarks on a file that have no line to stand at. */
+export const LooseRemarks = ({
+  findings,
+  wish,
+  comments,
+  commenting,
+}: Remarks & { comments: LineComment[] }): ReactNode => (
+  <>
+    <Findings findings={findings} wish={wish} />
+    {commenting &&
+      comments.map((comment) => (
+        <CommentBox key={commentKey(comment)} isDetached comment={comment} write={commenting.write} />
+      ))}
+  </>
+);
+
 export function FileDiff({
-  file: { path, lines, status },
+  id,
+  file,
   patch,
   layout,
-  findings = [],
-  comments = [],
-  onComments,
+  findings,
+  wish,
+  commenting,
+  unfolded,
+  unfold,
 }: FileDiffProps): ReactNode {
-  const [limit, setLimit] = useState(LINES_AT_A_TIME);
-  const all = useMemo(() => parseDiff(patch ?? '').flatMap(({ hunks }) => hunks), [patch]);
+  const { path, status, before } = file;
+  const { limit, context } = unfolded;
+  const all = useMemo(() => {
+    const parsed = parseDiff(patch).flatMap(({ hunks }) => hunks);
+    return (
+      context?.ranges.reduce((sofar, [from, to]) => expandFromRawCode(sofar, context.source, from, to), parsed) ??
+      parsed
+    );
+  }, [patch, context]);
   const hunks = useMemo(() => firstLines(all, limit), [all, limit]);
   const tokens = useMemo(() => highlight(hunks, path), [hunks, path]);
-  if (patch === null)
-    return (
-      <Empty icon={FileQuestionMark} title="Too large to show">
-        Open the worktree to look at this file.
-      </Empty>
-    );
-  if (hunks.length === 0) {
-    return (
-      <Empty
-        icon={FileQuestionMark}
-        title={!lines ? 'A binary file' : status === 'renamed' ? 'Renamed, with no changes' : 'No lines have changed'}
-      />
-    );
-  }
 
-  const own = comments.filter((comment) => comment.path === path);
-  const remarks = findings.filter((finding) => finding.path === path);
+  const own = commenting?.comments.filter((comment) => comment.path === path) ?? [];
+  const isAt = (comment: LineComment, change: ChangeData): boolean =>
+    commentKey(comment) === commentKey({ ...comment, ...placeOf(change, file) });
+  const isOn = ({ line }: Finding, change: ChangeData): boolean =>
+    change.type !== 'delete' && line === placeOf(change, file).number;
   const changes = hunks.flatMap((hunk) => hunk.changes);
+
   const widgets = changes.flatMap((change) => {
-    const key = getChangeKey(change);
-    const here = remarks.filter(({ line }) => line === newLineOf(change));
-    const comment = own.find((each) => each.key === key);
+    const here = findings.filter((finding) => isOn(finding, change));
+    const comment = own.find((each) => isAt(each, change));
     if (here.length === 0 && !comment) return [];
-    const replace = (next: Comment[]): void =>
-      onComments?.(comments.flatMap((other) => (other === comment ? next : other)));
     const widget = (
       <>
-        <Findings findings={here} />
-        {comment && (
-          <CommentBox
-            comment={comment}
-            onChange={(text) => replace([{ ...comment, text }])}
-            onRemove={() => replace([])}
-          />
-        )}
+        <Findings findings={here} wish={wish} />
+        {comment && commenting && <CommentBox comment={comment} write={commenting.write} />}
       </>
     );
-    return [[key, widget]];
+    return [[getChangeKey(change), widget]];
   });
-  const elsewhere = remarks.filter(({ line }) => !changes.some((change) => line === newLineOf(change)));
+
   const renderGutter: RenderGutter = ({ change, side, renderDefault }) => {
-    const key = getChangeKey(change);
-    if (!onComments || side !== (change.type === 'delete' ? 'old' : 'new')) return renderDefault();
-    const add = (): void => {
-      if (own.some((comment) => comment.key === key)) return;
-      onComments([...comments, { path, key, line: lineOf(change), code: change.content, text: '' }]);
-    };
+    const place = placeOf(change, file);
+    if (!commenting || side !== place.side) return renderDefault();
+    const add = (): unknown =>
+      own.some((comment) => isAt(comment, change)) ||
+      commenting.add({ path, ...place, code: change.content, text: '' });
     return (
       <button
         type="button"
         title="Comment on this line"
-        aria-label={`Add a comment on ${lineOf(change)}`}
+        aria-label={`Add a comment on ${lineInWords(place)}`}
         className="hover:bg-solid w-full cursor-pointer rounded-sm text-right hover:text-white"
         onClick={add}
       >
@@ -121,11 +146,60 @@ export function FileDiff({
       </button>
     );
   };
+
+  async function addContext(from: number, to: number): Promise<void> {
+    const source = context?.source ?? (await blobText(id, before?.blob ?? ''))?.replace(/\n$/, '').split('\n');
+    if (!source) throw new Error('The file is too large to show more of it.');
+    const end = Math.min(to, source.length + 1);
+    unfold({
+      limit: limit + end - from,
+      context: {
+        source,
+        ranges: [...(context?.ranges ?? []), ...(from < end ? [[from, end] as [number, number]] : [])],
+      },
+    });
+  }
+
+  /** Stands for the unchanged lines from one up to another. At the end of the file, how many there are is not known. */
+  function gap(from: number, to: number | null, heading = ''): ReactElement {
+    const more = (label: string, icon: LucideIcon, start: number, end: number): ReactNode => (
+      <Button
+        small
+        look="quiet"
+        icon={icon}
+        className="font-sans font-normal"
+        onClick={() => void attempt(() => addContext(start, end))}
+      >
+        {label}
+      </Button>
+    );
+    const isShort = to !== null && to - from <= MORE_CONTEXT;
+    return (
+      <Decoration key={`gap ${from}`}>
+        <div className="bg-well text-muted flex items-center gap-1 px-1">
+          {!isShort && from > 1 && more('More below', ChevronDown, from, from + MORE_CONTEXT)}
+          {!isShort && to !== null && more('More above', ChevronUp, to - MORE_CONTEXT, to)}
+          {to !== null && more(`Show ${count(to - from, 'line')}`, ChevronsUpDown, from, to)}
+          <span className="truncate pl-2 font-mono">{heading}</span>
+        </div>
+      </Decoration>
+    );
+  }
+
   const left = all.reduce((sum, hunk) => sum + hunk.changes.length, 0) - limit;
+  const last = all.at(-1);
+  const endsInContext =
+    last?.changes.slice(-CONTEXT_LINES).filter(({ type }) => type === 'normal').length === CONTEXT_LINES;
+  const goesOn = last && left <= 0 && (context ? endOf(last) <= context.source.length : endsInContext);
 
   return (
-    <div tabIndex={0} role="region" aria-label={`Changes in ${path}`} className="min-h-0 flex-1 overflow-y-auto">
-      <Findings findings={elsewhere} />
+    <>
+      <LooseRemarks
+        wish={wish}
+        commenting={commenting}
+        findings={findings.filter((finding) => !changes.some((change) => isOn(finding, change)))}
+        comments={own.filter((comment) => !changes.some((change) => isAt(comment, change)))}
+      />
       <Diff
         viewType={layout}
         diffType={status === 'added' ? 'add' : status === 'deleted' ? 'delete' : 'modify'}
@@ -134,20 +208,23 @@ export function FileDiff({
         widgets={Object.fromEntries(widgets)}
         renderGutter={renderGutter}
       >
-        {(shown) =>
-          shown.flatMap((hunk) => [
-            <Decoration key={`${hunk.content} head`}>
-              <div className="bg-well text-muted truncate px-2 font-mono">{hunk.content}</div>
-            </Decoration>,
-            <Hunk key={hunk.content} hunk={hunk} />,
-          ])
-        }
+        {(shown) => [
+          ...shown.flatMap((hunk, index) => {
+            const previous = shown[index - 1];
+            const from = previous ? endOf(previous) : 1;
+            const lines = <Hunk key={hunk.content} hunk={hunk} />;
+            return hunk.oldStart > from
+              ? [gap(from, hunk.oldStart, hunk.content.replace(/^@@.*?@@/, '')), lines]
+              : [lines];
+          }),
+          ...(goesOn ? [gap(endOf(last), null)] : []),
+        ]}
       </Diff>
       {left > 0 && (
-        <Button className="m-3" onClick={() => setLimit(limit + LINES_AT_A_TIME)}>
+        <Button className="m-3" onClick={() => unfold({ ...unfolded, limit: limit + LINES_AT_A_TIME })}>
           Show more ({left.toLocaleString('en')} lines left)
         </Button>
       )}
-    </div>
+    </>
   );
 }

@@ -1,4 +1,4 @@
-import { ChevronRight, MessageSquareWarning } from 'lucide-react';
+import { Check, ChevronRight, MessageSquareWarning } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { ChangedFile } from '@shared/views';
 import { VirtualList } from '../ui/VirtualList';
@@ -17,10 +17,12 @@ export function FileTree({
   files,
   current,
   remarked,
+  viewed,
   onChoose,
 }: {
   files: ChangedFile[];
-  current: string;
+  current: string | undefined;
+  viewed: ReadonlySet<string>;
   /** The files on which a reviewer has a finding. */
   remarked: string[];
   onChoose(path: string): void;
@@ -30,7 +32,14 @@ export function FileTree({
   const toggle = (path: string): void => setClosed(closed.symmetricDifference(new Set([path])));
 
   return (
-    <VirtualList label="Changed files" items={rows} keyOf={pathOf} rowHeight={24} className="py-1">
+    <VirtualList
+      label="Changed files"
+      items={rows}
+      keyOf={pathOf}
+      rowHeight={24}
+      className="py-1"
+      reveal={rows.findIndex(({ path }) => path === current)}
+    >
       {({ path, name, depth, file }) => (
         <button
           type="button"
@@ -52,7 +61,8 @@ export function FileTree({
           ) : (
             <ChevronRight aria-hidden className={`text-muted ${closed.has(path) ? '' : 'rotate-90'}`} />
           )}
-          <span className={`truncate ${file ? '' : 'text-muted'}`}>{name}</span>
+          <span className={`truncate ${file && !viewed.has(path) ? '' : 'text-muted'}`}>{name}</span>
+          {viewed.has(path) && <Check role="img" aria-label="viewed" className="text-green ml-auto" />}
           {remarked.includes(path) && (
             <MessageSquareWarning role="img" aria-label="has a finding" className="text-orange ml-auto" />
           )}

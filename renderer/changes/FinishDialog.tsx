@@ -1,4 +1,4 @@
-import { ShieldCheck } from 'lucide-react';
+import { GitMergeConflict, ShieldCheck } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { mergeMessage } from '@shared/reports';
 import { isActive, isOutdated, isProven, isVerified, wordFromBelow, type TaskView } from '@shared/task-view';
@@ -8,6 +8,8 @@ import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
 import { useBoard, useProject } from '../state/board';
 import { allBelow } from '../state/chain';
+import { draftFiles } from '../state/draft-files';
+import { concludingReview } from '../state/review';
 import { useTaskRequest } from '../state/use-request';
 import { closeDialog } from '../state/view';
 import { Button } from '../ui/Button';
@@ -17,7 +19,7 @@ import { Choice, Labelled } from '../ui/Form';
 import { Notice } from '../ui/States';
 import { Doubts } from './Doubts';
 import { Evidence } from './Evidence';
-import { useReviewDraft } from './review-draft';
+import { feedbackOf, reviewDraftKey, useReviewDraft } from './review-draft';
 
 const WAYS = {
   squash: [
@@ -49,7 +51,10 @@ function Finish({ task }: { task: TaskView }): ReactNode {
   const { id } = task;
   const below = task.stackedOn.length > 0 ? allBelow(id, useBoard.getState().cards).reverse() : [];
   const isChain = below.length > 0 && way !== 'mark';
-  const canFinish = !isBusy && (!merges || isChain || (message.trim() !== '' && (isProven(task) || confirmed)));
+  const conflicts = task.workspace?.conflicts ?? [];
+  const isBlocked = merges && conflicts.length > 0;
+  const canFinish =
+    !isBusy && !isBlocked && (!merges || isChain || (message.trim() !== '' && (isProven(task) || confirmed)));
   const [follows, setFollows] = useState(task.isFollowing || task.runUntil === 'pr');
   const [review] = useReviewDraft(id);
 
@@ -70,10 +75,16 @@ function Finish({ task }: { task: TaskView }): ReactNode {
     if (merges) return call('changes.merge', { id, strategy: way, message, confirmed });
     return way === 'mark' ? call('task.move', { id, column: 'done', answer: { kind: 'finish', how: way } }) : push();
   }
-  const finish = (): unknown => canFinish && run(() => request().then(() => isChain || closeDialog()));
+  const finish = (): unknown =>
+    canFinish && run(() => concludingReview(id, () => request().then(() => isChain || closeDialog())));
+  const resolve = (): unknown =>
+    run(() => concludingReview(id, () => call('changes.resolve', { id }).then(closeDialog)));
   const footer = (
     <>
-      {merges && !isChain && !isProven(task) && (
+      {isBlocked && (
+        <p className="text-orange mr-auto text-xs">It cannot be merged until its conflicts are resolved.</p>
+      )}
+      {merges && !isBlocked && !isChain && !isProven(task) && (
         <div className="mr-auto">
           <Choice
             label={isVerified(task) ? 'Merge it in spite of the doubts' : 'Merge it although it is unverified'}
@@ -83,9 +94,15 @@ function Finish({ task }: { task: TaskView }): ReactNode {
         </div>
       )}
       <Button onClick={closeDialog}>Cancel</Button>
-      <Button look="primary" disabled={!canFinish} onClick={finish}>
-        {actionOf(task, way, below.length)}
-      </Button>
+      {isBlocked ? (
+        <Button look="primary" icon={GitMergeConflict} disabled={isBusy} onClick={resolve}>
+          Resolve with agent
+        </Button>
+      ) : (
+        <Button look="primary" disabled={!canFinish} onClick={finish}>
+          {actionOf(task, way, below.length)}
+        </Button>
+      )}
     </>
   );
 
@@ -112,7 +129,7 @@ function Finish({ task }: { task: TaskView }): ReactNode {
           )}
         </Notice>
       )}
-      {(review?.note || review?.comments.some(({ text }) => text)) && (
+      {(feedbackOf(review) !== '' || draftFiles(reviewDraftKey(id)).length > 0) && (
         <Notice tone="warning">
           You have written review comments that have not been sent. Finishing leaves them out.
         </Notice>
@@ -144,7 +161,7 @@ function Finish({ task }: { task: TaskView }): ReactNode {
           pushed.
         </Choice>
       )}
-      {merges && !isChain && (
+      {merges && !isBlocked && !isChain && (
         <Labelled label="Commit message">
           <textarea
             rows={4}

@@ -1,24 +1,50 @@
+import { clsx } from 'clsx';
 import { ChevronRight, ClipboardCopy } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import type { Screenshot } from '@shared/model/attachment';
 import { taskReport } from '@shared/reports';
 import type { TaskView } from '@shared/task-view';
 import { desktop } from '../state/api';
 import { attempt } from '../state/attempt';
 import { Button } from '../ui/Button';
 import { Markdown } from '../ui/Markdown';
+import { StoredPicture } from '../ui/Picture';
 import { SettingOffer } from '../ui/SettingOffer';
 import { Doubts } from './Doubts';
 import { Evidence } from './Evidence';
 import { ReviewComments } from './ReviewComments';
 
-/** What stands above the diff: the doubts, the proofs and the builder's own account. It folds away to make room. */
-export function Summary({ task }: { task: TaskView }): ReactNode {
+const Screenshots = ({ screenshots }: { screenshots: Screenshot[] }): ReactNode => (
+  <section aria-label="The agent's screenshots" className="border-l-2 pl-5 text-xs">
+    <h3 className="label">The agent's own screenshots, which prove nothing</h3>
+    <ul className="mt-1 flex flex-wrap gap-2">
+      {screenshots.map((file) => (
+        <li key={file.name} className="w-32">
+          <StoredPicture file={file} className="h-20 w-32 rounded border object-cover object-top" />
+          <p className="truncate" title={file.name}>
+            {file.name}
+          </p>
+          <p className="text-muted -mt-1 text-[11px]">Iteration {file.iteration}</p>
+        </li>
+      ))}
+    </ul>
+  </section>
+);
+
+/** What stands above the diff, or beside it in a wide window: the doubts, the proofs and the builder's own account. It folds away to make room. */
+export function Summary({ task, isBeside }: { task: TaskView; isBeside: boolean }): ReactNode {
   const [isOpen, setOpen] = useState(true);
   const { evidence, projectId } = task;
   const isFinished = task.ralphStatus === 'completed';
   const copy = (): unknown => attempt(() => desktop({ action: 'copy', text: taskReport(task) }), 'Copied as Markdown');
   return (
-    <>
+    <div
+      className={clsx(
+        'flex max-h-[45%] shrink-0 flex-col',
+        isBeside && 'min-[1200px]:max-h-none min-[1200px]:border-l',
+        isBeside && isOpen && 'min-[1200px]:w-90',
+      )}
+    >
       <div className="flex shrink-0 items-center justify-between px-4 py-1">
         <button
           type="button"
@@ -28,7 +54,13 @@ export function Summary({ task }: { task: TaskView }): ReactNode {
         >
           <ChevronRight aria-hidden className={isOpen ? 'rotate-90' : ''} /> Proofs and handover
         </button>
-        <Button small look="quiet" icon={ClipboardCopy} onClick={copy}>
+        <Button
+          small
+          look="quiet"
+          className={isBeside && !isOpen ? 'min-[1200px]:hidden' : ''}
+          icon={ClipboardCopy}
+          onClick={copy}
+        >
           Copy report
         </Button>
       </div>
@@ -37,7 +69,7 @@ export function Summary({ task }: { task: TaskView }): ReactNode {
           tabIndex={0}
           role="region"
           aria-label="Proofs and handover"
-          className="flex max-h-[55%] min-h-16 flex-col gap-2 overflow-y-auto px-4 pb-2.5"
+          className="flex min-h-0 flex-col gap-2 overflow-y-auto px-4 pb-2.5"
         >
           <Doubts doubts={evidence?.doubts ?? []} />
           <ReviewComments task={task} />
@@ -48,11 +80,12 @@ export function Summary({ task }: { task: TaskView }): ReactNode {
               <Markdown>{evidence.handover}</Markdown>
             </section>
           )}
+          {evidence && evidence.screenshots.length > 0 && <Screenshots screenshots={evidence.screenshots} />}
           {isFinished && task.column === 'review' && (
             <SettingOffer setting="secondOpinion" key={projectId} projectId={projectId} />
           )}
         </div>
       )}
-    </>
+    </div>
   );
 }

@@ -13,7 +13,7 @@ export function CardRow({ card, children }: { card: Card; children?: ReactNode }
   );
   const detail = [
     project,
-    (card.problem ?? card.stop)?.message,
+    card.problem?.message ?? card.stop?.brief ?? card.stop?.message,
     card.verification && badgeOf(card.verification, card.doubts),
     card.conflicts && count(card.conflicts, 'conflict'),
     card.costUsd !== undefined && costOf(card),

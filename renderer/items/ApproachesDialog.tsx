@@ -4,8 +4,9 @@ import { isDocument, isSettled } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import { isActive, type TaskView } from '@shared/task-view';
 import { Status } from '../card/Status';
+import { writing } from '../card/doing';
 import { call } from '../state/api';
-import { asking, useAttempt } from '../state/attempt';
+import { useAttempt } from '../state/attempt';
 import { useCard } from '../state/board';
 import { useStored } from '../state/stored';
 import { useTaskRequest } from '../state/use-request';
@@ -97,9 +98,10 @@ export function ApproachesDialog({ id }: { id: string }): ReactNode {
   const isEditing = items.some((item) => editOf(item) !== undefined);
   const isWaiting = card?.stop?.reason === 'signoff' && !isActive(card);
 
-  const noteForAll = asking(
-    { kind: 'text', title: 'Note for all items', message: 'Every agent on every item is told.', action: 'Send' },
-    (text) => call('task.note', { id, text }),
+  const noteForAll = writing(
+    { id },
+    { title: 'Note for all items', message: 'Every agent on every item is told.', action: 'Send' },
+    (text, attachments) => call('task.note', { id, text, attachments }),
     'Note sent',
   );
   const footer = (

@@ -1,6 +1,7 @@
 import { Check, MessageSquarePlus, RotateCcw, SkipForward, SquareTerminal, Undo2 } from 'lucide-react';
 import { hasBegun } from '@shared/item';
 import type { Item } from '@shared/model/item';
+import { writing } from '../card/doing';
 import { call } from '../state/api';
 import { asking, attempt } from '../state/attempt';
 import type { Action } from '../ui/Menu';
@@ -35,14 +36,10 @@ export function itemActions(id: string, item: Item): Record<ItemAction, Action> 
     note: {
       label: 'Note…',
       icon: MessageSquarePlus,
-      run: asking(
-        {
-          kind: 'text',
-          title: `Note for ${itemId}`,
-          message: 'Every agent on this item is told, until it is done.',
-          action: 'Send',
-        },
-        (text) => call('task.note', { id, itemId, text }),
+      run: writing(
+        { id },
+        { title: `Note for ${itemId}`, message: 'Every agent on this item is told, until it is done.', action: 'Send' },
+        (text, attachments) => call('task.note', { id, itemId, text, attachments }),
         'Note sent',
       ),
     },

@@ -1,8 +1,8 @@
 import { ScrollText } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { formatElapsed } from '@shared/duration';
 import type { Run } from '@shared/model/run';
-import { isAgentStep, isCheckRun } from '@shared/steps';
+import { isAgentStep, isCheckRun, isTakeOver } from '@shared/steps';
 import { capitalised, clip, costOf, count } from '@shared/text';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
@@ -11,11 +11,13 @@ import { useView, type TabProps } from '../state/view';
 import { Button, Segments } from '../ui/Button';
 import { Select } from '../ui/Form';
 import { Await, Empty } from '../ui/States';
+import { Matches, SearchBox, useLogSearch } from './LogSearch';
 import type { View } from './feed';
 import { LogView } from './LogView';
 
 function nameOf(run: Run): string {
   const { step, iteration, itemId, command, outcome, summary } = run;
+  if (isTakeOver(step)) return 'Your take-over';
   // A command's summary says what it ran on, when that is not the task's own work.
   const kind = isCheckRun(run) ? summary || 'Check' : ['Set-up', summary?.toLowerCase()].filter(Boolean).join(' ');
   const what = isAgentStep(step) ? `${capitalised(step)} ${iteration}` : `${kind}: ${clip(command ?? '', 40)}`;
@@ -35,10 +37,23 @@ function describe(run: Run): string {
   return facts.filter(Boolean).join(' · ');
 }
 
-export function LogTab({ runs }: TabProps): ReactNode {
+export function LogTab({ task, runs }: TabProps): ReactNode {
   // With no run chosen, the newest is shown, also as new ones start.
   const [chosenId, choose] = useState<string | null>(null);
   const [view, setView] = useState<View>('activity');
+  const search = useLogSearch(task.id, (found) => {
+    choose(found.runId);
+    setView(found.view);
+  });
+
+  const failingCheck = useView((state) => state.failingCheck);
+  const failed = runs.findLast((each) => isCheckRun(each) && each.command === failingCheck && !each.summary)?.id;
+  useEffect(() => {
+    if (!failed) return;
+    choose(failed);
+    useView.setState({ failingCheck: null });
+  }, [failed]);
+
   const run = runs.find(({ id }) => id === chosenId) ?? runs.at(-1);
   if (!run) {
     return (
@@ -57,9 +72,13 @@ export function LogTab({ runs }: TabProps): ReactNode {
         onChange={(id) => choose(id === runs.at(-1)?.id ? null : id)}
       />
       <Segments label="Log view" value={view} options={{ activity: 'Activity', raw: 'Raw' }} onChange={setView} />
+      <SearchBox search={search} />
     </>
   );
-  return <LogView runId={run.id} view={view} tools={tools} status={describe(run)} />;
+  const { shown } = search;
+  const match = shown?.runId === run.id && shown.view === view ? shown : undefined;
+  const below = <Matches search={search} names={new Map(runs.map((each) => [each.id, nameOf(each)]))} />;
+  return <LogView runId={run.id} view={view} tools={tools} status={describe(run)} below={below} match={match} />;
 }
 
 export function ShellTab({ task }: TabProps): ReactNode {
@@ -74,7 +93,7 @@ export function ShellTab({ task }: TabProps): ReactNode {
   const status = task.jobs.length > 0 ? 'An agent is working in this folder too.' : task.workspace?.worktree;
   return (
     <Await request={shell}>
-      {({ runId }) => <LogView isShell runId={runId} view="raw" tools={tools} status={status} />}
+      {({ runId }) => <LogView isShell runId={runId} view="bytes" tools={tools} status={status} />}
     </Await>
   );
 }

@@ -1,7 +1,7 @@
 import { ArrowDownToLine, ArrowUpToLine, ChevronLeft, ChevronRight, Copy } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { bytes } from '@shared/text';
-import { desktop } from '../state/api';
+import { call, desktop } from '../state/api';
 import { attempt } from '../state/attempt';
 import { IconButton } from '../ui/Button';
 import { LogFeed, WINDOW_BYTES, type Extent, type View } from './feed';
@@ -17,6 +17,10 @@ interface LogViewProps {
   /** Controls for the start of its toolbar, and a line for its status bar. */
   tools?: ReactNode;
   status?: ReactNode;
+  /** Stands between the toolbar and the log. */
+  below?: ReactNode;
+  /** A match of a search, to go to. */
+  match?: { until: number; text: string } | undefined;
 }
 
 function Pager({ extent: { from, to, size }, show }: { extent: Extent; show(before?: number): void }): ReactNode {
@@ -60,11 +64,11 @@ function Pager({ extent: { from, to, size }, show }: { extent: Extent; show(befo
   );
 }
 
-export function LogView({ runId, view, isShell = false, tools, status }: LogViewProps): ReactNode {
+export function LogView({ runId, view, isShell = false, tools, status, below, match }: LogViewProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const parts = useRef<OpenTerminal & { feed: LogFeed }>(null);
   const [state, setState] = useState<Extent | Error | null>(null);
-  const [isMissing, setMissing] = useState(false);
+
   useEffect(() => {
     if (!host.current) return;
     const opened = openTerminal(host.current, runId, isShell);
@@ -77,11 +81,25 @@ export function LogView({ runId, view, isShell = false, tools, status }: LogView
     };
   }, [runId, view, isShell]);
 
-  function find(text: string, backwards = false, incremental = false): void {
-    const { search } = parts.current ?? {};
-    const isFound = backwards ? search?.findPrevious(text) : search?.findNext(text, { incremental });
-    setMissing(text !== '' && !isFound);
-  }
+  useEffect(() => {
+    const opened = parts.current;
+    if (!opened || !match) return;
+    const { terminal, search, feed } = opened;
+    feed.reveal(match.until, () => {
+      terminal.clearSelection();
+      search.findPrevious(match.text);
+      const row = terminal.getSelectionPosition()?.start.y;
+      return () => row !== undefined && terminal.scrollToLine(Math.max(0, row - Math.floor(terminal.rows / 2)));
+    });
+  }, [runId, view, match]);
+
+  // A size that was sent before the program had started went nowhere.
+  const hasOutput = !(state instanceof Error) && Boolean(state?.size);
+  useEffect(() => {
+    const { cols, rows } = parts.current?.terminal ?? {};
+    if (hasOutput && isShell && cols && rows) void call('log.resize', { runId, cols, rows });
+  }, [hasOutput, isShell, runId]);
+
   const copy = (): Promise<unknown> =>
     desktop({ action: 'copy', text: parts.current ? textOf(parts.current.terminal) : '' });
   const loadHistory = (): void => parts.current?.feed.loadHistory();
@@ -96,17 +114,9 @@ export function LogView({ runId, view, isShell = false, tools, status }: LogView
     >
       <div className="flex items-center gap-2 border-b px-3 py-2">
         {tools}
-        <input
-          type="search"
-          aria-label="Search the log"
-          aria-invalid={isMissing}
-          placeholder="Search"
-          className="control ml-auto w-32 text-xs"
-          onChange={(event) => find(event.target.value, false, true)}
-          onKeyDown={(event) => event.key === 'Enter' && find(event.currentTarget.value, event.shiftKey)}
-        />
-        <IconButton label="Copy the log" icon={Copy} onClick={() => void attempt(copy, 'Copied')} />
+        <IconButton label="Copy the log" className="ml-auto" icon={Copy} onClick={() => void attempt(copy, 'Copied')} />
       </div>
+      {below}
       <div className="min-h-0 flex-1 bg-[light-dark(#f6f6f8,#17181d)] py-2 pl-3 [&_.xterm-viewport]:bg-transparent!">
         <div ref={host} className="h-full overflow-hidden font-mono" />
       </div>

@@ -14,7 +14,8 @@ const RESET = '\x1bc';
 /** xterm yields to input between writes, but not inside one. */
 const WRITE_CHARS = 8192;
 
-export type View = 'activity' | 'raw';
+/** `bytes` is for a terminal that a person works in, and has every escape. */
+export type View = 'activity' | 'raw' | 'bytes';
 /** The bytes of the log that the terminal holds, and the log's size. */
 export type Extent = Omit<LogPage, 'text'>;
 
@@ -53,6 +54,19 @@ export class LogFeed {
         text = first.text + text;
       }
       await this.write(text, { from: first.from, to, size }, 'replace');
+    });
+  }
+
+  /** Shows the stretch that ends at `until`, has `find` look at it, and then adds what follows. */
+  reveal(until: number, find: () => () => void): void {
+    this.wantsHistory = true;
+    this.show(until);
+    this.queue(async () => {
+      const keepInView = find();
+      const page = await call('log.read', { ...this.source, from: this.extent.to });
+      await this.write(page.text, { ...page, from: this.extent.from }, 'append');
+      this.isFollowing = page.to >= page.size;
+      if (!this.isClosed) keepInView();
     });
   }
 

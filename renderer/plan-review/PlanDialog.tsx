@@ -2,13 +2,17 @@ import { Hammer, Pencil, RefreshCw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { PlanVersion } from '@shared/model/plan';
 import { Status } from '../card/Status';
+import { SEE_ATTACHED } from '../card/doing';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
 import { useCard } from '../state/board';
+import { clearDraftFiles, namesOf, useDraftFiles } from '../state/draft-files';
+import { saveSpecsFirst } from '../state/spec-draft';
 import { useStored } from '../state/stored';
 import { useTaskRequest } from '../state/use-request';
 import { closeDialog } from '../state/view';
 import { nextStepFor } from '../card/actions';
+import { AttachButton, AttachedFiles, FileZone } from '../ui/Attachments';
 import { Button, LinkButton, Segments } from '../ui/Button';
 import { Dialog, SUBMIT_KEYS } from '../ui/Dialog';
 import { Select } from '../ui/Form';
@@ -39,8 +43,11 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
   const [chosen, choose] = useState<number | null>(null);
   const [chosenView, setView] = useState<'plan' | 'changes' | null>(null);
   const [draft, setDraft] = usePlanDraft(id);
-  const [feedback, setFeedback] = useStored<string>(`draft:feedback:${id}`);
-  const [isBusy, run] = useAttempt();
+  const feedbackKey = `draft:feedback:${id}`;
+  const [feedback, setFeedback] = useStored<string>(feedbackKey);
+  const attaching = useDraftFiles(feedbackKey);
+  const [isAttempting, run] = useAttempt();
+  const isBusy = isAttempting || attaching.isBusy;
 
   const versions = plan.data?.versions ?? [];
   const latest = versions.at(-1);
@@ -52,22 +59,29 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
   const edit = draft && draft.version === latest?.version ? draft.text : null;
   const setEdit = (text: string | null): void =>
     setDraft(text === null ? null : { version: latest?.version ?? null, text });
-  const note = feedback?.trim() || undefined;
+  const attachments = namesOf(attaching.files);
+  const note = feedback?.trim() || (attachments.length > 0 ? SEE_ATTACHED : undefined);
   const isEditing = awaitsApproval && edit !== null;
   const canApprove =
     (awaitsApproval || dropped !== undefined) && !isBusy && shown !== undefined && shown === latest && !isEditing;
   const nextStep = card && nextStepFor(card);
   const review = critique && critique.planVersion === shown?.version && !isEditing ? critique : null;
 
+  function forgetFeedback(): void {
+    setFeedback(null);
+    clearDraftFiles(feedbackKey);
+  }
+
   function approve(): void {
     if (!canApprove) return;
     const { version } = shown;
     void run(
       async () => {
+        if (!(await saveSpecsFirst([id]))) return false;
         // Feedback that was typed but not used for a new plan is not lost: the builder gets it.
         if (note) {
-          await call('task.note', { id, text: note });
-          setFeedback(null);
+          await call('task.note', { id, text: note, attachments });
+          forgetFeedback();
         }
         const answer = { kind: 'approve-plan', version } as const;
         if (dropped) await call('task.move', { id, column: 'building', order: dropped.order, answer });
@@ -87,8 +101,9 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
   }
   function planAgain(): void {
     void run(async () => {
-      await call('plan.again', { id, feedback: note });
-      setFeedback(null);
+      if (!(await saveSpecsFirst([id]))) return false;
+      await call('plan.again', { id, feedback: note, attachments });
+      forgetFeedback();
       choose(null);
     }, 'Planning again');
   }
@@ -119,6 +134,7 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
         value={feedback ?? ''}
         onChange={(event) => setFeedback(event.target.value || null)}
       />
+      <AttachButton isBare {...attaching} />
       <Button icon={RefreshCw} disabled={isBusy || !awaitsApproval} onClick={planAgain}>
         Run Plan Again
       </Button>
@@ -156,79 +172,88 @@ export function PlanDialog({ id, dropped }: { id: string; dropped?: { order?: nu
   const hasDecision = awaitsApproval || dropped || isPlanning;
 
   return (
-    <Dialog
-      size="large"
-      tall
-      flush
-      title={card?.title ?? 'Plan'}
-      footer={isEditing ? editing : hasDecision && deciding}
-      onSubmit={isEditing ? saveEdit : note ? planAgain : approve}
-    >
-      <div
-        data-autofocus
-        tabIndex={0}
-        role="region"
-        aria-label="Plan"
-        className="flex min-h-0 flex-1 flex-col overflow-y-auto outline-none"
+    <FileZone onFiles={hasDecision ? attaching.add : undefined}>
+      <Dialog
+        size="large"
+        tall
+        flush
+        title={card?.title ?? 'Plan'}
+        footer={isEditing ? editing : hasDecision && deciding}
+        onSubmit={isEditing ? saveEdit : note ? planAgain : approve}
       >
-        <div className="bg-panel sticky top-0 flex h-11 shrink-0 items-center gap-2 border-b px-5">
-          {shown && !isEditing && (
-            <Select
-              aria-label="Version"
-              className="w-auto text-xs"
-              value={String(shown.version)}
-              options={versions.toReversed().map((each) => optionFor(each, plan.data?.approvedVersion))}
-              onChange={(version) => choose(Number(version) === latest?.version ? null : Number(version))}
-            />
-          )}
-          {previous && !isEditing && (
-            <Segments
-              label="Plan view"
-              value={view}
-              options={{ plan: 'Plan', changes: 'What changed' }}
-              onChange={setView}
-            />
-          )}
-          {shown && awaitsApproval && !isEditing && (
-            <Button small look="quiet" icon={Pencil} disabled={isBusy} onClick={() => setEdit(shown.markdown)}>
-              Edit
-            </Button>
-          )}
-          {isEditing && <span className="label">Editing the plan</span>}
-          <span className="ml-auto">{card && <Status card={card} />}</span>
-        </div>
-        <Await request={plan}>
-          {(data) =>
-            isEditing ? (
-              <div className="flex min-h-0 flex-1 flex-col p-4">
-                <MarkdownEditor label="Plan" initial={edit} autoFocus onChange={setEdit} />
-              </div>
-            ) : !shown ? (
-              <Loading />
-            ) : (
-              <div className="flex items-start gap-5 px-5 py-4">
-                <div className="flex min-w-0 flex-[3] flex-col gap-3">
-                  {stopped}
-                  {isPlanning && <Notice>An agent is at work on the plan. What it comes up with appears here.</Notice>}
-                  {leftOver}
-                  <PlanReading
-                    plan={data}
-                    shown={shown}
-                    against={view === 'changes' ? previous : undefined}
-                    isOpenToApproval={awaitsApproval || dropped !== undefined}
-                  />
+        <div
+          data-autofocus
+          tabIndex={0}
+          role="region"
+          aria-label="Plan"
+          className="flex min-h-0 flex-1 flex-col overflow-y-auto outline-none"
+        >
+          <div className="bg-panel sticky top-0 flex h-11 shrink-0 items-center gap-2 border-b px-5">
+            {shown && !isEditing && (
+              <Select
+                aria-label="Version"
+                className="w-auto text-xs"
+                value={String(shown.version)}
+                options={versions.toReversed().map((each) => optionFor(each, plan.data?.approvedVersion))}
+                onChange={(version) => choose(Number(version) === latest?.version ? null : Number(version))}
+              />
+            )}
+            {previous && !isEditing && (
+              <Segments
+                label="Plan view"
+                value={view}
+                options={{ plan: 'Plan', changes: 'What changed' }}
+                onChange={setView}
+              />
+            )}
+            {shown && awaitsApproval && !isEditing && (
+              <Button small look="quiet" icon={Pencil} disabled={isBusy} onClick={() => setEdit(shown.markdown)}>
+                Edit
+              </Button>
+            )}
+            {isEditing && <span className="label">Editing the plan</span>}
+            <span className="ml-auto">{card && <Status card={card} />}</span>
+          </div>
+          <Await request={plan}>
+            {(data) =>
+              isEditing ? (
+                <div className="flex min-h-0 flex-1 flex-col p-4">
+                  <MarkdownEditor label="Plan" initial={edit} autoFocus onChange={setEdit} />
                 </div>
-                {detail.error !== undefined && <Failed message={detail.error} retry={detail.reload} />}
-                {review && (
-                  <div className="min-w-0 flex-[2]">
-                    <Critique review={review} isDecisive={detail.data?.task.planApprovedBy === 'agent'} />
+              ) : !shown ? (
+                <Loading />
+              ) : (
+                <div className="flex items-start gap-5 px-5 py-4">
+                  <div className="flex min-w-0 flex-[3] flex-col gap-3">
+                    {stopped}
+                    {isPlanning && (
+                      <Notice>An agent is at work on the plan. What it comes up with appears here.</Notice>
+                    )}
+                    {leftOver}
+                    <PlanReading
+                      plan={data}
+                      shown={shown}
+                      against={view === 'changes' ? previous : undefined}
+                      isOpenToApproval={awaitsApproval || dropped !== undefined}
+                    />
                   </div>
-                )}
-              </div>
-            )
-          }
-        </Await>
-      </div>
-    </Dialog>
+                  {detail.error !== undefined && <Failed message={detail.error} retry={detail.reload} />}
+                  {review && (
+                    <div className="min-w-0 flex-[2]">
+                      <Critique review={review} isDecisive={detail.data?.task.planApprovedBy === 'agent'} />
+                    </div>
+                  )}
+                </div>
+              )
+            }
+          </Await>
+        </div>
+        {hasDecision && attaching.files.length > 0 && (
+          <div className="border-t px-5 py-2">
+            <AttachedFiles {...attaching} />
+          </div>
+        )}
+      </Dialog>
+    </FileZone>
   );
 }

@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { AgentName } from '@shared/agents';
 import { aboutFolder } from '@shared/reports';
+import { SHARED_FILE } from '@shared/sharing';
 import type { AgentStatus, Detection } from '@shared/views';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
@@ -33,7 +34,7 @@ function warningAbout({ path, login, reportsCost, installHint, loginHint }: Agen
 }
 
 function Form({ found }: { found: Detection }): ReactNode {
-  const { path, name, branches, agents, proposed, hasOwnLoop, sandboxProblem } = found;
+  const { path, name, branches, agents, proposed, hasOwnLoop, sandboxProblem, shared } = found;
   const [form, setForm] = useState({
     base: proposed.base,
     agent: proposed.agent as Choosable,
@@ -43,12 +44,13 @@ function Form({ found }: { found: Detection }): ReactNode {
     secondOpinion: true,
     stack: true,
     setup: proposed.setup,
+    run: proposed.run,
     checks: proposed.checks.join('\n'),
     copyFiles: proposed.copyFiles.join('\n'),
   });
   const [isBusy, run] = useAttempt();
   const change = (fields: Partial<typeof form>): void => setForm({ ...form, ...fields });
-  const textField = (key: 'agentCommand' | 'setup' | 'checks' | 'copyFiles'): object => ({
+  const textField = (key: 'agentCommand' | 'setup' | 'run' | 'checks' | 'copyFiles'): object => ({
     value: form[key],
     className: 'control field-sizing-content resize-none font-mono text-xs leading-5',
     onChange: (event: { target: { value: string } }) => change({ [key]: event.target.value }),
@@ -113,11 +115,14 @@ function Form({ found }: { found: Detection }): ReactNode {
       >
         <textarea {...textField('checks')} />
       </Labelled>
-      <div className="grid grid-cols-2 gap-4">
+      <div className="grid grid-cols-3 gap-4">
         <Labelled label="Set-up command" help="Runs once in each new checkout.">
           <input {...textField('setup')} />
         </Labelled>
-        <Labelled label="Files to copy" help="Untracked files or patterns, such as apps/*/.env. Never committed.">
+        <Labelled label="Preview command" help="Run on a card starts it, on $PORT.">
+          <textarea {...textField('run')} />
+        </Labelled>
+        <Labelled label="Files to copy" help="Such as apps/*/.env. Never committed.">
           <textarea {...textField('copyFiles')} />
         </Labelled>
       </div>
@@ -133,6 +138,10 @@ function Form({ found }: { found: Detection }): ReactNode {
           A card starts from the verified branch of the one that it waits for, so a chain needs no merge in the night.
         </Choice>
       </div>
+      {shared.values && (
+        <Notice>The commands, copied files and limits come from this repository's {SHARED_FILE}.</Notice>
+      )}
+      {shared.problem && <Notice tone="warning">{shared.problem}</Notice>}
       {hasOwnLoop && (
         <Notice>This repository has its own .ralph/loop.sh. You will be shown it before it first runs.</Notice>
       )}

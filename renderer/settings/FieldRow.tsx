@@ -1,18 +1,29 @@
-import { useState, type ReactElement, type ReactNode } from 'react';
+import { useEffect, type ReactElement, type ReactNode } from 'react';
 import { AGENT_KINDS, AGENT_NAMES } from '@shared/agents';
 import type { Settings } from '@shared/model/settings';
 import { messageOf } from '@shared/refusal';
+import { aboutMissingProgram } from '@shared/reports';
 import { formatField, isMultiline, parseField, type Field } from '@shared/setting-fields';
 import { capitalised } from '@shared/text';
 import { RUN_UNTIL_LABELS } from '@shared/words';
+import { call } from '../state/api';
+import { LinkButton } from '../ui/Button';
 import { Labelled, Select } from '../ui/Form';
 import { StepAgents } from './StepAgents';
+import { forgetUnsaved, useUnsaved, whileSaving } from './unsaved';
 
 const NAMES: Record<string, string> = {
   ...Object.fromEntries(AGENT_NAMES.map((name) => [name, AGENT_KINDS[name].label])),
   ...RUN_UNTIL_LABELS,
   xhigh: 'Extra high',
 };
+
+/** The settings that name a program. */
+const PROGRAMS = ['agentPath', 'editor'];
+
+async function requireProgram(command: string): Promise<void> {
+  if (command && !(await call('app.findProgram', { command }))) throw new Error(aboutMissingProgram(command));
+}
 
 interface FieldRowProps {
   field: Field;
@@ -24,21 +35,28 @@ interface FieldRowProps {
 
 /** One setting. It is saved when it loses the focus, and an error is shown beside it. */
 export function FieldRow({ field, value, extra, save }: FieldRowProps): ReactNode {
-  const [typed, setTyped] = useState<string | null>(null);
-  const [error, setError] = useState<string>();
+  const { key, label } = field;
   const saved = formatField(field, value);
-  const text = typed ?? saved;
+  const unsaved = useUnsaved((all) => all[key]);
+  const { typed: text = saved, error } = unsaved?.over === saved ? unsaved : {};
+  const setTyped = (typed: string, problem?: string): void =>
+    useUnsaved.setState({ [key]: { label, typed, over: saved, error: problem } });
+  useEffect(() => void (unsaved && unsaved.over !== saved && forgetUnsaved(key)), [unsaved, saved, key]);
 
-  async function commit(next: string): Promise<void> {
+  async function trySaving(next: string): Promise<void> {
     setTyped(next);
     try {
-      if (next !== saved) await save(parseField(field, isMultiline(field) ? next.split('\n') : [next]));
-      setError(undefined);
-      setTyped(null);
+      if (next !== saved) {
+        const parsed = parseField(field, isMultiline(field) ? next.split('\n') : [next]);
+        if (PROGRAMS.includes(key)) await requireProgram(String(parsed));
+        await save(parsed);
+      }
+      if (useUnsaved.getState()[key]?.typed === next) forgetUnsaved(key);
     } catch (problem) {
-      setError(messageOf(problem).replaceAll(`${field.key}: `, ''));
+      setTyped(next, messageOf(problem));
     }
   }
+  const commit = (next: string): Promise<void> => whileSaving(trySaving(next));
 
   function control(): ReactElement<Record<string, unknown>> {
     if (typeof field.type !== 'string')
@@ -71,7 +89,7 @@ export function FieldRow({ field, value, extra, save }: FieldRowProps): ReactNod
     const common = {
       value: text,
       onChange: (event: { target: { value: string } }) => setTyped(event.target.value),
-      onBlur: () => void commit(text),
+      onBlur: () => error === undefined && void commit(text),
     };
     if (isMultiline(field))
       return (
@@ -92,17 +110,25 @@ export function FieldRow({ field, value, extra, save }: FieldRowProps): ReactNod
   }
 
   return (
-    <Labelled
-      beside
-      label={field.label}
-      help={
-        <>
-          {field.help} {extra}
-        </>
-      }
-      error={error}
-    >
-      {control()}
-    </Labelled>
+    <div data-setting={key}>
+      <Labelled
+        beside
+        label={field.label}
+        help={
+          <>
+            {field.help} {extra}
+          </>
+        }
+        error={
+          error && (
+            <>
+              {error} <LinkButton onClick={() => forgetUnsaved(key)}>Undo</LinkButton> {extra}
+            </>
+          )
+        }
+      >
+        {control()}
+      </Labelled>
+    </div>
   );
 }

@@ -1,27 +1,56 @@
 import { Tabs } from 'radix-ui';
-import type { ReactNode } from 'react';
-import { closeDialog } from '../state/view';
+import { useEffect, type ReactNode } from 'react';
+import { SETTING_GROUPS } from '@shared/setting-fields';
+import { clip, oneLine } from '@shared/text';
+import { ask, closeDialog } from '../state/view';
 import { Dialog } from '../ui/Dialog';
+import { refusedValues, useUnsaved } from './unsaved';
 
-/** A dialog of settings, with its sections down the side. */
-export function Sections({
-  title,
-  description,
-  sections,
-}: {
+interface SectionsProps {
   title: string;
   description: string;
   sections: Record<string, ReactNode>;
-}): ReactNode {
-  function close(): void {
-    // A field saves when it loses the focus, which closing the dialog would not make it do.
-    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  /** The one to open at. */
+  setting: string | undefined;
+}
+
+const sectionOf = (setting: string): string =>
+  Object.entries(SETTING_GROUPS).find(([, fields]) => fields.some(({ key }) => key === setting))?.[0] ?? 'App';
+
+async function close(): Promise<void> {
+  // A field saves when it loses the focus, which closing the dialog would not make it do.
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  const refused = await refusedValues();
+  const message = refused
+    .map(({ label, typed, error }) => `${label}, "${clip(oneLine(typed), 60)}": ${error}`)
+    .join('\n');
+  const title = `Close without saving ${refused.length === 1 ? 'this' : 'these'}?`;
+  if (
+    refused.length === 0 ||
+    (await ask({ kind: 'confirm', title, message, action: 'Discard', danger: true })) !== null
+  )
     closeDialog();
-  }
+}
+
+/** A dialog of settings, with its sections down the side. */
+export function Sections({ title, description, sections, setting }: SectionsProps): ReactNode {
+  useEffect(() => () => useUnsaved.setState({}, true), []);
   return (
-    <Dialog size="large" tall flush title={title} description={description} onClose={close}>
-      <Tabs.Root orientation="vertical" defaultValue={Object.keys(sections)[0]} className="flex min-h-0 flex-1">
-        <Tabs.List aria-label="Sections" className="flex w-40 shrink-0 flex-col gap-0.5 border-r p-2">
+    <Dialog
+      size="large"
+      tall
+      flush
+      title={title}
+      description={description}
+      onClose={() => void close()}
+      focusOn={setting && `[data-setting=${setting}] .control`}
+    >
+      <Tabs.Root
+        orientation="vertical"
+        defaultValue={setting ? sectionOf(setting) : Object.keys(sections)[0]}
+        className="flex min-h-0 flex-1"
+      >
+        <Tabs.List aria-label="Sections" className="flex w-40 shrink-0 flex-col gap-0.5 overflow-y-auto border-r p-2">
           {Object.keys(sections).map((name) => (
             <Tabs.Trigger
               key={name}

@@ -2,9 +2,11 @@ import type { ReactNode } from 'react';
 import type { Project } from '@shared/model/settings';
 import { PREFERENCE_FIELDS, SETTING_GROUPS } from '@shared/setting-fields';
 import { dollars } from '@shared/text';
+import type { SharedView } from '@shared/views';
 import { call, locateProject } from '../state/api';
 import { attempt, useAttempt } from '../state/attempt';
 import { useBoard } from '../state/board';
+import { useRequest } from '../state/use-request';
 import { ask, closeDialog, useView } from '../state/view';
 import { Button } from '../ui/Button';
 import { FieldRow } from './FieldRow';
@@ -12,6 +14,7 @@ import { PromptPreview } from './PromptPreview';
 import { Raised } from './Raised';
 import { Doctor, Spending } from './Reports';
 import { SandboxWarning } from './SandboxWarning';
+import { Share, SharedOrigin } from './Sharing';
 import { Storage } from './Storage';
 import { Sections } from './Sections';
 
@@ -52,7 +55,11 @@ function NotifyTest(): ReactNode {
   );
 }
 
-function projectSections(project: Project, taskId: string | undefined): Record<string, ReactNode> {
+function projectSections(
+  project: Project,
+  taskId: string | undefined,
+  shared: SharedView | undefined,
+): Record<string, ReactNode> {
   const groups = Object.entries(SETTING_GROUPS).map(([name, fields]) => [
     name,
     <>
@@ -62,27 +69,38 @@ function projectSections(project: Project, taskId: string | undefined): Record<s
           key={field.key}
           field={field}
           value={project.settings[field.key]}
+          extra={<SharedOrigin project={project} setting={field.key} shared={shared} />}
           save={(value) => call('project.set', { project: project.id, settings: { [field.key]: value } })}
         />
       ))}
+      {name === 'Repository' && <Share project={project} shared={shared} />}
       {name === 'Repository' && <Location project={project} />}
     </>,
   ]);
   return { ...Object.fromEntries(groups), Prompts: <PromptPreview id={taskId} /> };
 }
 
-export function SettingsDialog({ project }: { project: Project | undefined }): ReactNode {
+export function SettingsDialog({
+  project,
+  setting,
+}: {
+  project: Project | undefined;
+  setting: string | undefined;
+}): ReactNode {
   const preferences = useBoard((state) => state.preferences);
   const selectedId = useView((state) => state.selectedId);
   const anyId = useBoard(({ cards }) => (selectedId && cards.has(selectedId) ? selectedId : cards.keys().next().value));
   const dailyCap = useBoard((state) => state.dailyCap);
+  const shared = useRequest('project.shared', project ? { project: project.id } : null, {
+    follows: { anyCard: true },
+  }).data;
   const { dailyBudget } = preferences;
   const raised = dailyCap > dailyBudget && (
     <Raised to={`${dollars(dailyCap)} for today`} chooseAgain={() => call('app.setPreferences', { dailyBudget })} />
   );
   const extras: Record<string, ReactNode> = { dailyBudget: raised, notifyUrl: <NotifyTest /> };
   const sections = {
-    ...(project && projectSections(project, anyId)),
+    ...(project && projectSections(project, anyId, shared)),
     App: PREFERENCE_FIELDS.map((field) => (
       <FieldRow
         key={field.key}
@@ -101,6 +119,7 @@ export function SettingsDialog({ project }: { project: Project | undefined }): R
       title={project ? `Settings for ${project.name}` : 'Settings'}
       description="Changes are saved as you make them, and apply from the next run."
       sections={sections}
+      setting={setting}
     />
   );
 }

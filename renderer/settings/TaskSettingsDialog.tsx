@@ -11,8 +11,17 @@ import { FieldRow } from './FieldRow';
 import { PromptPreview } from './PromptPreview';
 import { Raised } from './Raised';
 import { Sections } from './Sections';
+import { forgetUnsaved } from './unsaved';
 
-export function TaskSettingsDialog({ id, project }: { id: string; project: Project }): ReactNode {
+export function TaskSettingsDialog({
+  id,
+  project,
+  setting,
+}: {
+  id: string;
+  project: Project;
+  setting: string | undefined;
+}): ReactNode {
   const detail = useTaskRequest('task.detail', { id });
   const task = detail.data?.task;
   if (!task) return <FailedDialog title="Task settings" request={detail} />;
@@ -25,7 +34,8 @@ export function TaskSettingsDialog({ id, project }: { id: string; project: Proje
 
   function row(field: Field<keyof Settings>): ReactNode {
     const own = task?.ownSettings[field.key];
-    const reset = (): Promise<unknown> => call('task.edit', { id, unset: [field.key] });
+    const reset = (): Promise<unknown> =>
+      call('task.edit', { id, unset: [field.key] }).then(() => forgetUnsaved(field.key));
     const save = (value: unknown): Promise<unknown> => call('task.edit', { id, settings: { [field.key]: value } });
     const cap = raised[field.key];
     const extra = (
@@ -51,6 +61,7 @@ export function TaskSettingsDialog({ id, project }: { id: string; project: Proje
       title={`Settings for “${task.title}”`}
       description="What you change here applies to this task alone."
       sections={sections}
+      setting={setting}
     />
   );
 }

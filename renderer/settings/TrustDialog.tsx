@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { ItemCommand, ScriptChange } from '@shared/refusal';
+import { SHARED_FILE } from '@shared/sharing';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
 import { useBoard } from '../state/board';
@@ -9,6 +10,7 @@ import { Dialog } from '../ui/Dialog';
 import { Labelled } from '../ui/Form';
 import { Code, Notice } from '../ui/States';
 import { TextDiff } from '../ui/TextDiff';
+import { SharedCommands } from './Sharing';
 
 interface TrustDialogProps {
   question: Extract<Prompt, { kind: 'trust' }>;
@@ -50,13 +52,16 @@ const Commands = ({ verify }: { verify: ItemCommand[] }): ReactNode => (
   </ul>
 );
 
-export function TrustDialog({ question: { scripts, verify, taskId, projectId }, answer }: TrustDialogProps): ReactNode {
+export function TrustDialog({
+  question: { scripts, verify, shared, taskId, projectId },
+  answer,
+}: TrustDialogProps): ReactNode {
   const settings = useBoard(({ projects }) => projects.find(({ id }) => id === projectId)?.settings);
   const [args, setArgs] = useState({
     loopPlanArgs: settings?.loopPlanArgs ?? '',
     loopBuildArgs: settings?.loopBuildArgs ?? '',
   });
-  const isLoop = verify.length === 0;
+  const isLoop = verify.length === 0 && (scripts.length > 0 || shared.length === 0);
   const trust = (): Promise<boolean> =>
     attempt(async () => {
       if (isLoop) await call('project.set', { project: projectId, settings: args });
@@ -64,6 +69,20 @@ export function TrustDialog({ question: { scripts, verify, taskId, projectId }, 
     });
   const chooseBuiltIn = (): Promise<boolean> =>
     attempt(() => call('task.edit', { id: taskId, settings: { ownLoop: false } }).then(() => answer('skip')));
+  const keepOwn = (): Promise<boolean> =>
+    attempt(async () => {
+      await call('project.set', {
+        project: projectId,
+        settings: Object.fromEntries(shared.map(({ key }) => [key, settings?.[key]])),
+      });
+      answer('skip');
+    });
+  const subject = isLoop
+    ? "this repository's .ralph/loop.sh"
+    : verify.length > 0
+      ? "this task list's Verify commands"
+      : `the commands in ${SHARED_FILE}`;
+
   const footer = (
     <>
       {isLoop && (
@@ -73,6 +92,11 @@ export function TrustDialog({ question: { scripts, verify, taskId, projectId }, 
           onClick={() => void chooseBuiltIn()}
         >
           Use the built-in loop for this card
+        </Button>
+      )}
+      {shared.length > 0 && (
+        <Button className="mr-auto" onClick={() => void keepOwn()}>
+          Keep my commands
         </Button>
       )}
       <Button onClick={() => answer(null)}>Cancel</Button>
@@ -94,11 +118,12 @@ export function TrustDialog({ question: { scripts, verify, taskId, projectId }, 
   return (
     <Dialog
       size="large"
-      title={isLoop ? "Trust this repository's .ralph/loop.sh?" : "Trust this task list's Verify commands?"}
+      title={`Trust ${subject}?`}
       description="What you trust runs on this machine: with all your permissions, unless the card has a sandbox. You are asked again if it changes."
       footer={footer}
       onClose={() => answer(null)}
     >
+      {shared.length > 0 && <SharedCommands commands={shared} />}
       {scripts.map((script) => (
         <Script key={script.name} {...script} />
       ))}
@@ -116,7 +141,7 @@ export function TrustDialog({ question: { scripts, verify, taskId, projectId }, 
           </div>
         </>
       ) : (
-        <Commands verify={verify} />
+        verify.length > 0 && <Commands verify={verify} />
       )}
     </Dialog>
   );

@@ -3,7 +3,8 @@ import { toast } from 'sonner';
 import { messageOf, questionOf } from '@shared/refusal';
 import { call, desktop } from './api';
 import { useBoard } from './board';
-import { ask, type Prompt } from './view';
+import { writeStored } from './stored';
+import { ask, draftKeyOf, type Prompt } from './view';
 
 /**
  * Does what the user asked for, first asking for trust if the engine wants it, and reports how it went.
@@ -35,12 +36,22 @@ export async function attempt(
   }
 }
 
-/** An action that asks first, and is attempted with the answer unless the user backs out. */
+/**
+ * An action that asks first, and is attempted with the answer unless the user backs out. What they have written is
+ * kept until it has been taken.
+ */
 export const asking =
-  (prompt: Prompt, send: (answer: string) => Promise<unknown>, success?: string, projectId?: string) =>
+  (
+    prompt: Prompt,
+    send: (answer: string, draftKey: string) => Promise<unknown>,
+    success?: string,
+    projectId?: string,
+  ) =>
   async (): Promise<void> => {
+    const draftKey = prompt.kind === 'text' ? draftKeyOf(prompt) : '';
     const answer = await ask(prompt);
-    if (answer !== null) await attempt(() => send(answer), success, projectId);
+    const isDone = answer !== null && (await attempt(() => send(answer, draftKey), success, projectId));
+    if (isDone && draftKey) writeStored(draftKey, null);
   };
 
 /**

@@ -3,7 +3,7 @@ import { needOf, type Card } from '@shared/card';
 import type { Preferences, Project } from '@shared/model/settings';
 import { ifRefused, messageOf } from '@shared/refusal';
 import { DEFAULT_PREFERENCES } from '@shared/settings';
-import type { Today } from '@shared/views';
+import type { Preview, Today } from '@shared/views';
 import { COLUMNS, type Column } from '@shared/words';
 import { call } from './api';
 import { readStored, writeStored } from './stored';
@@ -19,6 +19,7 @@ interface BoardState extends Today {
   columns: Record<Column, string[]>;
   /** The cards of all projects that need a person. */
   needsYou: Card[];
+  previews: Preview[];
 }
 
 function sortedColumns(cards: Map<string, Card>, only: readonly Column[] = COLUMNS): BoardState['columns'] {
@@ -39,9 +40,13 @@ export const useBoard = create<BoardState>(() => ({
   cards: new Map(),
   columns: sortedColumns(new Map()),
   needsYou: [],
+  previews: [],
 }));
 
 export const useCard = (id: string): Card | undefined => useBoard(({ cards }) => cards.get(id));
+export const usePreview = (id: string): Preview | undefined =>
+  useBoard(({ previews }) => previews.find(({ taskId }) => taskId === id));
+
 export const useProject = (): Project | undefined =>
   useBoard(({ projects, projectId }) => projects.find(({ id }) => id === projectId));
 

@@ -1,11 +1,14 @@
 import { create } from 'zustand';
 import type { Card } from '@shared/card';
 import type { Question } from '@shared/refusal';
+import { isTakeOver } from '@shared/steps';
+import type { TaskView } from '@shared/task-view';
 import type { TaskDetail } from '@shared/views';
 import { runsFile } from '@shared/words';
 import { showProject, useBoard } from './board';
 
-export type Tab = 'spec' | 'plan' | 'items' | 'log' | 'iterations' | 'changes' | 'saved' | 'shell';
+export type Tab =
+  'spec' | 'plan' | 'items' | 'log' | 'iterations' | 'changes' | 'preview' | 'saved' | 'shell' | 'terminal';
 export type Filter = 'all' | 'needs-you' | 'active' | 'failed' | 'pipeline';
 
 /** What the pane gives each of its tabs. */
@@ -14,20 +17,31 @@ export interface TabProps extends TaskDetail {
 }
 
 export type OpenDialog =
-  | { kind: 'new-task' | 'palette' | 'needs-you' | 'trash' | 'shortcuts' | 'settings' }
+  | { kind: 'new-task' | 'palette' | 'needs-you' | 'trash' | 'shortcuts' }
+  /** With `setting`, it opens at that one. */
+  | { kind: 'settings'; setting?: string }
   | { kind: 'add-project'; path: string }
   | { kind: 'import'; path?: string }
   /** With `dropped`, approving completes a drag to Building. */
   | { kind: 'plan'; id: string; dropped?: { order?: number } }
   | { kind: 'start'; ids: string[]; isLater?: boolean }
   | { kind: 'finish' | 'approaches'; id: string }
-  | { kind: 'task-settings'; id: string };
+  | { kind: 'task-settings'; id: string; setting?: string };
 
 /** A question that interrupts an action. It can stand above any dialog. */
 export type Prompt =
   | { kind: 'confirm'; title: string; message: string; action: string; danger?: boolean }
   /** With `initial`, the text is one to correct, and may be left empty. */
-  | { kind: 'text'; title: string; message: string; action: string; initial?: string }
+  | {
+      kind: 'text';
+      title: string;
+      message: string;
+      action: string;
+      initial?: string;
+      /** The card that it is about, if not the one in the pane. */
+      taskId?: string;
+      takesFiles?: boolean;
+    }
   | (Extract<Question, { kind: 'trust' }> & { projectId: string });
 
 interface ViewState {
@@ -35,6 +49,12 @@ interface ViewState {
   tab: Tab;
   /** The item that is open in the pane. Null leaves that to the pane, and empty is none. */
   itemId: string | null;
+  /** The check whose log the Log tab opens on. */
+  failingCheck: string | null;
+  /** The Spec tab opens on its editor. */
+  isEditingSpec: boolean;
+  /** The pane has the whole window. */
+  isReviewing: boolean;
   dialog: OpenDialog | null;
   prompt: (Prompt & { answer(value: string | null): void }) | null;
   search: string;
@@ -45,6 +65,9 @@ export const useView = create<ViewState>(() => ({
   selectedId: null,
   tab: 'spec',
   itemId: null,
+  failingCheck: null,
+  isEditingSpec: false,
+  isReviewing: false,
   dialog: null,
   prompt: null,
   search: '',
@@ -53,7 +76,19 @@ export const useView = create<ViewState>(() => ({
 
 export const openDialog = (dialog: OpenDialog): void => useView.setState({ dialog });
 export const closeDialog = (): void => useView.setState({ dialog: null });
-export const closePane = (): void => useView.setState({ selectedId: null });
+export const closePane = (): void => useView.setState({ selectedId: null, isReviewing: false });
+
+let lastShownId: string | undefined;
+
+// A card that has left the board, by a delete or a change of project, takes its pane along.
+useBoard.subscribe(({ cards, projectId }, before) => {
+  const { selectedId } = useView.getState();
+  if (selectedId === null) return;
+  // A card that has just been added may be selected before it has arrived.
+  const isGone = !cards.has(selectedId) && (projectId !== before.projectId || lastShownId === selectedId);
+  if (isGone) closePane();
+  else if (cards.has(selectedId)) lastShownId = selectedId;
+});
 
 /** Resolves with the answer, which is empty for a plain yes, or with null for no. */
 export function ask(prompt: Prompt): Promise<string | null> {
@@ -68,7 +103,8 @@ export function ask(prompt: Prompt): Promise<string | null> {
 }
 
 /** The tab that the pane opens on, given how far the card has come. */
-function tabFor({ ralphStatus, column, workflow, rootId, activity }: Card): Tab {
+function tabFor({ ralphStatus, column, workflow, rootId, activity, step }: Card): Tab {
+  if (isTakeOver(step)) return 'terminal';
   if (rootId) return 'spec';
   if (ralphStatus === 'completed') return 'changes';
   if (runsFile(workflow)) return 'items';
@@ -81,10 +117,25 @@ function tabFor({ ralphStatus, column, workflow, rootId, activity }: Card): Tab 
 export async function select(task: Pick<Card, 'id' | 'projectId'>, tab?: Tab): Promise<void> {
   if (useBoard.getState().projectId !== task.projectId) await showProject(task.projectId);
   const card = useBoard.getState().cards.get(task.id);
-  useView.setState({ selectedId: task.id, itemId: null, tab: tab ?? (card ? tabFor(card) : 'spec') });
+  lastShownId = card?.id;
+  useView.setState({
+    selectedId: task.id,
+    itemId: null,
+    failingCheck: null,
+    isEditingSpec: false,
+    tab: tab ?? (card ? tabFor(card) : 'spec'),
+  });
 }
 
 export async function showItem(task: Pick<Card, 'id' | 'projectId'>, itemId: string | null): Promise<void> {
   await select(task, 'items');
   useView.setState({ itemId });
 }
+
+/** Where what is typed into a prompt is kept until it has been sent. */
+export const draftKeyOf = ({ taskId, title, message, initial = '' }: Extract<Prompt, { kind: 'text' }>): string =>
+  `draft:prompt:${taskId ?? useView.getState().selectedId}:${title}${message}${initial}`;
+
+/** Opens the dialog in which a setting is in force for a task: its own if it has chosen that, and else its project's. */
+export const showSetting = ({ id, ownSettings }: TaskView, setting: string): void =>
+  openDialog(setting in ownSettings ? { kind: 'task-settings', id, setting } : { kind: 'settings', setting });

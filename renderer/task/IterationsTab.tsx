@@ -45,11 +45,14 @@ const undo = (id: string): Promise<boolean> =>
 function Iteration({
   run,
   checks,
+  standing,
   canRewind,
   onDiff,
 }: {
   run: Run;
   checks: Run[];
+  /** Whether the branch is at its work, or a rewind has taken that off. */
+  standing: 'current' | 'rewound' | null;
   canRewind: boolean;
   onDiff(): void;
 }): ReactNode {
@@ -62,9 +65,14 @@ function Iteration({
     endedAt && (costUsd === null ? 'cost not reported' : costOf(run)),
   ];
   return (
-    <div className="flex flex-col gap-1 border-t px-4 py-2.5">
+    <div
+      aria-current={standing === 'current' ? 'step' : undefined}
+      className="aria-[current]:bg-accent/6 flex flex-col gap-1 border-t px-4 py-2.5"
+    >
       <div className="flex items-center gap-2">
         <h3 className="shrink-0 font-medium">Iteration {iteration}</h3>
+        {standing === 'current' && <Tag className="text-accent">Current</Tag>}
+        {standing === 'rewound' && <Tag title="Its work is no longer on the branch">Rewound</Tag>}
         <p className="text-muted flex-1 truncate text-xs tabular-nums">{facts.filter(Boolean).join(' · ')}</p>
         {checkpoint && (
           <Button small look="quiet" icon={FileDiff} aria-label={`Diff of iteration ${iteration}`} onClick={onDiff}>
@@ -113,8 +121,14 @@ export function IterationsTab({ task, runs }: TabProps): ReactNode {
   }
 
   const { tokens, costUsd } = task.usage;
+  const current = iterations.findLast(({ iteration }) => iteration === task.currentIteration);
+  function standingOf(run: Run): 'current' | 'rewound' | null {
+    if (run === current) return 'current';
+    return task.rewoundIterations.includes(run.iteration ?? 0) ? 'rewound' : null;
+  }
   const figures = {
-    Iterations: `${task.limits.iterations.used} of ${task.limits.iterations.cap}`,
+    'Now at': `Iteration ${task.currentIteration}`,
+    'Against the limit': `${task.limits.iterations.used} of ${task.limits.iterations.cap}`,
     Tokens: tokens > 0 ? tokens.toLocaleString('en') : 'not reported',
     Cost: costOf(task.usage, taskBudget(task)),
   };
@@ -122,7 +136,7 @@ export function IterationsTab({ task, runs }: TabProps): ReactNode {
     <>
       <div className="flex flex-col gap-3 p-4">
         <div className="flex items-center justify-between">
-          <dl className="flex gap-8">
+          <dl className="flex flex-wrap gap-x-6 gap-y-2">
             {Object.entries(figures).map(([name, value]) => (
               <div key={name}>
                 <dt className="label">{name}</dt>
@@ -136,6 +150,12 @@ export function IterationsTab({ task, runs }: TabProps): ReactNode {
             </Button>
           )}
         </div>
+        {task.limits.iterations.used !== task.iteration && (
+          <p className="text-muted text-xs">
+            {count(task.iteration, 'iteration')} in all. The limit counts from the latest approval or request for
+            changes.
+          </p>
+        )}
         {costUsd === null && (
           <p className="text-muted text-xs">
             This agent reports no cost, so no dollar cap holds it.
@@ -152,6 +172,7 @@ export function IterationsTab({ task, runs }: TabProps): ReactNode {
           <Iteration
             run={run}
             checks={(run.outcome !== 'limited' && checks.get(run.iteration)) || []}
+            standing={standingOf(run)}
             canRewind={!task.isMerged}
             onDiff={() => setDiffOf(run)}
           />

@@ -7,9 +7,11 @@ import type { CardList } from '@shared/views';
 import { actOn } from '../card/several';
 import { call } from '../state/api';
 import { attempt, useAttempt } from '../state/attempt';
+import { clearDraftFiles, namesOf, useDraftFiles } from '../state/draft-files';
 import { useStored } from '../state/stored';
 import { useRequest } from '../state/use-request';
 import { select, useView } from '../state/view';
+import { AttachButton, AttachedFiles, FileZone } from '../ui/Attachments';
 import { Button, Segments } from '../ui/Button';
 import { Dialog, SUBMIT_KEYS } from '../ui/Dialog';
 import { Choice } from '../ui/Form';
@@ -29,7 +31,9 @@ interface Draft extends Omit<Properties, 'runUntil'>, Partial<Pick<Properties, '
 const BLANK: Draft = { title: '', spec: '', workflow: 'ralph', estimate: null, priority: null, after: [] };
 
 export function NewTaskDialog({ project }: { project: Project }): ReactNode {
-  const [stored, store] = useStored<Draft>(`draft:new:${project.id}`);
+  const draftKey = `draft:new:${project.id}`;
+  const [stored, store] = useStored<Draft>(draftKey);
+  const attaching = useDraftFiles(draftKey);
   const [isBusy, run] = useAttempt();
   const draft = stored ?? BLANK;
   const { title, spec, isList = false, by, isChained = false, runUntil, ...properties } = draft;
@@ -37,18 +41,24 @@ export function NewTaskDialog({ project }: { project: Project }): ReactNode {
   const text = useDeferredValue(spec);
   const list = useRequest('batch.read', isList ? { text, by } : null, { subject: 'list' });
   const cards = isList ? (list.data?.cards.length ?? 0) : Number(title.trim() !== '');
-  const canAdd = !isBusy && cards > 0;
+  const canAdd = !isBusy && !attaching.isBusy && cards > 0;
   const canStart = canAdd && spec.trim() !== '';
 
   function close(): void {
     store(null);
+    clearDraftFiles(draftKey);
     // A search or a filter would hide what is new.
     useView.setState({ dialog: null, search: '', filter: 'all' });
   }
 
   const add = (starts: boolean): Promise<boolean> =>
     run(async () => {
-      const fields = { project: project.id, ...properties, settings: runUntil && { runUntil } };
+      const fields = {
+        project: project.id,
+        ...properties,
+        settings: runUntil && { runUntil },
+        attachments: namesOf(attaching.files),
+      };
       if (isList) {
         const { added } = await call('batch.add', { ...fields, text: spec, by, isChained });
         close();
@@ -69,7 +79,10 @@ export function NewTaskDialog({ project }: { project: Project }): ReactNode {
 
   const footer = (
     <>
-      <span className="text-muted mr-auto text-xs">{stored && 'Kept as a draft if you close this.'}</span>
+      <span className="-ml-2">
+        <AttachButton {...attaching} />
+      </span>
+      <span className="text-muted mr-auto truncate text-xs">{stored && 'Kept as a draft if you close this.'}</span>
       <Button disabled={!canAdd} onClick={() => void add(false)}>
         {isList && cards > 0 ? `Add ${count(cards, 'card')} to Backlog` : 'Add to Backlog'}
       </Button>
@@ -80,54 +93,65 @@ export function NewTaskDialog({ project }: { project: Project }): ReactNode {
   );
 
   return (
-    <Dialog title="New task" footer={footer} onSubmit={() => canAdd && void add(canStart)}>
-      <div className="flex h-9 shrink-0 items-center gap-2">
-        {isList ? (
-          <div className="mr-auto">
-            <Segments<CardList['by']>
-              label="What makes a card"
-              value={by ?? list.data?.by ?? 'line'}
-              options={{ line: 'A card for each line', heading: 'For each heading' }}
-              onChange={(next) => change({ by: next })}
+    <FileZone onFiles={attaching.add}>
+      <Dialog
+        title="New task"
+        description={
+          project.sample &&
+          'The demo agent is a script. It will only write this request down, and take that from a plan to a merge.'
+        }
+        footer={footer}
+        onSubmit={() => canAdd && void add(canStart)}
+      >
+        <div className="flex h-9 shrink-0 items-center gap-2">
+          {isList ? (
+            <div className="mr-auto">
+              <Segments<CardList['by']>
+                label="What makes a card"
+                value={by ?? list.data?.by ?? 'line'}
+                options={{ line: 'A card for each line', heading: 'For each heading' }}
+                onChange={(next) => change({ by: next })}
+              />
+            </div>
+          ) : (
+            <input
+              aria-label="Title"
+              placeholder="Title, or paste a list"
+              maxLength={LIMITS.titleChars}
+              className="control h-9 text-sm font-medium"
+              value={title}
+              onChange={(event) => change({ title: event.target.value })}
+              onPaste={onPaste}
+            />
+          )}
+        </div>
+        <div className={`grid h-64 min-h-32 grid-rows-1 gap-2 ${isList ? 'grid-cols-2' : 'grid-cols-1'}`}>
+          <div className="flex min-h-0 flex-col">
+            <MarkdownEditor
+              key={String(isList)}
+              label={isList ? 'List' : 'Spec'}
+              initial={spec}
+              placeholder={isList ? 'Paste or type a list.' : SPEC_HINT}
+              onChange={(next) => change({ spec: next })}
             />
           </div>
-        ) : (
-          <input
-            aria-label="Title"
-            placeholder="Title, or paste a list"
-            maxLength={LIMITS.titleChars}
-            className="control h-9 text-sm font-medium"
-            value={title}
-            onChange={(event) => change({ title: event.target.value })}
-            onPaste={onPaste}
-          />
-        )}
-      </div>
-      <div className={`grid h-64 min-h-32 grid-rows-1 gap-2 ${isList ? 'grid-cols-2' : 'grid-cols-1'}`}>
-        <div className="flex min-h-0 flex-col">
-          <MarkdownEditor
-            key={String(isList)}
-            label={isList ? 'List' : 'Spec'}
-            initial={spec}
-            placeholder={isList ? 'Paste or type a list.' : SPEC_HINT}
-            onChange={(next) => change({ spec: next })}
-          />
+          {isList && <ListPreview list={list} isChained={isChained} />}
         </div>
-        {isList && <ListPreview list={list} isChained={isChained} />}
-      </div>
-      <TaskProperties
-        value={{ ...properties, runUntil: runUntil ?? project.settings.runUntil }}
-        canChangeWorkflow
-        onChange={change}
-      />
-      <div className="flex gap-6 text-xs">
-        <Choice label="Several cards, from a list" checked={isList} onChange={(next) => change({ isList: next })} />
-        {isList && (
-          <Choice label="Chain them" checked={isChained} onChange={(next) => change({ isChained: next })}>
-            Each starts once the one before it is {project.settings.stack ? 'verified' : 'merged'}.
-          </Choice>
-        )}
-      </div>
-    </Dialog>
+        <AttachedFiles {...attaching} />
+        <TaskProperties
+          value={{ ...properties, runUntil: runUntil ?? project.settings.runUntil }}
+          canChangeWorkflow
+          onChange={change}
+        />
+        <div className="flex gap-6 text-xs">
+          <Choice label="Several cards, from a list" checked={isList} onChange={(next) => change({ isList: next })} />
+          {isList && (
+            <Choice label="Chain them" checked={isChained} onChange={(next) => change({ isChained: next })}>
+              Each starts once the one before it is {project.settings.stack ? 'verified' : 'merged'}.
+            </Choice>
+          )}
+        </div>
+      </Dialog>
+    </FileZone>
   );
 }

@@ -1,12 +1,15 @@
-import { Ellipsis, GitBranch, X } from 'lucide-react';
+import { clsx } from 'clsx';
+import { Ellipsis, GitBranch, Maximize2, Minimize2, X } from 'lucide-react';
 import { Tabs } from 'radix-ui';
-import type { KeyboardEvent, PointerEvent, ReactNode } from 'react';
-import { useState } from 'react';
+import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
+import { isTakeOver } from '@shared/steps';
 import { COLUMN_LABELS, runsFile } from '@shared/words';
 import { Status } from '../card/Status';
 import { Tags } from '../card/Tags';
+import { openPreview, runPreview } from '../card/worktree-actions';
 import { ItemsTab } from '../items/ItemsTab';
+import { usePreview } from '../state/board';
 import { useStored } from '../state/stored';
 import { useTaskRequest } from '../state/use-request';
 import { closePane, useView, type Tab } from '../state/view';
@@ -15,6 +18,8 @@ import { SettingOffer } from '../ui/SettingOffer';
 import { lazily } from '../ui/lazily';
 import { Menu } from '../ui/Menu';
 import { Await, Boundary } from '../ui/States';
+import { Resizer } from './Resizer';
+import { ReviewSteps } from './ReviewSteps';
 import { SandboxOffer } from './SandboxOffer';
 import { actionsFor, flowActions } from '../card/actions';
 import { IterationsTab } from './IterationsTab';
@@ -25,6 +30,8 @@ import { StopNotice } from './StopNotice';
 
 const LogTab = lazily(async () => (await import('../log/LogTab')).LogTab);
 const ShellTab = lazily(async () => (await import('../log/LogTab')).ShellTab);
+const PreviewTab = lazily(async () => (await import('../log/PreviewTab')).PreviewTab);
+const TakeOverTab = lazily(async () => (await import('../log/TakeOverTab')).TakeOverTab);
 const ChangesTab = lazily(async () => (await import('../changes/ChangesTab')).ChangesTab);
 const SavedTab = lazily(async () => (await import('../changes/SavedTab')).SavedTab);
 
@@ -37,10 +44,11 @@ const VIEWS = {
   changes: ChangesTab,
   saved: SavedTab,
   shell: ShellTab,
+  preview: PreviewTab,
+  terminal: TakeOverTab,
 };
-const MIN_WIDTH = 440;
 
-function tabsOf({ workflow, rootId }: Card, current: Tab): Partial<Record<Tab, string>> {
+function tabsOf({ workflow, rootId, step, merged }: Card, current: Tab): Partial<Record<Tab, string>> {
   if (rootId) return { spec: 'Spec', plan: 'Findings', log: 'Log' };
   const items = workflow === 'pipeline' ? 'Pipeline' : runsFile(workflow) && 'Items';
   return {
@@ -50,38 +58,25 @@ function tabsOf({ workflow, rootId }: Card, current: Tab): Partial<Record<Tab, s
     log: 'Log',
     iterations: 'Iterations',
     changes: 'Changes',
+    ...(!merged && { preview: 'Preview' }),
     saved: 'Saved',
+    ...(isTakeOver(step) && { terminal: 'Terminal' }),
     ...(current === 'shell' && { shell: 'Shell' }),
   };
 }
 
-function Resizer({ width, onResize }: { width: number; onResize(width: number): void }): ReactNode {
-  const [isHeld, setHeld] = useState(false);
-  const most = window.innerWidth - 200;
-  const resize = (next: number): void => onResize(Math.round(Math.max(MIN_WIDTH, Math.min(most, next))));
-  const grab = (event: PointerEvent): void => {
-    event.preventDefault();
-    event.currentTarget.setPointerCapture(event.pointerId);
-    setHeld(true);
-  };
-  const step = ({ key }: KeyboardEvent): void => {
-    if (key === 'ArrowLeft' || key === 'ArrowRight') resize(width + (key === 'ArrowLeft' ? 40 : -40));
-  };
+function PreviewButton({ card }: { card: Card }): ReactNode {
+  const preview = usePreview(card.id);
+  const { label, icon, run } = preview?.status === 'ready' ? openPreview(preview) : runPreview(card);
   return (
-    <div
-      role="separator"
-      tabIndex={0}
-      aria-label="Pane width"
-      aria-orientation="vertical"
-      aria-valuenow={width}
-      aria-valuemin={MIN_WIDTH}
-      aria-valuemax={most}
-      className="hover:bg-accent/40 absolute inset-y-0 -left-0.5 z-10 w-1.5 cursor-col-resize"
-      onPointerDown={grab}
-      onPointerMove={(event) => isHeld && resize(window.innerWidth - event.clientX)}
-      onLostPointerCapture={() => setHeld(false)}
-      onKeyDown={step}
-    />
+    <Button
+      icon={icon}
+      className="mr-1"
+      title={preview?.status === 'ready' ? preview.url : 'Start the project in this worktree'}
+      onClick={run}
+    >
+      {label}
+    </Button>
   );
 }
 
@@ -91,21 +86,28 @@ export function Pane({ card }: { card: Card }): ReactNode {
   const width = storedWidth ?? Math.round(Math.max(560, window.innerWidth * 0.46));
   const wanted = useView((state) => state.tab);
   const tabs = tabsOf(card, wanted);
-  const tab = wanted in tabs ? wanted : 'spec';
+  const isWhole = useView((state) => state.isReviewing);
+  const tab = wanted in tabs ? wanted : wanted === 'terminal' ? 'log' : 'spec';
   const View = VIEWS[tab];
-  const [main] = card.stop || card.merged ? [] : flowActions(card);
+  const [main] = (card.stop && !isTakeOver(card.step)) || card.merged ? [] : flowActions(card);
   const notices = detail.data?.task.notices ?? [];
   const branch = detail.data?.task.workspace?.branch;
 
   return (
     <aside
       aria-label="Task"
-      className="bg-panel relative flex max-w-[calc(100vw-200px)] shrink-0 flex-col border-l"
-      style={{ width }}
+      data-pane
+      className={clsx(
+        'bg-panel relative flex flex-col',
+        isWhole ? 'min-w-0 flex-1' : 'max-w-[calc(100vw-200px)] shrink-0 border-l',
+      )}
+      style={isWhole ? undefined : { width }}
     >
       <div className="flex flex-col gap-2 px-4 pt-3 pb-2">
         <div className="flex items-start gap-1">
           <h2 className="line-clamp-2 flex-1 pt-1 pr-2 text-[15px] font-semibold wrap-anywhere">{card.title}</h2>
+          {isWhole && <ReviewSteps card={card} />}
+          {card.verification && <PreviewButton card={card} />}
           {main && (
             <Button
               look={card.activity === 'idle' ? 'primary' : 'plain'}
@@ -120,6 +122,11 @@ export function Pane({ card }: { card: Card }): ReactNode {
           <Menu groups={() => actionsFor(card)}>
             <IconButton label="Task actions" icon={Ellipsis} />
           </Menu>
+          <IconButton
+            label={isWhole ? 'Back to the board' : 'Use the whole window'}
+            icon={isWhole ? Minimize2 : Maximize2}
+            onClick={() => useView.setState({ isReviewing: !isWhole })}
+          />
           <IconButton label="Close the pane" icon={X} onClick={closePane} />
         </div>
         <div className="text-muted flex min-h-5 items-center gap-3 text-xs whitespace-nowrap *:not-[div]:shrink-0">
@@ -134,7 +141,7 @@ export function Pane({ card }: { card: Card }): ReactNode {
             <span className="truncate">{(!card.merged && branch) || card.id}</span>
           </span>
         </div>
-        <StopNotice card={card} />
+        {!isTakeOver(card.step) && <StopNotice card={card} />}
         {((card.column === 'backlog' && !card.rootId) || card.stop?.reason === 'permission') && (
           <SandboxOffer key={card.projectId} card={card} />
         )}
@@ -148,7 +155,7 @@ export function Pane({ card }: { card: Card }): ReactNode {
         onValueChange={(next) => useView.setState({ tab: next as Tab })}
         className="flex min-h-0 flex-1 flex-col"
       >
-        <Tabs.List aria-label="Views of the task" className="flex gap-1 border-b px-2">
+        <Tabs.List aria-label="Views of the task" className="flex shrink-0 flex-wrap gap-x-1 border-b px-2">
           {Object.entries(tabs).map(([name, label]) => (
             <Tabs.Trigger
               key={name}
@@ -165,7 +172,7 @@ export function Pane({ card }: { card: Card }): ReactNode {
           </Boundary>
         </Tabs.Content>
       </Tabs.Root>
-      <Resizer width={width} onResize={setWidth} />
+      {!isWhole && <Resizer width={width} onResize={setWidth} />}
     </aside>
   );
 }

@@ -1,13 +1,33 @@
+import { ScrollText, SlidersHorizontal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
+import { REMEDIES } from '@shared/remedies';
+import { fieldOf } from '@shared/setting-fields';
 import { STOPS } from '@shared/stops';
-import { isOutdated, stopLabel, UNVERIFIED } from '@shared/task-view';
+import { isOutdated, UNVERIFIED, type StopView } from '@shared/task-view';
 import { flowActions, nextStepFor } from '../card/actions';
+import { call } from '../state/api';
+import { select, showSetting, useView } from '../state/view';
 import { Button } from '../ui/Button';
 import type { Action } from '../ui/Menu';
 import { Notice } from '../ui/States';
 import { WithCode } from '../ui/WithCode';
 import { Denials } from './Denials';
+
+/** The ways to the log and the setting that bear on a stop. */
+function remediesFor(card: Card, { reason, setting, failingCheck, isLifted }: StopView): Action[] {
+  if (isLifted) return [];
+  const field = fieldOf(setting ?? '');
+  const showLog = (): Promise<void> =>
+    select(card, 'log').then(() => useView.setState({ failingCheck: failingCheck ?? null }));
+  const log = { label: failingCheck ? "See the check's log" : 'See the log', icon: ScrollText, run: showLog };
+  const change = async (key: string): Promise<void> =>
+    showSetting((await call('task.detail', { id: card.id })).task, key);
+  return [
+    REMEDIES[reason]?.isInLog || setting === 'setup' ? log : [],
+    field ? { label: `${field.label}…`, icon: SlidersHorizontal, run: () => change(field.key) } : [],
+  ].flat();
+}
 
 function buttonsFor(card: Card): Action[] {
   const { stop, documents } = card;
@@ -19,7 +39,12 @@ function buttonsFor(card: Card): Action[] {
   if (stop.reason === 'signoff' && documents) return [];
   const first = stop.reason === 'signoff' && card.signoff !== 'architecture' ? null : nextStepFor(card);
   const earlierPlan = others.filter(({ label }) => label === 'View Plan');
-  return [first ?? [], resume && resume.label !== first?.label ? resume : [], earlierPlan].flat();
+  return [
+    first ?? [],
+    resume && resume.label !== first?.label ? resume : [],
+    earlierPlan,
+    remediesFor(card, stop),
+  ].flat();
 }
 
 /** Why a card that has neither stopped nor failed has a button. */
@@ -49,11 +74,14 @@ export function StopNotice({ card }: { card: Card }): ReactNode {
   return (
     <Notice tone={toneOf(card)}>
       <div tabIndex={0} role="status" className="max-h-36 overflow-y-auto whitespace-pre-wrap">
-        {stop && card.ralphStatus === 'failed' && <strong className="font-semibold">{stopLabel(stop)}. </strong>}
-        <WithCode>{[stop?.message, problem?.message].filter(Boolean).join('\n') || remarkOn(card) || ''}</WithCode>
+        <WithCode>
+          {[stop?.brief ?? stop?.message, stop?.advice, problem?.message].filter(Boolean).join('\n') ||
+            remarkOn(card) ||
+            ''}
+        </WithCode>
       </div>
       {stop?.denials && card.activity !== 'running' && <Denials key={card.id} id={card.id} denials={stop.denials} />}
-      <div className="flex gap-2 empty:hidden">
+      <div className="flex flex-wrap gap-2 empty:hidden">
         {buttons.map(({ label, icon, run }, index) => (
           <Button key={label} small look={index === 0 ? 'primary' : 'plain'} icon={icon} onClick={run}>
             {label}

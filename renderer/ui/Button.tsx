@@ -46,8 +46,8 @@ export const IconButton = ({ label, ...rest }: ButtonProps & { label: string }):
 );
 
 /** For an action within a sentence. */
-export const LinkButton = (props: ComponentProps<'button'>): ReactNode => (
-  <button type="button" className="text-accent underline" {...props} />
+export const LinkButton = ({ className, ...props }: ComponentProps<'button'>): ReactNode => (
+  <button type="button" className={clsx('text-accent underline', className)} {...props} />
 );
 
 interface SegmentsProps<T extends string> {

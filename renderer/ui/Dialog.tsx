@@ -6,7 +6,10 @@ import { MODIFIER } from '../state/api';
 import { closeDialog } from '../state/view';
 import { IconButton } from './Button';
 
-const WIDTHS = { small: 'w-[460px]', medium: 'w-[640px]', large: 'w-[860px]' };
+const WIDTHS = { small: 'w-[460px]', medium: 'w-[640px]', large: 'w-[860px]', widest: 'w-[1400px]' };
+
+/** A longer description may have to be scrolled, so the keyboard has to reach it. */
+const LONG_CHARS = 300;
 
 interface DialogProps {
   title: string;
@@ -17,6 +20,8 @@ interface DialogProps {
   /** The children lay themselves out, to the edges. */
   flush?: boolean;
   footer?: ReactNode;
+  /** Selects what gets the focus first. */
+  focusOn?: string | undefined;
   onClose?(): void;
   /** What Ctrl+Enter does. */
   onSubmit?(): void;
@@ -42,6 +47,7 @@ export function Dialog({
   tall,
   flush,
   footer,
+  focusOn = '[data-autofocus]',
   onClose = closeDialog,
   onSubmit,
   children,
@@ -60,7 +66,7 @@ export function Dialog({
             )}
             {...(!description && { 'aria-describedby': undefined })}
             onOpenAutoFocus={(event) => {
-              const wanted = (event.target as Element).querySelector<HTMLElement>('[data-autofocus]');
+              const wanted = (event.target as Element).querySelector<HTMLElement>(focusOn);
               if (wanted) event.preventDefault();
               wanted?.focus();
             }}
@@ -81,7 +87,10 @@ export function Dialog({
             <div className="border-b py-3 pr-12 pl-5">
               <Radix.Title className="line-clamp-2 text-[15px] font-semibold wrap-anywhere">{title}</Radix.Title>
               {description && (
-                <Radix.Description className="text-muted mt-0.5 max-h-[50vh] overflow-y-auto wrap-anywhere whitespace-pre-line">
+                <Radix.Description
+                  tabIndex={String(description).length > LONG_CHARS ? 0 : undefined}
+                  className="text-muted mt-0.5 max-h-[30vh] overflow-y-auto wrap-anywhere whitespace-pre-line"
+                >
                   {description}
                 </Radix.Description>
               )}

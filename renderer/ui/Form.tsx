@@ -3,7 +3,7 @@ import { cloneElement, useId, type ReactElement, type ReactNode } from 'react';
 interface LabelledProps {
   label: string;
   help?: ReactNode;
-  error?: string | undefined;
+  error?: ReactNode;
   /** Puts the label beside the control rather than above it. */
   beside?: boolean;
   children: ReactElement<Record<string, unknown>>;
