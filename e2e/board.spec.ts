@@ -105,7 +105,7 @@ test('each status has its look and its menu, and Needs you gathers them', async 
     Proposes: ['Review Plan', ['View Plan', 'Run Plan Again', 'Cancel Ralph']],
     Hammers: [/Building\.\.\.\s*Iteration 2\s*1\/2/, ['Cancel Ralph']],
     Finishes: ['Complete', ['Finish…']],
-    Breaks: [/Failed.*No such compiler/, ['Retry', 'Cancel Ralph']],
+    Breaks: [/(?:Keeps failing|The agent failed).*No such compiler/, ['Retry', 'Cancel Ralph']],
   };
   for (const [title, [text, entries]] of Object.entries(expected)) {
     await expect(ui.card(title)).toContainText(text);

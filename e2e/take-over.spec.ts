@@ -37,6 +37,15 @@ const READING = {
   gemini: (path: string) => [{ tool: 'read_file', input: { file_path: path } }],
 };
 
+/** How a person answers the CLIs that first ask whether the folder is trusted. They ignore keys that come too early. */
+const TRUSTING = {
+  async claude({ type, text }) {
+    await expect.poll(() => (type('\x1b[B'), text()), { intervals: [1000] }).toMatch(/❯Yes|confirm.*❯/);
+    type('\r');
+  },
+  codex: ({ type, text }) => expect.poll(() => (type('\r'), text()), { intervals: [1000] }).toContain('marmalade'),
+};
+
 for (const [agent, model] of Object.entries(MODELS)) {
   test(`the real ${agent} is shown a picture, and its conversation is taken over, in the sandbox`, async ({
     board,
@@ -54,7 +63,10 @@ for (const [agent, model] of Object.entries(MODELS)) {
     expect(requests.at(-1)).toMatch(/image\/(?:png|jpeg)/);
 
     const terminal = inTerminal(board, 'take-over', id);
-    await expect.poll(terminal.text, { timeout: 40_000 }).toMatch(/marmalade|trust/i);
+    if (TRUSTING[agent]) {
+      await expect.poll(terminal.text, { timeout: 40_000 }).toContain('Trustthisfolder?');
+      await TRUSTING[agent](terminal);
+    }
     await expect.poll(terminal.text, { timeout: 40_000 }).toContain('marmalade');
     board.write({ 'mine.txt': 'mine' }, worktree);
     await board.ok('hand-back', id);

@@ -47,6 +47,24 @@ export class Ui {
       path,
     );
 
+  /** Pastes a picture from the system's clipboard into whatever has the focus. */
+  async pastePicture(png: Buffer) {
+    await this.app.evaluate(
+      ({ clipboard, nativeImage }, data) => clipboard.writeImage(nativeImage.createFromDataURL(data)),
+      `data:image/png;base64,${png.toString('base64')}`,
+    );
+    await this.page.keyboard.press('Control+V');
+  }
+
+  /** Drops a file from outside the window. */
+  async dropFile(path: string, target: Locator) {
+    const { x, y } = await target.boundingBox();
+    const cdp = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files: [path], dragOperationsMask: 1 };
+    for (const type of ['dragEnter', 'dragOver', 'drop'])
+      await cdp.send('Input.dispatchDragEvent', { type, x: x + 10, y: y + 10, data });
+  }
+
   column = (name: string) => this.page.getByRole('region', { name, exact: true });
   card = (title: string, column?: string) =>
     (column ? this.column(column) : this.page)

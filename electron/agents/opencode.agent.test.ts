@@ -45,7 +45,8 @@ test.each([
   ['{"theme":"dark"}', { theme: 'dark' }, {}],
   ['not JSON', {}, {}],
 ])("the board's server is added to the user's configuration %s", (content, kept, servers) => {
-  const { env } = opencode.launch({ pictures: [],
+  const { env } = opencode.launch({
+    pictures: [],
     guard: null,
     mcp: { file: 'board', args: [] },
     env: { OPENCODE_CONFIG_CONTENT: content },

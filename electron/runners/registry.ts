@@ -33,6 +33,7 @@ export async function reapFolder(folder: string, patienceMs?: number): Promise<T
  */
 export class TreeRegistry {
   private guardian: ChildProcess | undefined;
+  private readonly recorded = new Set<string>();
 
   constructor(
     private readonly folder: string,
@@ -41,6 +42,7 @@ export class TreeRegistry {
 
   record(tree: Tree): void {
     this.guardian ??= this.startGuardian();
+    this.recorded.add(tree.id);
     writeFileSync(join(this.folder, fileNameOf(tree)), '');
   }
 
@@ -55,11 +57,12 @@ export class TreeRegistry {
 
   forget(tree: Tree): void {
     rmSync(join(this.folder, fileNameOf(tree)), { force: true });
+    this.recorded.delete(tree.id);
   }
 
-  /** Lets the guardian go. It has a last look for anything that is still recorded. */
+  /** Lets the guardian go. It has a last look if anything is still recorded, and a line tells it that nothing is. */
   close(): void {
-    this.guardian?.stdin?.end();
+    this.guardian?.stdin?.end(this.recorded.size === 0 ? '\n' : '');
   }
 
   private startGuardian(): ChildProcess {
