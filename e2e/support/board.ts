@@ -13,6 +13,8 @@ import {
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { test as base, expect } from '@playwright/test';
+import { connectRemotely } from '../../electron/host/client';
+import { Home } from '../../electron/support/home';
 
 export const root = resolve(import.meta.dirname, '..', '..');
 export const isSoak = Boolean(process.env.RALPHBOARD_SOAK);
@@ -31,6 +33,8 @@ export class Board {
     LANG: 'C.UTF-8',
     GIT_CONFIG_NOSYSTEM: '1',
     RALPHBOARD_HOME: this.home,
+    // Shared by the tests of a run, so that the app is not compiled again for each data folder.
+    NODE_COMPILE_CACHE: join(root, 'test-results', '.compile-cache'),
   };
 
   constructor() {
@@ -194,8 +198,20 @@ export class Board {
     await expect.poll(() => isAlive(pid), { intervals: [10] }).toBe(false);
   }
 
+  /** Stops the owner after a test. `quit` would also wait for init to reap it, which in a container takes a second. */
+  async stop() {
+    if (process.platform !== 'linux') return void (await this.run(['quit']));
+    // A test that has run the app as another user has also stopped it.
+    const connection = await connectRemotely(new Home(this.home).socket).catch(() => null);
+    if (!connection) return;
+    const status = await connection.request('app.status', {});
+    await connection.request('app.quit', {});
+    await connection.closed;
+    if (status.ok) await expect.poll(() => isAlive(status.value.pid), { intervals: [10] }).toBe(false);
+  }
+
   async dispose() {
-    await this.run(['quit']);
+    await this.stop();
     rmSync(this.scratch, { recursive: true, force: true, maxRetries: 5 });
   }
 }

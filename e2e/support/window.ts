@@ -9,6 +9,9 @@ import { launchElectron } from './launch.mjs';
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
+/** The themes differ only in colours, so the second needs only the rules that look at those. */
+const RULES_BY_THEME = { dark: undefined, light: ['color-contrast', 'link-in-text-block'] };
+
 export const displayEnv = () => (process.env.DISPLAY ? { DISPLAY: process.env.DISPLAY } : {});
 
 /** The real app, with its window open on a board. */
@@ -133,13 +136,15 @@ export class Ui {
   /** Checks the screen with axe, in both themes. With RALPHBOARD_SHOTS set to a folder, it also takes its picture. */
   async look(name: string) {
     const folder = process.env.RALPHBOARD_SHOTS;
-    await this.page.evaluate(AXE);
-    for (const theme of ['dark', 'light']) {
+    if (await this.page.evaluate(() => !window.axe)) await this.page.evaluate(AXE);
+    for (const [theme, runOnly] of Object.entries(RULES_BY_THEME)) {
       await this.app.evaluate(({ nativeTheme }, source) => void (nativeTheme.themeSource = source), theme);
       await this.page.waitForFunction((wanted) => matchMedia(`(prefers-color-scheme: ${wanted})`).matches, theme);
       // A toast that is fading has no settled colours to judge.
-      const { violations } = await this.page.evaluate(() =>
-        window.axe.run({ exclude: ['[data-sonner-toast]'] }, { preload: false }),
+      const violations = await this.page.evaluate(
+        async (options) => (await window.axe.run({ exclude: ['[data-sonner-toast]'] }, options)).violations,
+        // Describing all that passes takes longer than judging it.
+        { preload: false, resultTypes: ['violations'], runOnly },
       );
       const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
       expect
@@ -174,7 +179,7 @@ export const test = base.extend<{ ui: Ui }, { display: null }>({
   ui: async ({ board }, use) => {
     const ui = new Ui(board);
     await use(ui);
-    await board.run(['quit']);
+    await board.stop();
     await ui.app?.close();
     expect(ui.problems).toEqual([]);
   },
