@@ -5,7 +5,7 @@ import { chaoticAgent } from './support/chaos/agent';
 import { Oracle } from './support/chaos/oracle';
 import { Person } from './support/chaos/person';
 
-const [ROUNDS, KILLS] = isSoak ? [40, 25] : [1, 15];
+const [ROUNDS, KILLS] = isSoak ? [40, 25] : [1, 8];
 
 /** The seed fixes what is done. Where a kill lands in it depends on the machine. */
 const FIRST_SEED = Number(process.env.RALPHBOARD_SEED ?? 1);

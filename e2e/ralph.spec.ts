@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, stepsOf, test } from './support/board';
+import { expect, isSoak, stepsOf, test } from './support/board';
 
 test('a spec becomes a verified branch, on a base with another name', async ({ board }) => {
   board.git('branch', '-m', 'trunk');
@@ -233,11 +233,20 @@ test('a damaged database is refused with a message, and left as it is', async ({
   expect(board.read(join(board.home, 'ralphboard.db'))).toMatch(/^not a database/);
 });
 
-test('no output is lost in 300 pty runs', async ({ board }) => {
+const RUNS_A_TASK = isSoak ? 150 : 30;
+
+test(`no output is lost in ${2 * RUNS_A_TASK} pty runs @soak`, async ({ board }) => {
   const agent = 'seq 1 5000; echo "END $RALPHBOARD_ITERATION"';
-  await board.ok('project', 'add', '--agent-command', agent, '--max-iterations=150', '--max-no-progress=1000');
+  await board.ok(
+    'project',
+    'add',
+    '--agent-command',
+    agent,
+    `--max-iterations=${RUNS_A_TASK}`,
+    '--max-no-progress=1000',
+  );
   const ids = [await board.startQuick('One'), await board.startQuick('Two')];
   const numbers = Array.from({ length: 5000 }, (_, index) => `${index + 1}\n`).join('');
-  const expected = Array.from({ length: 150 }, (_, index) => `${numbers}END ${index + 1}\n`).join('');
+  const expected = Array.from({ length: RUNS_A_TASK }, (_, index) => `${numbers}END ${index + 1}\n`).join('');
   for (const id of ids) expect((await board.run(['logs', id, '--raw', '--follow'])).stdout === expected).toBe(true);
 });

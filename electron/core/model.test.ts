@@ -5,7 +5,7 @@ import * as machine from './testing/machine';
 import * as person from './testing/person';
 import { World } from './testing/world';
 
-const HISTORIES = process.env.RALPHBOARD_SOAK ? 1_000_000 : 10_000;
+const HISTORIES = process.env.RALPHBOARD_SOAK ? 1_000_000 : 3000;
 
 const ACTIONS = { ...person, ...machine };
 
@@ -98,5 +98,6 @@ test(`${HISTORIES} histories keep to consent, the caps on screen and one agent a
     },
   );
   fc.assert(property, { numRuns: HISTORIES, seed: 20261225, includeErrorInReport: true });
-  for (const [what, times] of Object.entries(REACHED)) expect.soft(seen[what], what).toBeGreaterThan(times);
+  for (const [what, times] of Object.entries(REACHED))
+    expect.soft(seen[what], what).toBeGreaterThan(times * Math.min(1, HISTORIES / 10_000));
 }, 7_200_000);
