@@ -28,23 +28,26 @@ function e2e() {
 }
 
 /**
- * On Electron's own Node, which is the one that the SQLite binary is made for.
- * @param {string[]} filters
+ * Runs a script from node_modules on Electron's own Node, which is the one that the SQLite binary is made for.
+ * Lint and types also take less time there than on Node 20.
+ * @param {string} script
+ * @param {string[]} toolArgs
  */
-const unit = (filters) =>
-  run(electron, ['node_modules/vitest/vitest.mjs', 'run', ...filters], {
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
-  });
+const runOnElectron = (script, toolArgs) =>
+  run(electron, [join('node_modules', script), ...toolArgs], { env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } });
+
+/** @param {string[]} filters */
+const unit = (filters) => runOnElectron('vitest/vitest.mjs', ['run', ...filters]);
 
 /** @type {Record<string, () => void>} */
 const stages = {
   lint() {
-    runTool('eslint/bin/eslint.js', ['--max-warnings=0', '.']);
-    runTool('prettier/bin/prettier.cjs', ['--check', '--log-level=warn', '.']);
+    runOnElectron('eslint/bin/eslint.js', ['--max-warnings=0', '.']);
+    runOnElectron('prettier/bin/prettier.cjs', ['--check', '--log-level=warn', '.']);
   },
   types() {
     for (const project of ['tsconfig.json', 'renderer/tsconfig.json', 'tsconfig.scripts.json'])
-      runTool('typescript/bin/tsc', ['-p', project]);
+      runOnElectron('typescript/bin/tsc', ['-p', project]);
   },
   unit: () => unit(args),
   e2e,
