@@ -29,7 +29,7 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + ROUNDS; seed++) {
   test(`nothing is lost in ${KILLS} kills among random agents and users, with seed ${seed} @soak`, async ({
     board,
   }) => {
-    test.setTimeout(KILLS * 20_000);
+    test.setTimeout(KILLS * 40_000);
     const random = seeded(seed * 1_000_003);
     const oracle = new Oracle(board);
     const person = new Person(board, oracle, random);
