@@ -26,7 +26,8 @@ export default defineConfig({
           sandbox: 'electron/runners/sandbox/entry-main.ts',
           'claude-hook': 'electron/agents/claude-hook-main.ts',
         },
-        output: { ...output, comments: false },
+        // `import()` becomes `require`, so that no process has to start Node's loader of ES modules.
+        output: { ...output, comments: false, dynamicImportInCjs: false },
       },
     },
   },
