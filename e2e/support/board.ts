@@ -26,14 +26,19 @@ export class Board {
   scratch = realpathSync(mkdtempSync(join(tmpdir(), 'rb é ')));
   home = join(this.scratch, 'data');
   repo = join(this.scratch, 'my répo');
-  command = [process.execPath, join(root, 'bin', 'ralphboard.cjs')];
+  command = [
+    process.execPath,
+    '--require',
+    join(import.meta.dirname, 'warm-start.cjs'),
+    join(root, 'bin', 'ralphboard.cjs'),
+  ];
   env: Record<string, string> = {
     HOME: join(this.scratch, 'home'),
     PATH: [join(this.scratch, 'bin'), dirname(process.execPath), SYSTEM_PATH].join(delimiter),
     LANG: 'C.UTF-8',
     GIT_CONFIG_NOSYSTEM: '1',
     RALPHBOARD_HOME: this.home,
-    // Shared by the tests of a run, so that the app is not compiled again for each data folder.
+    // Shared by the tests of a run, so that the window's main process is not compiled again for each data folder.
     NODE_COMPILE_CACHE: join(root, 'test-results', '.compile-cache'),
   };
 
