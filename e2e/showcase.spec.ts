@@ -66,7 +66,11 @@ test('a busy board fits a large window, with the pane open', async ({ board, ui 
   await ui.open();
   await ui.resize(1640, 760);
   await ui.select('Coupons in the cart');
-  await expect(ui.pane.locator('.diff')).toContainText('never takes a total below zero');
+  await expect(ui.pane).toContainText('never takes a total below zero');
   await expect(ui.card('Customer accounts')).toBeInViewport({ ratio: 0.5 });
   await ui.look('showcase');
+
+  await ui.button('Use the whole window').click();
+  await expect(ui.pane).toContainText('cents: 1200');
+  await ui.look('showcase-review');
 });

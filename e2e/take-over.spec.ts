@@ -37,14 +37,15 @@ const READING = {
   gemini: (path: string) => [{ tool: 'read_file', input: { file_path: path } }],
 };
 
-/** How a person answers the CLIs that first ask whether the folder is trusted. They ignore keys that come too early. */
-const TRUSTING = {
-  async claude({ type, text }) {
-    await expect.poll(() => (type('\x1b[B'), text()), { intervals: [1000] }).toMatch(/❯Yes|confirm.*❯/);
-    type('\r');
-  },
-  codex: ({ type, text }) => expect.poll(() => (type('\r'), text()), { intervals: [1000] }).toContain('marmalade'),
-};
+/** What a CLI asks a person before it shows the conversation, and its second choice once that is marked. */
+const QUESTIONS = { claude: ['Trustthisfolder?', '❯Yes'], codex: ['Trynewmodel', '›2.'] };
+
+/** Keys that come too early are ignored, so the arrow is pressed until it shows. */
+async function answer({ type, text }, question: string, marked: string) {
+  await expect.poll(text, { timeout: 40_000 }).toContain(question);
+  await expect.poll(() => text().includes(marked) || type('\x1b[B'), { intervals: [2000] }).toBe(true);
+  type('\r');
+}
 
 for (const [agent, model] of Object.entries(MODELS)) {
   test(`the real ${agent} is shown a picture, and its conversation is taken over, in the sandbox`, async ({
@@ -63,10 +64,7 @@ for (const [agent, model] of Object.entries(MODELS)) {
     expect(requests.at(-1)).toMatch(/image\/(?:png|jpeg)/);
 
     const terminal = inTerminal(board, 'take-over', id);
-    if (TRUSTING[agent]) {
-      await expect.poll(terminal.text, { timeout: 40_000 }).toContain('Trustthisfolder?');
-      await TRUSTING[agent](terminal);
-    }
+    if (QUESTIONS[agent]) await answer(terminal, ...QUESTIONS[agent]);
     await expect.poll(terminal.text, { timeout: 40_000 }).toContain('marmalade');
     board.write({ 'mine.txt': 'mine' }, worktree);
     await board.ok('hand-back', id);

@@ -104,11 +104,12 @@ test('changes are live, cope with renames, binaries and a thousand files, and ta
   await files.getByText('b-code.ts').click();
   await ui.button('Split').click();
   await expect(ui.card('Big', 'Review')).toBeVisible();
-  await ui.button('Add a comment on line 1').click();
+  const code = page.getByRole('region', { name: 'Changes in b-code.ts' });
+  await ui.button('Add a comment on line 1', code).click();
   await page.keyboard.type('Make it two');
   await ui.look('comment');
   await ui.button('Request changes (1 comment)').click();
-  await expect(ui.pane.locator('.diff')).toContainText('answer = 2');
+  await expect(code).toContainText('answer = 2');
   expect(board.calls()[1].prompt).toMatch(/In b-code\.ts, line 1:[^]*answer = 1[^]*Make it two/);
 
   await expect(ui.card('Big', 'Review')).toBeVisible();

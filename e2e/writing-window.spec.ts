@@ -152,12 +152,12 @@ test('a setting that is refused says why, and is never lost unseen', async ({ bo
   expect(shared).toMatchObject({ idleTimeoutMs: 5_400_000, budget: 7.5 });
 
   await ui.menu('Mine', 'Task settings…');
-  await page.getByLabel('Agent', { exact: true }).selectOption('custom');
+  await page.getByRole('combobox', { name: 'Agent', exact: true }).selectOption('custom');
   await expect(alert).toContainText('needs a command');
   await type('Custom agent command', 'true');
   await expect(alert).toBeHidden();
   await ui.button("Use the project's").last().click();
-  await expect(page.getByLabel('Agent', { exact: true })).toHaveValue('claude');
+  await expect(page.getByRole('combobox', { name: 'Agent', exact: true })).toHaveValue('claude');
   await page.keyboard.press('Escape');
 
   await board.ok('task', 'edit', id, '--agent-command', board.agent());

@@ -140,11 +140,13 @@ export default {
     };
   },
 
-  resume: (id, { model, isSandboxed }) => [
+  resume: (id, { model, folder, isSandboxed }) => [
     ...['resume', id, '-c', 'allow_login_shell=false'],
     ...(model ? ['-m', model] : []),
     // Its own sandbox cannot start inside another.
     ...(isSandboxed ? ['--dangerously-bypass-approvals-and-sandbox', '-c', 'features.plugins=false'] : []),
+    // It would ask whether to trust the folder, and could not save the answer.
+    ...(isSandboxed ? ['-c', `projects={${JSON.stringify(folder)}={trust_level="trusted"}}`] : []),
   ],
 
   read(event) {

@@ -108,7 +108,7 @@ export interface AgentDriver extends Pick<AgentStatus, 'reportsCost' | 'installH
   install?(project: Project, folder: string): Promise<void>;
   launch(request: LaunchRequest): Launch;
   /** The arguments that open one of its conversations for a person. */
-  resume?(conversation: string, run: { model: string; isSandboxed: boolean }): string[];
+  resume?(conversation: string, run: { model: string; folder: string; isSandboxed: boolean }): string[];
   /** `kept` is a folder that its sandboxes in this worktree can write, and that lasts as long as the worktree. */
   needs?(env: Env, run: { model: string; folder: string; kept?: string }): Needs;
   /** Translates one line of its JSON. An agent without this prints plain text, and ends with its marker. */

@@ -57,7 +57,6 @@ export function ChangesView({
   // What was chosen for one version of a file says nothing about the next.
   const stateKey = (file: ChangedFile): string => `${file.path} ${file.before?.blob} ${versionOf(file)}`;
   const isOpen = (file: ChangedFile): boolean => opened.get(stateKey(file)) ?? !isViewed(file);
-  const setOpen = (file: ChangedFile, next: boolean): void => setOpened(new Map(opened).set(stateKey(file), next));
   const current = Math.max(
     0,
     files.findIndex(({ path }) => path === currentPath),
@@ -71,7 +70,16 @@ export function ChangesView({
     estimateSize: (index) => HEADER_HEIGHT + (files[index] && isOpen(files[index]) ? bodyHeight(files[index]) : 0),
     overscan: 2,
   });
+  // A file that grows or folds while it is being read must not move the view. One that is wholly above it must.
+  list.shouldAdjustScrollPositionOnItemSizeChange = ({ end }) => end <= (list.scrollOffset ?? 0);
   useEffect(() => void (isWhole && scroller.current?.focus()), [isWhole]);
+
+  function setOpen(file: ChangedFile, next: boolean): void {
+    setOpened(new Map(opened).set(stateKey(file), next));
+    // Folding a file from halfway down would otherwise skip those after it.
+    const start = list.getVirtualItems().find(({ key }) => key === file.path)?.start;
+    if (!next && start !== undefined && start < (list.scrollOffset ?? 0)) list.scrollToOffset(start);
+  }
 
   function show(index: number): void {
     const file = files[index];

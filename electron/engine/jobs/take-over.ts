@@ -1,3 +1,4 @@
+import { realpath } from 'node:fs/promises';
 import { parseAgent } from '@shared/agents';
 import { MAX_DURATION_MS } from '@shared/duration';
 import { clip, oneLine } from '@shared/text';
@@ -7,6 +8,7 @@ import { agentFor } from '../../core/settings';
 import { refuse } from '../../core/task';
 import { hiddenFilesEnv } from '../../git/hidden';
 import { commitAndTree } from '../../git/refs';
+import type { Worktree } from '../../git/worktree';
 import { userEnvironment } from '../../runners/environment';
 import { platform } from '../../runners/platforms/current';
 import { lastConversation } from '../../runs/conversation';
@@ -22,7 +24,10 @@ import { jobWorktree, setUp, SetupFailed } from '../../workspace/setup';
 type TakeOverContext = JobContext<'take-over'>;
 
 /** The agent's CLI on its last conversation. An agent that has none, such as a custom command, gives way to a shell. */
-async function programFor(context: TakeOverContext): Promise<Pick<ProcessSpec, 'program' | 'agent'>> {
+async function programFor(
+  context: TakeOverContext,
+  worktree: Worktree,
+): Promise<Pick<ProcessSpec, 'program' | 'agent'>> {
   const { task, settings } = context;
   const env = await userEnvironment();
   const conversation = await lastConversation(context);
@@ -34,7 +39,8 @@ async function programFor(context: TakeOverContext): Promise<Pick<ProcessSpec, '
   const model =
     [agentFor(task, step, settings), parseAgent(settings.fallbackAgent)].find((choice) => choice?.agent === name)
       ?.model ?? '';
-  const args = resume?.(id, { model, isSandboxed: runnerOf(context).isSandbox }) ?? [];
+  const args =
+    resume?.(id, { model, folder: await realpath(worktree.path), isSandboxed: runnerOf(context).isSandbox }) ?? [];
   return { program: { file, args }, agent: { name, model } };
 }
 
@@ -51,7 +57,7 @@ export async function takeOverJob(context: TakeOverContext): Promise<TakeOverRes
     placeAttachments(context, worktree),
     forgetCommitMessage(worktree),
   ]);
-  const { program, agent } = await programFor(context);
+  const { program, agent } = await programFor(context, worktree);
   const { commit: startCommit } = await commitAndTree(worktree.path);
 
   return recorded(context, { step: 'take-over', agent: agent?.name ?? null, startCommit }, async (run) => {
