@@ -29,7 +29,7 @@ test('a stop leads to its log and its setting, all logs are searched, and a rewi
   await expect(ui.terminal).toContainText('Needle 1');
   await ui.look('log-search');
 
-  await ui.button('Iterations…').click();
+  await ui.button('Setting: Iterations').click();
   await expect(page.getByRole('textbox', { name: 'Iterations', exact: true })).toBeFocused();
   await page.keyboard.press('Escape');
 

@@ -56,7 +56,7 @@ export const handBack = (card: Card): Action => ({
   run: settingGoing(card, () => call('task.handBack', { id: card.id }), 'Handed back, with your work saved'),
 });
 
-function takeOver(card: Card): Action {
+export function takeOver(card: Card): Action {
   const begin = async (): Promise<void> => {
     await call('task.takeOver', { id: card.id });
     await select(card, 'terminal');

@@ -1,8 +1,9 @@
-import { markEdits, tokenize, type HunkData, type HunkTokens } from 'react-diff-view';
+import { pickRanges, tokenize, type HunkData, type HunkTokens } from 'react-diff-view';
 import { refractor } from 'refractor';
 import jsx from 'refractor/jsx';
 import toml from 'refractor/toml';
 import tsx from 'refractor/tsx';
+import { changedWords } from './changed-words';
 
 for (const language of [jsx, tsx, toml]) refractor.register(language);
 refractor.alias({
@@ -23,7 +24,7 @@ export function highlight(hunks: HunkData[], path: string): HunkTokens | undefin
   const size = hunks.flatMap(({ changes }) => changes).reduce((sum, { content }) => sum + content.length, 0);
   if (size > MAX_CHARS) return undefined;
   const language = path.split('.').at(-1)?.toLowerCase() ?? '';
-  const enhancers = [markEdits(hunks, { type: 'block' })];
+  const enhancers = [pickRanges(...changedWords(hunks))];
   return tokenize(
     hunks,
     refractor.registered(language) ? { highlight: true, refractor: highlighter, language, enhancers } : { enhancers },

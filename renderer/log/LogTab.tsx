@@ -4,6 +4,7 @@ import { formatElapsed } from '@shared/duration';
 import type { Run } from '@shared/model/run';
 import { isAgentStep, isCheckRun, isTakeOver } from '@shared/steps';
 import { capitalised, clip, costOf, count } from '@shared/text';
+import { hasWorktree, takeOver } from '../card/worktree-actions';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
 import { useRequest } from '../state/use-request';
@@ -37,7 +38,7 @@ function describe(run: Run): string {
   return facts.filter(Boolean).join(' · ');
 }
 
-export function LogTab({ task, runs }: TabProps): ReactNode {
+export function LogTab({ card, task, runs }: TabProps): ReactNode {
   // With no run chosen, the newest is shown, also as new ones start.
   const [chosenId, choose] = useState<string | null>(null);
   const [view, setView] = useState<View>('activity');
@@ -78,7 +79,17 @@ export function LogTab({ task, runs }: TabProps): ReactNode {
   const { shown } = search;
   const match = shown?.runId === run.id && shown.view === view ? shown : undefined;
   const below = <Matches search={search} names={new Map(runs.map((each) => [each.id, nameOf(each)]))} />;
-  return <LogView runId={run.id} view={view} tools={tools} status={describe(run)} below={below} match={match} />;
+  return (
+    <LogView
+      runId={run.id}
+      view={view}
+      tools={tools}
+      status={describe(run)}
+      action={hasWorktree(card) && !isTakeOver(card.step) ? takeOver(card) : undefined}
+      below={below}
+      match={match}
+    />
+  );
 }
 
 export function ShellTab({ task }: TabProps): ReactNode {

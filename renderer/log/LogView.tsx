@@ -3,7 +3,8 @@ import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { bytes } from '@shared/text';
 import { call, desktop } from '../state/api';
 import { attempt } from '../state/attempt';
-import { IconButton } from '../ui/Button';
+import { Button, IconButton } from '../ui/Button';
+import type { Action } from '../ui/Menu';
 import { LogFeed, WINDOW_BYTES, type Extent, type View } from './feed';
 import { openTerminal, textOf, type OpenTerminal } from './terminal';
 
@@ -19,6 +20,8 @@ interface LogViewProps {
   status?: ReactNode;
   /** Stands between the toolbar and the log. */
   below?: ReactNode;
+  /** Offered in its status bar. */
+  action?: Action | undefined;
   /** A match of a search, to go to. */
   match?: { until: number; text: string } | undefined;
 }
@@ -64,7 +67,16 @@ function Pager({ extent: { from, to, size }, show }: { extent: Extent; show(befo
   );
 }
 
-export function LogView({ runId, view, isShell = false, tools, status, below, match }: LogViewProps): ReactNode {
+export function LogView({
+  runId,
+  view,
+  isShell = false,
+  tools,
+  status,
+  below,
+  match,
+  action,
+}: LogViewProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const parts = useRef<OpenTerminal & { feed: LogFeed }>(null);
   const [state, setState] = useState<Extent | Error | null>(null);
@@ -121,9 +133,14 @@ export function LogView({ runId, view, isShell = false, tools, status, below, ma
         <div ref={host} className="h-full overflow-hidden font-mono" />
       </div>
       <div className="text-muted flex h-8 shrink-0 items-center gap-3 border-t px-3 text-xs">
-        <span className="truncate">{state instanceof Error ? state.message : status}</span>
+        <span className="mr-auto truncate">{state instanceof Error ? state.message : status}</span>
         {extent && (extent.from > 0 || extent.size - extent.to > MAX_LAG_BYTES) && (
           <Pager extent={extent} show={(before) => parts.current?.feed.show(before)} />
+        )}
+        {action && (
+          <Button small look="quiet" icon={action.icon} onClick={action.run}>
+            {action.label}
+          </Button>
         )}
       </div>
     </div>

@@ -25,7 +25,7 @@ function remediesFor(card: Card, { reason, setting, failingCheck, isLifted }: St
     showSetting((await call('task.detail', { id: card.id })).task, key);
   return [
     REMEDIES[reason]?.isInLog || setting === 'setup' ? log : [],
-    field ? { label: `${field.label}…`, icon: SlidersHorizontal, run: () => change(field.key) } : [],
+    field ? { label: `Setting: ${field.label}`, icon: SlidersHorizontal, run: () => change(field.key) } : [],
   ].flat();
 }
 
