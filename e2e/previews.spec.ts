@@ -52,8 +52,11 @@ test('a preview is proposed, says why it does not answer, and outlives neither a
   const { id } = await board.quick('One');
   expect(await board.refused('preview', id)).toContain('no preview command');
 
-  await board.ok('project', 'set', '--run', 'echo No such module; exit 3');
+  await board.ok('project', 'set', '--run', 'echo No such module | tee server.log; exit 3');
   expect(await board.refused('preview', id)).toMatch(/code 3[^]*No such module/);
+  expect((await board.show(id)).notices).toMatchObject([
+    { kind: 'preview-wrote', message: expect.stringContaining('server.log') },
+  ]);
   await board.ok('project', 'set', '--run', 'sleep 1000');
   expect(await board.run(['preview', id, '--timeout=100ms'])).toMatchObject({
     code: 4,

@@ -82,6 +82,7 @@ export const requests = {
   'app.pauseAll': nothing,
   'app.agents': nothing,
   'app.doctor': nothing,
+  'app.takeUpShared': nothing,
   'app.findProgram': z.strictObject({ command: name }),
   'app.sandboxProblem': nothing,
   'app.diagnostics': nothing,

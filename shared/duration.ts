@@ -3,7 +3,8 @@ const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 /** Timers overflow a little beyond 24 days. */
 export const MAX_DURATION_MS = 24 * 24 * UNIT_MS.h;
 
-const PART = /(\d+(?:[.,]\d+)?) ?(?:(ms)|(s)(?:ec(?:ond)?s?)?|(m)(?:in(?:ute)?s?)?|(h)(?:(?:ou)?rs?)?)(?![a-z]) ?/gy;
+const PART =
+  /(\d+(?:\.\d+|,\d\d?)?) ?(?:(ms)|(s)(?:ec(?:ond)?s?)?|(m)(?:in(?:ute)?s?)?|(h)(?:(?:ou)?rs?)?)(?![a-z]) ?/gy;
 
 /** Reads `90s`, `1h30m` or `2 hours`. Null for anything else. */
 export function parseDuration(typed: string): number | null {

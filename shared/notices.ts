@@ -7,6 +7,7 @@ export const NOTICES = {
   'not-restored': { tag: 'Files not put back', isWorrying: true },
   'moved-aside': { tag: 'Files moved aside' },
   'left-out': { tag: 'Files left out' },
+  'preview-wrote': { tag: 'Changed during preview', isWorrying: true },
   'not-copied': { tag: 'Not copied' },
   'followed-branch': { tag: 'Branch followed' },
   'merged-with-draft': { tag: 'Draft not merged' },

@@ -18,7 +18,7 @@ test.each([
   expect(typed('idleTimeoutMs', text)).toBe(minutes * 60_000);
 });
 
-test.each(['90', '1h30', 'h', '0s', '-1m', '5 months', '9999h'])('%s is no duration', (text) => {
+test.each(['90', '1h30', 'h', '0s', '-1m', '5 months', '1,500s', '9999h'])('%s is no duration', (text) => {
   expect(() => typed('idleTimeoutMs', text)).toThrow('such as 90s');
 });
 

@@ -6,6 +6,7 @@ import { denialsOf } from '../core/denials';
 import { noticeOf } from '../core/notices';
 import { refuse } from '../core/task';
 import { reconfigure } from '../projects/settings';
+import { changingSettings } from '../projects/sharing';
 import type { TaskContext } from '../state/services';
 
 type ListKey = keyof Pick<Settings, 'allowedHosts' | 'allowedTools'>;
@@ -23,7 +24,7 @@ async function addTo(context: TaskContext, key: ListKey, entries: string[]): Pro
 
 /** Allows some of what a task was refused, for its whole project. */
 export async function allowRefused(context: TaskContext, entries: string[]): Promise<void> {
-  const { task, turns } = context;
+  const { task } = context;
   const refusedHosts = noticeOf(task, 'refused-hosts')?.hosts ?? [];
   const offeredRules = openRules(denialsOf(task));
   const [hosts, rules]: [string[], string[]] = [[], []];
@@ -38,7 +39,7 @@ export async function allowRefused(context: TaskContext, entries: string[]): Pro
       );
   }
   // Two clicks in a row must not each start from the list as it was.
-  await turns.run(`settings ${task.projectId}`, async () => {
+  await changingSettings(context, task.projectId, async () => {
     await addTo(context, 'allowedHosts', hosts);
     await addTo(context, 'allowedTools', rules);
   });

@@ -26,7 +26,7 @@ const LOG_LINES = 200;
 export const appHandlers: Handlers<'app'> = {
   async 'app.overview'(_, session) {
     const { projects, tasks, dailySpend } = session;
-    await takeUpAllShared(session);
+
     return {
       projects: projects.all,
       preferences: projects.shownPreferences,
@@ -56,6 +56,7 @@ export const appHandlers: Handlers<'app'> = {
 
   'app.agents': () => agentStatuses(),
   'app.sandboxProblem': sandboxProblem,
+  'app.takeUpShared': (_, session) => takeUpAllShared(session).then(() => null),
   'app.findProgram': async ({ command }) => programOf(command, await userEnvironment())?.file ?? null,
   'app.doctor': (_, session) => diagnose(session),
   'app.spending': (_, { runs }) => runs.byDay(),

@@ -43,7 +43,7 @@ async function move(session: Session, id: string, column: Column, isConfirmed: b
   }
 }
 
-function begin(session: Session, id: string, action: Action, confirmed: boolean): Promise<unknown> {
+async function begin(session: Session, id: string, action: Action, confirmed: boolean): Promise<unknown> {
   switch (action.kind) {
     case 'start': {
       const { at, runUntil, continues } = action;
@@ -58,9 +58,9 @@ function begin(session: Session, id: string, action: Action, confirmed: boolean)
     case 'merge':
       return beginMerge(session, id, { strategy: action.strategy, confirmed });
     case 'pull-request':
-      return action.follows
-        ? changeHandlers['changes.follow']({ id, isOn: true }, session)
-        : changeHandlers['changes.pullRequest']({ id }, session);
+      if (action.follows) return changeHandlers['changes.follow']({ id, isOn: true }, session);
+      if (action.follows === false) await changeHandlers['changes.follow']({ id, isOn: false }, session);
+      return changeHandlers['changes.pullRequest']({ id }, session);
   }
 }
 

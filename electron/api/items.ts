@@ -4,6 +4,7 @@ import { deliverablePath, saveApproach } from '../agents/item-notes';
 import { itemOf, requireOwnItem, requireWorkspace } from '../core/task';
 import { fileInCommit } from '../git/diff';
 import { branchRef } from '../git/refs';
+import { changingSettings } from '../projects/sharing';
 import { trust } from '../projects/trust';
 import { fingerprint } from '../support/ids';
 import { inFilesTurn } from '../watchers/source';
@@ -22,7 +23,7 @@ export const itemHandlers: Handlers<'item'> = {
     const { task, project } = await findFresh(session, id);
     requireOwnItem(task, itemId);
     // Whoever types a command trusts it.
-    if (typed) await trust(session, project, [fingerprint(typed)]);
+    if (typed) await changingSettings(session, project.id, (current) => trust(session, current, [fingerprint(typed)]));
     return command(session, id, { type: 'set-verify', itemId, command: typed || null });
   },
 
@@ -33,7 +34,7 @@ export const itemHandlers: Handlers<'item'> = {
     await inFilesTurn(session, task, async () => {
       requireOnBoard(task);
       await session.tasks.dispatch(task.id, { type: 'set-approach', itemId, text });
-      await session.previews.makeWay(task.id);
+      await session.previews.makeWay(context);
       await saveApproach(task, requireOwnItem(task, itemId), (await ensureWorktree(context)).path, text);
     });
     return describe(session, task.id);

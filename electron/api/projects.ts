@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { AGENTS } from '@shared/agents';
 import type { Project } from '@shared/model/settings';
 import { Refusal } from '@shared/refusal';
@@ -51,7 +50,7 @@ export const projectHandlers: Handlers<'project'> = {
   },
 
   async 'project.add'({ path: folder, settings, trust: trusts }, session) {
-    const { path, name, proposed, shared } = await detectProject(folder);
+    const { path, name, proposed } = await detectProject(folder);
     if (session.projects.all.some((project) => project.path === path)) {
       throw new Refusal(`${path} is a project already. Change it in the settings, or with \`ralphboard project set\`.`);
     }
@@ -63,8 +62,7 @@ export const projectHandlers: Handlers<'project'> = {
     const detected = trusts ? { setup: proposed.setup, checks: proposed.checks, run: proposed.run } : {};
     const { base, copyFiles } = proposed;
     const defaults = { ...DEFAULT_SETTINGS, agent, base, copyFiles, folder: proposed.folder, ...detected };
-    // To accept what the repository's file proposes is to follow that file, and no choice of one's own.
-    const own = SHARED_KEYS.filter((key) => key in settings && !isDeepStrictEqual(settings[key], shared.values?.[key]));
+    const own = SHARED_KEYS.filter((key) => key in settings);
     const project = {
       id: newId(),
       name,

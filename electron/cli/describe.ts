@@ -125,4 +125,4 @@ export const describeProject = ({ name, path, settings }: Project): string =>
   ])}`;
 
 export const describeShared = ({ key, after }: SharedCommand): string =>
-  `${fieldOf(key)?.label}, from ${SHARED_FILE}\n${after ? after.replace(/^/gm, '  $ ') : '  None'}`;
+  `${fieldOf(key)?.label}, from ${SHARED_FILE}\n${after ? after.replace(/^/gm, '  ') : '  None'}`;

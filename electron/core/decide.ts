@@ -9,7 +9,7 @@ import { accept, redo, setApproach, setParallel, setStatus, setVerify } from './
 import { move, reorder, requireStillIn } from './commands/moves';
 import { runPipeline } from './commands/pipeline';
 import { approve, editPlan, replan, reviewNow } from './commands/plans';
-import { note, requestChanges, verify } from './commands/rework';
+import { note, requestChanges, verify, withReviewed } from './commands/rework';
 import { cancel, checkNow, pause, restore, resume, startAsAsked, trash } from './commands/running';
 import { handBack, takeOver } from './commands/take-over';
 import type { Command, Fact, TaskEvent } from './events';
@@ -67,9 +67,7 @@ function onCommandOrFact(task: Task, event: Command | Fact, context: Context): T
       return goIfMoved(note(withAttached(task, event.attachments, 'note'), { ...event, text }, context));
     }
     case 'request-changes': {
-      const reviewed = update(withAttached(task, event.attachments, 'review'), {
-        delivery: { reviewed: event.reviewed },
-      });
+      const reviewed = withReviewed(withAttached(task, event.attachments, 'review'), event.reviewed);
       return go(requestChanges(reviewed, naming(event.text, event.attachments), context));
     }
     case 'take-over':

@@ -123,3 +123,8 @@ test('a card that its agent has moved to Backlog needs a person', () => {
   const card = toCard(viewOf(after(task(), context(), { type: 'start' }, ...events), context()));
   expect([card.column, needOf(card)]).toEqual(['backlog', 'stop']);
 });
+
+test('starting a card to run until a pull request undoes an earlier Stop following', () => {
+  const started = after(task({ following: { isChosen: false } }), context(), { type: 'start', runUntil: 'pr' });
+  expect(started.following.isChosen).toBeUndefined();
+});

@@ -12,7 +12,7 @@ import { itemOf, ownItems, update } from './task';
 import type { Context, Limit } from './types';
 import { workflowOf } from './workflows/registry';
 
-const DEFAULT_BUDGET = 25;
+export const DEFAULT_BUDGET = 25;
 const ITERATIONS_PER_ITEM = 5;
 const [FEWEST_ITERATIONS, MOST_ITERATIONS] = [10, 100];
 

@@ -90,6 +90,7 @@ export function merged(task: Task, range: CommitRange, context: Context): Task {
     'merged-with-draft',
     'base-behind',
     'not-copied',
+    'preview-wrote',
     'source-changed',
     'below-stopped',
     'below-at-work',

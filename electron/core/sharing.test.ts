@@ -35,3 +35,11 @@ test('what the file no longer has goes back to its default, but a check only onc
     untrusted: ['checks'],
   });
 });
+
+test.each([
+  [5, []],
+  [100, ['budget']],
+  [0, ['budget']],
+])('a budget of %d needs trust only if it allows more than the default', (budget, asked) => {
+  expect(takingUp(project(), { budget }, untrusted).untrusted).toEqual(asked);
+});

@@ -4,6 +4,7 @@ import type { Project, Settings, Sharing } from '@shared/model/settings';
 import { DEFAULT_SETTINGS } from '@shared/settings';
 import { SHARED_COMMANDS, SHARED_KEYS, type SharedKey } from '@shared/sharing';
 import type { SharedValues } from '../formats/shared-settings';
+import { DEFAULT_BUDGET } from './limits';
 
 const isSame = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
 
@@ -23,10 +24,12 @@ export function withChosen(project: Project, chosen: string[], unset: SharedKey[
   };
 }
 
+const capOf = (budget: number | null): number => (budget === 0 ? Infinity : (budget ?? DEFAULT_BUDGET));
+
 export interface TakingUp {
   patch: Partial<Settings>;
   taken: SharedKey[];
-  /** Commands that would change, and have not been trusted. Until they are, the ones before them stay in force. */
+  /** Commands that would change, or a budget that would grow, and have not been trusted. Until they are, the ones before them stay in force. */
   untrusted: SharedKey[];
 }
 
@@ -35,8 +38,11 @@ export function takingUp(project: Project, values: SharedValues, isTrusted: (key
   const followed = SHARED_KEYS.filter((key) => !own.includes(key) && (key in values || taken.includes(key)));
   const wanted = { ...DEFAULT_SETTINGS, ...values };
   const changed = followed.filter((key) => !isSame(wanted[key], project.settings[key]));
+  const isCostlier = capOf(wanted.budget) > Math.max(DEFAULT_BUDGET, capOf(project.settings.budget));
   // Dropping a check runs nothing, but it changes what counts as proven, so that is asked about too.
-  const untrusted = changed.filter((key) => SHARED_COMMANDS.some((command) => command === key) && !isTrusted(key));
+  const needsTrust = (key: SharedKey): boolean =>
+    key === 'budget' ? isCostlier : SHARED_COMMANDS.some((command) => command === key);
+  const untrusted = changed.filter((key) => needsTrust(key) && !isTrusted(key));
   return {
     patch: Object.fromEntries(changed.filter((key) => !untrusted.includes(key)).map((key) => [key, wanted[key]])),
     taken: followed.filter((key) => (untrusted.includes(key) ? taken.includes(key) : key in values)),

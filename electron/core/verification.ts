@@ -2,6 +2,7 @@ import type { ChecksProof, FurtherProof, Proof } from '@shared/model/proof';
 import type { Settings } from '@shared/model/settings';
 import type { Task } from '@shared/model/task';
 import type { FurtherKind } from '@shared/proofs';
+import { isTakeOver } from '@shared/steps';
 import type { Verification } from '@shared/task-view';
 import { settingsOf } from './settings';
 import type { Context } from './types';
@@ -54,7 +55,9 @@ export function verificationOf(task: Task, context: Context): Verification {
   if (proof.inputs.stack !== task.stack?.commit) return 'base-changed';
   if (!proof.outcomes.every(({ passed }) => passed)) return 'unfinished';
   if (proof.unpushed?.length) return 'unpushed';
-  return isAsChecked(task) ? 'verified' : 'work-changed';
+  // Nothing watches the worktree while a person has it.
+  const isTakenOver = task.jobs.some(({ step }) => isTakeOver(step));
+  return isAsChecked(task) && !isTakenOver ? 'verified' : 'work-changed';
 }
 
 export const hasPassedChecks = (task: Task, context: Context): boolean => verificationOf(task, context) === 'verified';

@@ -47,6 +47,7 @@ export async function becomeOwner(home: Home, mode: OwnerStatus['mode'], onStopp
   const isIdle = async (): Promise<boolean> =>
     server.clientCount() === 0 &&
     engine.tasks.active.length === 0 &&
+    engine.previews.all.every(({ status }) => status === 'ended') &&
     !(await engine.tasks.notable()).some(({ isFollowing }) => isFollowing);
   return { connect, stop, isIdle };
 }

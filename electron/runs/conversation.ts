@@ -31,7 +31,7 @@ export async function lastConversation({ home, runs, task }: TaskContext): Promi
   for (const run of (await runs.ofTasks([task.id])).toReversed()) {
     const { agent, step, iteration } = run;
     if (!agent || !isAgentStep(step) || STEPS[step].output === 'verdict' || !agentNamed(agent).resume) continue;
-    if (isIteration(step) && rewound.includes(iteration ?? 0)) continue;
+    if (run.isIsolated || (isIteration(step) && rewound.includes(iteration ?? 0))) continue;
     const id = await conversationIn(home, run, agentNamed(agent));
     if (id) return { agent, step, id };
   }

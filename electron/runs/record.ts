@@ -40,6 +40,7 @@ export async function recorded<T>(
     checkpoint: null,
     itemsDone: null,
     itemsTotal: null,
+    ...(job.isolated && { isIsolated: true as const }),
     ...fields,
   };
   signal.throwIfAborted();

@@ -24,9 +24,9 @@ function listeningSockets(allowed: string[]): string[] {
 
 /** The machine's temporary folder is replaced. These are its entries that the user's own set-up has a use for. */
 async function neededInTemp({ project, settings }: TaskContext, env: Env): Promise<string[]> {
-  const { agentCommand, agentPath, setup, checks } = settings;
+  const { agentCommand, agentPath, setup, run, checks } = settings;
   const folders = [project.path, homeOf(env), appRoot, ...(env.PATH ?? '').split(delimiter)].map((path) => `${path}/`);
-  const texts = [...folders, process.execPath, agentCommand, agentPath, setup, ...checks, ...Object.values(env)];
+  const texts = [...folders, process.execPath, agentCommand, agentPath, setup, run, ...checks, ...Object.values(env)];
   const isProgram = (path: string): boolean => [agentPath, ...agentCommand.split(/[\s"']/)].includes(path);
   return (await namesIn(TEMP))
     .map((name) => join(TEMP, name))

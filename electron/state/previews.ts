@@ -1,3 +1,5 @@
+import type { Settings } from '@shared/model/settings';
+import type { Task } from '@shared/model/task';
 import type { Preview } from '@shared/views';
 
 /** A preview's process, from before it starts. */
@@ -5,6 +7,8 @@ export interface PreviewProcess {
   /** It holds its worktree's sandbox, of which there is one. */
   isConfined: boolean;
   abort: AbortController;
+  /** Says on the card which files have changed while it ran. */
+  tellOfChanges(): Promise<void>;
   /** Resolves once all its processes are dead. */
   done: Promise<void>;
 }
@@ -42,10 +46,15 @@ export class Previews {
     await process?.done;
   }
 
-  /** The app may work in a worktree only while nothing in its sandbox is alive. */
-  async makeWay(taskId: string): Promise<void> {
-    if (this.processes.get(taskId)?.isConfined)
-      await this.stop(taskId, 'The task went back to work, and needed its sandbox.');
+  /**
+   * Comes before work in a task's worktree. The app may work there only while nothing in its sandbox is alive, and a
+   * server outside must not load what a sandbox writes.
+   */
+  async makeWay({ task, settings }: { task: Task; settings: Settings }): Promise<void> {
+    const process = this.processes.get(task.id);
+    if (process?.isConfined || settings.permissions === 'sandbox')
+      await this.stop(task.id, 'The task went back to work, and needed its sandbox.');
+    await process?.tellOfChanges();
   }
 
   async forget(taskId: string): Promise<void> {

@@ -1,5 +1,5 @@
 import { constants } from 'node:fs';
-import { copyFile, lstat, mkdir, readFile } from 'node:fs/promises';
+import { copyFile, lstat, mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ATTACHMENT_FOLDER, attachmentPath, pictureType, SCREENSHOT_FOLDER } from '@shared/attachments';
 import { LIMITS } from '@shared/limits';
@@ -13,7 +13,7 @@ import type { TaskContext } from '../state/services';
 import { storedPath, storeFile } from '../state/stored-files';
 import { expecting, hasCode } from '../support/errors';
 import { removeTree, UNRESOLVED } from '../support/files';
-import { findUnder, removeStubbornTree } from '../support/walk';
+import { findUnder } from '../support/walk';
 
 /** Gives the worktree fresh copies of the task's attachments, whatever an earlier run has done to them. */
 export async function placeAttachments({ home, task }: TaskContext, worktree: Worktree): Promise<void> {
@@ -47,8 +47,9 @@ export async function collectScreenshots({ home }: TaskContext, worktree: Worktr
     const { size } = await lstat(path);
     const isTaken = size > 0 && size <= LIMITS.attachmentBytes && stored.length < MAX_SCREENSHOTS;
     const content = isTaken ? await readFile(path).catch(expecting(['EACCES'], null)) : null;
-    if (content) stored.push(await storeFile(home, clipStart(String(path).slice(folder.length + 1), 255), content));
+    if (!content) continue;
+    stored.push(await storeFile(home, clipStart(String(path).slice(folder.length + 1), 255), content));
+    await rm(path).catch(expecting(['EACCES'], undefined));
   }
-  if (pictures.length > 0) await removeStubbornTree(folder);
   return stored;
 }

@@ -2,15 +2,17 @@ import { get } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { plainText } from '@shared/escapes';
 import { messageOf } from '@shared/refusal';
-import { clipStart } from '@shared/text';
+import { clipStart, someOf } from '@shared/text';
 import type { Preview } from '@shared/views';
 import { previewId } from '@shared/words';
 import { hasJobs } from '../core/status';
 import { isMerged, refuse, requireWorkspace } from '../core/task';
 import { hiddenFilesEnv } from '../git/hidden';
+import { modifiedFiles, untrackedFiles } from '../git/status';
 import type { Worktree } from '../git/worktree';
 import { platform } from '../runners/platforms/current';
 import { boardEnvironment } from '../runs/shims';
+import { tell } from '../state/notices';
 import { runnerOf, taskContext, type TaskContext } from '../state/services';
 import { put } from '../support/files';
 import { newSecret } from '../support/ids';
@@ -82,6 +84,24 @@ async function serve(
   }
 }
 
+/**
+ * Returns the function that names the files which have changed since. They may be a person's edits, so they are not
+ * taken back.
+ */
+async function watchingFiles(context: TaskContext, worktree: Worktree): Promise<() => Promise<void>> {
+  const uncommitted = async (): Promise<string[]> => [
+    ...(await modifiedFiles(worktree)),
+    ...(await untrackedFiles(worktree, '--directory')),
+  ];
+  const before = await uncommitted();
+  async function compare(): Promise<void> {
+    const changed = (await uncommitted()).filter((path) => !before.includes(path));
+    const message = `These changed while the preview ran, and count as your edits: ${someOf(changed)}. If the preview wrote them, undo that, or have git ignore them.`;
+    if (changed.length > 0) await tell(context, { kind: 'preview-wrote', message });
+  }
+  return () => compare().catch(context.log.catching('What a preview changed could not be seen'));
+}
+
 function requirePreviewable(context: TaskContext): void {
   const { task, settings } = context;
   if (settings.run.trim() === '')
@@ -106,6 +126,7 @@ export function startPreview(given: TaskContext): Promise<Preview> {
       refuse('The worktree has not been set up yet. That is done before an agent or the checks next run in it.');
 
     await put(terminalLog(given, previewId(id)), '');
+    const tellOfChanges = await watchingFiles(given, worktree);
     const lease = await ports.lease(worktree.path);
     const abort = new AbortController();
     const url = `http://localhost:${lease.first}`;
@@ -129,10 +150,11 @@ export function startPreview(given: TaskContext): Promise<Preview> {
         })
         .catch(messageOf);
       lease.release();
+      if (!tasks.active.some((task) => task.id === id)) await tellOfChanges();
       previews.show({ ...preview, status: 'ended', reason: abort.signal.aborted ? abort.signal.reason : said });
     }
     previews.show(preview);
-    previews.add(id, { isConfined: runnerOf(given).isSandbox, abort, done: runToEnd() });
+    previews.add(id, { isConfined: runnerOf(given).isSandbox, abort, tellOfChanges, done: runToEnd() });
     return preview;
   });
 }

@@ -22,7 +22,7 @@ import { finishTakingBack } from './traces';
 
 /** Finishes or undoes whatever a crash has cut short in a worktree. */
 export async function mend(context: TaskContext, worktree: Worktree): Promise<void> {
-  await context.previews.makeWay(context.task.id);
+  await context.previews.makeWay(context);
   await afterSandbox(context, worktree);
   await mendBranch(worktree, `${latestRef(context, worktree)}^`);
   await undoHalfDone(context, worktree);

@@ -55,12 +55,13 @@ function Finish({ task }: { task: TaskView }): ReactNode {
   const isBlocked = merges && conflicts.length > 0;
   const canFinish =
     !isBusy && !isBlocked && (!merges || isChain || (message.trim() !== '' && (isProven(task) || confirmed)));
-  const [follows, setFollows] = useState(task.isFollowing || task.runUntil === 'pr');
+  const wouldFollow = task.isFollowing || task.runUntil === 'pr';
+  const [follows, setFollows] = useState(wouldFollow);
   const [review] = useReviewDraft(id);
 
   async function push(): Promise<unknown> {
     if (follows && task.verification !== 'unfinished') return call('changes.follow', { id, isOn: true });
-    if (task.isFollowing || task.runUntil === 'pr') await call('changes.follow', { id, isOn: false });
+    if (wouldFollow) await call('changes.follow', { id, isOn: false });
     return call('changes.pullRequest', { id });
   }
 
@@ -70,7 +71,7 @@ function Finish({ task }: { task: TaskView }): ReactNode {
       closeDialog();
       return merges
         ? actOn([...below, task], { kind: 'merge', strategy: way })
-        : actOn([...unopened, task], { kind: 'pull-request', follows });
+        : actOn([...unopened, task], { kind: 'pull-request', follows: follows || wouldFollow ? follows : undefined });
     }
     if (merges) return call('changes.merge', { id, strategy: way, message, confirmed });
     return way === 'mark' ? call('task.move', { id, column: 'done', answer: { kind: 'finish', how: way } }) : push();

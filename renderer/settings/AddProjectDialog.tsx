@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { AgentName } from '@shared/agents';
 import { aboutFolder } from '@shared/reports';
-import { SHARED_FILE } from '@shared/sharing';
+import { isSharedKey, SHARED_FILE } from '@shared/sharing';
 import type { AgentStatus, Detection } from '@shared/views';
 import { call } from '../state/api';
 import { useAttempt } from '../state/attempt';
@@ -59,10 +59,20 @@ function Form({ found }: { found: Detection }): ReactNode {
 
   const add = (): Promise<boolean> =>
     run(async () => {
+      const chosen = { ...form, checks: linesOf(form.checks), copyFiles: linesOf(form.copyFiles) };
+      // What was left empty, or as the repository's file has it, is no choice of the user's own, and follows that file.
+      const isLeft = ([key, value]: [string, unknown]): boolean =>
+        isSharedKey(key) &&
+        String(value) === String(shared.values?.[key] ?? '') &&
+        String(value) === String(proposed[key as keyof typeof proposed]);
       const { id } = await call('project.add', {
         path,
-        settings: { ...form, checks: linesOf(form.checks), copyFiles: linesOf(form.copyFiles) },
+        settings: Object.fromEntries(Object.entries(chosen).filter((entry) => !isLeft(entry))),
       });
+      const { untrusted } = await call('project.shared', { project: id });
+      const read = untrusted.filter(({ key, after }) => key in form && after === form[key as keyof typeof form]);
+      if (read.length > 0)
+        await call('project.trust', { project: id, fingerprints: read.map(({ fingerprint }) => fingerprint) });
       writeStored(offerKey('secondOpinion', id), true);
       writeStored(offerKey('stack', id), true);
       if (!sandboxProblem) writeStored(sandboxOfferKey(id), true);

@@ -12,6 +12,8 @@ export const runSchema = z.object({
   itemId: z.string().nullable(),
   iteration: z.number().nullable(),
   spawnedColumn: z.enum(COLUMNS),
+  /** It ran in an item's own worktree. */
+  isIsolated: z.literal(true).optional(),
   /** Null for set-up, checks and loop.sh. */
   agent: z.enum(AGENT_NAMES).nullable(),
   command: z.string().nullable(),

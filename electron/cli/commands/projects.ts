@@ -117,6 +117,7 @@ export function addProjectCommands(program: Command): void {
   );
 
   perform(project.command('list').description('list the projects'), async (cli) => {
+    if (!cli.runToken) await cli.call('app.takeUpShared', {});
     const { projects } = await cli.call('app.overview', {});
     cli.print(projects, (all) => all.map(describeProject).join('\n\n') || 'No projects.');
   });

@@ -86,7 +86,9 @@ export function addTakeOverCommands(program: Command): void {
     const before = await cli.call('task.show', { id: prefix });
     const over = before.runs.filter(({ endedAt }) => endedAt !== null).map(({ id }) => id);
     const { id } = await cli.call('task.takeOver', { id: prefix });
-    tell(`The task is yours. Leave the program to hand it back, or run: ralphboard hand-back ${id}`);
+    tell(
+      `The task is yours, and no cap counts what you spend. Leave the program to hand it back, or run in another terminal: ralphboard hand-back ${id}`,
+    );
     const task = await attend(cli, id, over);
     cli.print(task, describeTask);
     return task.problem ? EXIT.failed : EXIT.done;

@@ -49,3 +49,7 @@ export function verify(task: Task, context: Context): Task {
     refuse('The checks can be run again only on a card that waits in Review.');
   return enter(withStopLifted(task, context), { name: 'check', claim: 'person', again: true });
 }
+
+/** A further comment while the loop is at work does not mean that its latest iterations have been read. */
+export const withReviewed = (task: Task, commit: string | undefined): Task =>
+  update(task, { delivery: { reviewed: (hasJobs(task) && task.delivery.reviewed) || commit } });

@@ -5,6 +5,7 @@ import type { Task } from '@shared/model/task';
 import { appStep, isIteration, isUpkeep } from '@shared/steps';
 import { isLimitCause } from '@shared/task-view';
 import type { Signoff } from '@shared/words';
+import { withOwnGoal } from '../choices';
 import type { StartRequest } from '../events';
 import { dropJobs, isAgentJob, operationOf, requireNoOperation, withJobChanged } from '../jobs';
 import { limitsInTheWay, withLimitRaised } from '../limits';
@@ -51,7 +52,9 @@ export function start(before: Task, context: Context): Task {
 
 /** Start, now or at a time. For a task that waits for its time, it only sets another. */
 export function startAsAsked(given: Task, { at, runUntil, continues }: StartRequest, context: Context): Task {
-  const before = runUntil ? update(given, { brief: { settings: { ...given.brief.settings, runUntil } } }) : given;
+  const before = runUntil
+    ? withOwnGoal(update(given, { brief: { settings: { ...given.brief.settings, runUntil } } }))
+    : given;
   const isScheduled = before.queue.hold?.kind === 'scheduled';
   const goesOn = continues && phaseToContinue(before);
   const task = isScheduled ? before : goesOn ? resume(before, {}, context) : start(before, context);

@@ -54,3 +54,18 @@ test('a plan that was changed before its approval is a new version, and still wa
   });
   expect(viewOf(back, known)).toMatchObject({ jobs: [], canApprove: true, planVersion: 2, planText: 'New' });
 });
+
+test('work is not called verified while a person has it', () => {
+  expect(viewOf(after(finished(), known, { type: 'take-over' }), known).verification).toBe('work-changed');
+});
+
+test('looking in and leaving neither answers a question nor lets a paused merge go', () => {
+  const same = { range: { from: 'c', to: 'c' } };
+  const asking = building({ stop: { cause: { reason: 'needs-input', message: 'Which?' }, during: { name: 'build' } } });
+  expect(handedBack(asking, same).stop).toEqual(asking.stop);
+  const held = finished({
+    brief: { settings: { runUntil: 'merged' } },
+    delivery: { problem: { kind: 'paused', message: 'Not merged' } },
+  });
+  expect(steps(handedBack(held, same))).toEqual([]);
+});

@@ -41,6 +41,8 @@ export const takeOverEnded: ResultRule<'take-over'> = (before, { result }, conte
 
   const hasChanged = range.from !== range.to || hasEdits;
   if (!hasChanged && task.phase.name === 'finished' && !task.stop) return task;
+  // The next agent does not see the conversation, so an answer that left no trace in the work has to be given again.
+  if (!hasChanged && task.stop?.cause.reason === 'needs-input') return task;
   const lifted = withStopLifted(task, context);
   return hasChanged ? afterTheirWork(lifted, range, context) : lifted;
 };

@@ -39,7 +39,7 @@ const JOBS: { [S in Step]: JobRunner<S> } = {
 };
 
 export async function runJob<S extends Step>(step: S, given: JobContext<S>): Promise<Results[S]> {
-  await given.previews.makeWay(given.task.id);
+  await given.previews.makeWay(given);
   const context = isOperationStep(step) ? given : await withStackReady(given);
   const result = await JOBS[step](context);
   const { isolated, itemId } = context.job;

@@ -48,10 +48,11 @@ async function programFor(
 export async function takeOverJob(context: TakeOverContext): Promise<TakeOverResult> {
   const { task, wrapUp } = context;
   const worktree = await jobWorktree(context);
-  // A person may have taken over just to mend the set-up.
-  await setUp(context, worktree).catch((error: unknown) => {
-    if (!(error instanceof SetupFailed)) throw error;
-  });
+  // Setting up a task that waits for others would take their work to be in. And a person may have come to mend the set-up.
+  if (task.brief.after.length === 0)
+    await setUp(context, worktree).catch((error: unknown) => {
+      if (!(error instanceof SetupFailed)) throw error;
+    });
   await Promise.all([
     writeControlFiles(task, worktree, false),
     placeAttachments(context, worktree),
