@@ -83,7 +83,7 @@ test('the real window and the real Claude Code: spec, plan, plan again, approve,
   await expect(page.getByText('Version 2 approved')).toBeVisible();
 
   await expect(ui.card('Arithmetic', 'Building')).toContainText('Building...');
-  await expect(ui.card('Arithmetic', 'Review')).toContainText(/Complete\s*Verified/, { timeout: 60_000 });
+  await expect(ui.card('Arithmetic', 'Review')).toContainText(/Complete\+4 −0\s*Verified/, { timeout: 60_000 });
   const [task] = await board.ok('task', 'list');
   expect(task.runs.map(({ step }) => step)).toEqual(['plan', 'plan', 'build', 'build', 'check', 'check', 'review']);
   expect(board.git('log', '--format=%s', `main..${task.branch}`)).toBe('Add times\nAdd add');

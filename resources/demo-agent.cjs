@@ -1,4 +1,5 @@
 // The sample project's scripted agent. It follows the custom-agent contract and calls no model.
+const { spawnSync } = require('node:child_process');
 const { existsSync, mkdirSync, readFileSync, writeFileSync } = require('node:fs');
 const { dirname } = require('node:path');
 const { setTimeout: pause } = require('node:timers/promises');
@@ -51,15 +52,16 @@ const WISH_FILE = `wishes/${process.env.RALPHBOARD_TASK_ID}.md`;
 const ONLY_A_SCRIPT =
   'The demo agent is a script, and cannot do what this spec asks. For real work, add a repository of your own.';
 
-/** Any card but the sample's own is written down as a wish, so that it too goes from a plan to a merge. */
+/** Any other request is written down as a wish, so that it too goes from a plan to a merge. */
 const WISH = {
   PLAN: `${ONLY_A_SCRIPT}\n\n## Items\n\n- [ ] Write the request down in \`${WISH_FILE}\`\n`,
   HANDOVER: `- **Changed:** the request is in \`${WISH_FILE}\`.\n- **Not done:** the request itself. ${ONLY_A_SCRIPT}`,
   ITEMS: [{ [WISH_FILE]: `${SPEC.trim()}\n` }],
 };
 
+const isGreetingMerged = spawnSync('git', ['cat-file', '-e', 'main:shout.test.cjs']).status === 0;
 const GREETING = { PLAN: GREETING_PLAN, HANDOVER: GREETING_HANDOVER, ITEMS: GREETING_ITEMS };
-const { PLAN, HANDOVER, ITEMS } = /`greet` friendlier|\{ shout: true \}/.test(SPEC) ? GREETING : WISH;
+const { PLAN, HANDOVER, ITEMS } = /greet/i.test(SPEC) && !isGreetingMerged ? GREETING : WISH;
 
 const next = ITEMS.find((files) => !Object.keys(files).every((file) => existsSync(file)));
 

@@ -7,7 +7,6 @@ import { isLimitCause } from '@shared/task-view';
 import { composePrompt } from '../agents/prompt';
 import { withAttached } from '../core/attachments';
 import { baseAskedFor } from '../core/commands/edit';
-import { NOTHING_TO_REVIEW } from '../core/commands/moves';
 import type { Edit } from '../core/events';
 import { isAgentJob, requireNoOperation } from '../core/jobs';
 import { iterationsLeft } from '../core/limits';
@@ -136,10 +135,7 @@ export const taskHandlers: Handlers<'task'> = {
   },
 
   async 'task.move'({ id, ...move }, session) {
-    const context = await findOwn(session, id);
-    const { task } = context;
-    const mayBeUnbuilt = move.column === 'review' && task.loop.iteration === 0 && !hasJobs(task) && !isFinished(task);
-    if (mayBeUnbuilt && columnOf(task) !== 'review' && !(await isAtRisk(context))) refuse(NOTHING_TO_REVIEW);
+    const { task } = await findOwn(session, id);
     const beginsWork = move.column !== columnOf(task) && ['research', 'planning', 'building'].includes(move.column);
     return command(session, task.id, { type: 'move', ...move }, { beginsWork, looksFirst: move.column === 'done' });
   },

@@ -98,7 +98,7 @@ export function NewTaskDialog({ project }: { project: Project }): ReactNode {
         title="New task"
         description={
           project.sample &&
-          'The demo agent is a script. It will only write this request down, and take that from a plan to a merge.'
+          'The demo agent is a script that knows only the greeting. Any other request it writes down in a file, and takes that from a plan to a merge.'
         }
         footer={footer}
         onSubmit={() => canAdd && void add(canStart)}

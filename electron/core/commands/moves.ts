@@ -23,8 +23,6 @@ import { workflowOf } from '../workflows/registry';
 import { requireVersion } from './plans';
 import { cancel, choosingLoop, requireSpec, requireWork } from './running';
 
-export const NOTHING_TO_REVIEW = 'Nothing has been built yet, so there is nothing to review. Start the card first.';
-
 function ask(question: Question, message: string): never {
   throw new Refusal(message, { question });
 }
@@ -82,7 +80,8 @@ function toColumn(task: Task, { column, answer }: Move, context: Context): Task 
     case 'building':
       return toBuildingColumn(task, answer, context);
     case 'review':
-      if (!task.workspace && !isRunning) refuse(NOTHING_TO_REVIEW);
+      if (!task.workspace && !isRunning)
+        refuse('Nothing has been built yet, so there is nothing to review. Start the card first.');
       return enter(redirected(task, context), isRunning ? { name: 'review' } : { name: 'check', claim: 'person' });
     case 'done':
       return toDone(task, answer, context);
