@@ -10,7 +10,8 @@ test('a stop leads to its log and its setting, all logs are searched, and a rewi
     a.done()
   );
   await board.project(agent, '--check', 'test ! -f 1.txt || { echo Cart is empty; exit 1; }', '--max-iterations=3');
-  await board.quick('Stuck');
+  const { id } = await board.quick('Stuck');
+  expect((await board.run(['logs', id, '--search', 'NEEDLE 2'])).stdout).toBe('== build 2\nNeedle 2\n1 match\n');
   const page = await ui.open();
   await expect(ui.card('Stuck')).toContainText(
     /^StuckOut of iterationsNot done after 3 iterations\. The check test ! -f/,

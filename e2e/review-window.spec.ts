@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { picture } from './support/pictures';
+import { sandboxed } from './support/sandbox';
 import { expect, test } from './support/window';
 
 const LINES = Array.from({ length: 120 }, (_, index) => `const line${index + 1} = ${index + 1};\n`).join('');
@@ -93,6 +94,7 @@ test('ten cards are reviewed and merged without the mouse, and one that conflict
   await expect(ui.titles('Review').first()).toBeVisible();
   await expect(page.getByRole('button', { name: 'Needs you 11' })).toBeVisible({ timeout: 60_000 });
   board.commit({ 'README.md': 'Mine\n' });
+  board.write({ [`${cards[4].id}.txt`]: 'In the way' });
 
   await page.keyboard.press('Control+R');
   const heading = ui.pane.getByRole('heading', { level: 2 });
@@ -111,7 +113,8 @@ test('ten cards are reviewed and merged without the mouse, and one that conflict
     await page.keyboard.press('Control+Enter');
     await expect(ui.dialog).toBeHidden();
   }
-  await expect.poll(() => board.files('main').length, { timeout: 60_000 }).toBe(11);
+  await expect.poll(() => board.files('main').length, { timeout: 60_000 }).toBe(10);
+  await expect(page.getByText(/“Card 5” did not go through. Uncommitted changes/)).toBeVisible();
 
   await expect(heading).toHaveText('Clashes');
   await expect(ui.pane).toContainText('1 conflict');
@@ -128,7 +131,7 @@ test('a card is run, opened, taken over and handed back in the pane', async ({ b
   const server =
     "require('http').createServer((_, r) => r.end('Hello')).listen(process.env.PORT, () => console.log('Serving'))";
   board.commit({ 'server.cjs': server, 'package.json': '{"scripts":{"dev":"node server.cjs"}}' });
-  await board.project(undefined, '--check=true');
+  await sandboxed(board, undefined, null, '--check=true');
   const { id, branch } = await board.quick('Web');
   const page = await ui.open();
   await ui.app.evaluate(({ shell }) => void (shell.openExternal = async (url) => void (globalThis.opened = url)));
@@ -148,8 +151,12 @@ test('a card is run, opened, taken over and handed back in the pane', async ({ b
   await ui.menu('Web', 'Continue in terminal');
   await expect(ui.terminal).toContainText(/[#$]/);
   await page.locator('.xterm').click();
-  await page.keyboard.type('touch mine.txt; echo $((6 * 7))\n');
-  await expect(ui.terminal).toContainText('42');
+  // The size of the pane reaches the program, through the sandbox.
+  await page.keyboard.type(
+    'touch mine.txt; until [ "$(stty size | cut -d" " -f2)" -gt 130 ]; do sleep 0.1; done; echo wide$((6 * 7))\n',
+  );
+  await ui.button('Use the whole window').click();
+  await expect(ui.terminal).toContainText('wide42');
   await ui.look('take-over');
   await ui.button('Hand back').click();
   await expect.poll(() => board.files(branch)).toContain('mine.txt');

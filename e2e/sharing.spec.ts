@@ -19,6 +19,8 @@ test('a clone takes up the shared set-up, runs it once it is trusted, and keeps 
   const shared = JSON.parse(board.read(FILE));
   expect(JSON.parse(board.read(join('.ralphboard', shared.$schema))).properties).toHaveProperty('checks');
   expect(shared).not.toHaveProperty('permissions');
+  board.write({ [FILE]: JSON.stringify({ ...shared, maxIterations: 6 }) });
+  expect((await board.ok('project', 'list'))[0].settings.maxIterations).toBe(6);
   board.shell('git add -A; git commit -qm Share; git clone -q . ../clone');
 
   board.repo = join(board.scratch, 'clone');

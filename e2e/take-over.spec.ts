@@ -2,13 +2,16 @@ import { join } from 'node:path';
 import { expect, stepsOf, test } from './support/board';
 import { MODELS, scriptModel } from './support/model-server';
 import { picture } from './support/pictures';
+import { sandboxed } from './support/sandbox';
 import { inTerminal } from './support/terminal';
 
 test('a person takes over from a running agent in their own terminal, and the loop goes on from their work', async ({
   board,
 }) => {
-  await board.project(
+  await sandboxed(
+    board,
     (a) => (a.iteration === 1 ? (a.write('agents.txt'), a.hang()) : a.done()),
+    null,
     '--check',
     'test -f mine.txt',
   );
@@ -21,6 +24,11 @@ test('a person takes over from a running agent in their own terminal, and the lo
     runs: [{ outcome: 'stopped' }, { step: 'take-over' }],
   });
 
+  // Ctrl+C ends the command, and not the session.
+  terminal.type('echo sleeping$((1 + 1)); sleep 1000\r');
+  await expect.poll(terminal.text).toContain('sleeping2');
+  terminal.type('\x03');
+  await expect.poll(terminal.text).toMatch(/\^C.*[#$]/);
   terminal.type('stty size > mine.txt; sleep 1000 & exit\r');
   expect(await terminal.exited).toBe(0);
   const task = await board.wait(id);
@@ -29,6 +37,17 @@ test('a person takes over from a running agent in their own terminal, and the lo
   expect(board.files(task.branch)).toContain('agents.txt');
   expect(board.calls()[1].prompt).toContain('A person has worked on this');
   expect(board.runProcesses()).toEqual([]);
+});
+
+test('a take-over that is left on another branch keeps its files, and says so', async ({ board }) => {
+  await board.project(undefined, '--check=true');
+  const { id, worktree } = await board.quick();
+  const terminal = inTerminal(board, 'take-over', id);
+  await expect.poll(terminal.text).toMatch(/hand-back\w+.*[#$]/);
+  terminal.type('git switch -qc elsewhere main; echo mine > draft.txt; exit\r');
+  expect(await terminal.exited).toBe(1);
+  expect(await board.show(id)).toMatchObject({ verified: false, problem: expect.stringContaining('is on elsewhere') });
+  expect(board.read(join(worktree, 'draft.txt'))).toBe('mine\n');
 });
 
 /** How each CLI is shown a picture, if not with its prompt. */
@@ -71,7 +90,7 @@ for (const [agent, model] of Object.entries(MODELS)) {
     expect(await terminal.exited).toBe(0);
 
     const task = await board.wait(id);
-    expect(task.verified).toBe(true);
+    expect(task).toMatchObject({ verified: true, ...(agent === 'claude' && { refusedHosts: [] }) });
     expect(stepsOf(task).slice(-2)).toEqual(['take-over', 'check']);
     expect(board.files(task.branch)).toEqual(['README.md', 'mine.txt', 'work.txt']);
     expect(board.runProcesses()).toEqual([]);

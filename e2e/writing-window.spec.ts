@@ -32,6 +32,8 @@ test('what is written, pasted or dropped reaches the right card and its agent', 
   await ui.button('Add to Backlog').click();
 
   await ui.menu('Mine', 'Edit spec');
+  await board.ok('task', 'edit', (await board.ok('task', 'list'))[1].id, '--spec', 'From elsewhere');
+  await expect(page.getByRole('textbox', { name: 'Spec' })).toHaveText('From elsewhere');
   await page.getByRole('textbox', { name: 'Spec' }).fill('The new text');
   await ui.button('Remove data.csv').click();
   await expect(ui.pane).not.toContainText('data.csv');
@@ -117,9 +119,17 @@ test('every dialog holds long text in the smallest window', async ({ board, ui }
 });
 
 test('a setting that is refused says why, and is never lost unseen', async ({ board, ui }) => {
-  await board.ok('project', 'add', '--agent=claude');
-  const id = await board.add('Mine');
+  const check = 'if true; then\n  true\nfi';
+  board.commit({ '.ralphboard/settings.json': JSON.stringify({ checks: [check] }), 'index.html': '' });
   const page = await ui.open();
+  await ui.willPick(board.repo);
+  await ui.button('Add a repository').click();
+  await expect(page.getByLabel('Preview command')).toHaveValue(/http\.server \$PORT/);
+  await page.getByRole('radio', { name: /^Guarded/ }).check();
+  await ui.look('add-shared');
+  await ui.button('Add project').click();
+  await expect(ui.dialog).toBeHidden();
+  const id = await board.add('Mine');
   const type = async (label: string, text: string) => {
     await page.getByLabel(label, { exact: true }).fill(text);
     await page.keyboard.press('Tab');
@@ -144,12 +154,14 @@ test('a setting that is refused says why, and is never lost unseen', async ({ bo
   await page.getByLabel('Theme').selectOption('dark');
   await page.waitForFunction(() => matchMedia('(prefers-color-scheme: dark)').matches);
   await ui.tab('Repository');
+  await ui.button('Trust them').click();
+  await expect(ui.button('Trust them')).toBeHidden();
   await ui.button('Share the set-up').click();
   await expect(ui.dialog).toContainText('As in .ralphboard/settings.json');
   await page.keyboard.press('Escape');
   await expect(ui.dialog).toBeHidden();
   const shared = JSON.parse(board.read('.ralphboard/settings.json'));
-  expect(shared).toMatchObject({ idleTimeoutMs: 5_400_000, budget: 7.5 });
+  expect(shared).toMatchObject({ idleTimeoutMs: 5_400_000, budget: 7.5, checks: [check] });
 
   await ui.menu('Mine', 'Task settings…');
   await page.getByRole('combobox', { name: 'Agent', exact: true }).selectOption('custom');

@@ -14,6 +14,7 @@ function e2e() {
   ensurePrograms({
     bwrap: 'bubblewrap',
     curl: 'curl',
+    script: 'bsdutils',
     gh: 'gh',
     'git-lfs': 'git-lfs',
     'git-crypt': 'git-crypt',

@@ -119,7 +119,7 @@ export const requests = {
   'task.edit': taskFields.extend({
     ...task.shape,
     unset: z.array(settingsSchema.keyof()).optional(),
-    /** Attachments to remove, by id or name. */
+    /** Attachments to remove, by name or by their place in the worktree. */
     detach: z.array(name).optional(),
   }),
   'task.show': task,

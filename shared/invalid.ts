@@ -34,7 +34,9 @@ const keyOf = ({ path }: z.core.$ZodIssue): string | undefined => path.findLast(
 
 /** Says in a sentence for each what is wrong with a request. A setting goes by its label. */
 export function refusalFor({ issues }: z.ZodError): Refusal {
-  const sentences = issues.map((issue) => {
+  // Of several limits on one value, the last is the app's own.
+  const latest = new Map(issues.map((issue) => [issue.path.join(), issue]));
+  const sentences = [...latest.values()].map((issue) => {
     const key = keyOf(issue) ?? 'request';
     const complaint = complaintOf(issue);
     // A complaint about one entry of a list names that entry.

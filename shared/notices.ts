@@ -1,6 +1,7 @@
 /** Every kind of notice, and its tag on a card. One that comes with ordinary work has none. */
 export const NOTICES = {
   'taken-back': { tag: null },
+  'screenshots-dropped': { tag: null },
   'hooks-restored': { tag: null },
   saved: { tag: 'Files saved' },
   'too-large': { tag: 'Worktree kept' },

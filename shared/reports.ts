@@ -1,3 +1,4 @@
+import type { Finding } from './model/proof';
 import { isComplete, isSkipped } from './item';
 import { PROOFS } from './proofs';
 import { otherWarnings, UNVERIFIED, type Evidence, type TaskView } from './task-view';
@@ -27,6 +28,9 @@ export const describeProofs = (evidence: Outcome): string =>
     ...(evidence.denials.length > 0 ? [aboutDenials(evidence.denials)] : []),
   ]);
 
+export const findingInWords = ({ path, line, text }: Finding): string =>
+  path ? `${code(`${path}:${line}`)}: ${text}` : text;
+
 function standingOf({ verification, evidence }: TaskView): string {
   if (verification !== 'verified') return `This work is unverified: ${UNVERIFIED[verification]}.`;
   const doubts = evidence?.doubts.length ?? 0;
@@ -36,8 +40,7 @@ function standingOf({ verification, evidence }: TaskView): string {
 function reportParts(task: TaskView, sectionChars: number): string[] {
   const { spec, items, evidence } = task;
   const failed = evidence?.checks.filter(({ passed }) => !passed).map(({ output }) => fenced(output)) ?? [];
-  const remarks =
-    evidence?.findings.map(({ path, line, text }) => (path ? `${code(`${path}:${line}`)}: ${text}` : text)) ?? [];
+  const remarks = evidence?.findings.map(findingInWords) ?? [];
   const sections = {
     Doubts: evidence && describeDoubts(evidence),
     Handover: evidence?.handover,

@@ -146,7 +146,7 @@ export function parseField(field: Field, entries: string[]): unknown {
     case 'dollars':
       return parseDollars(text);
     case 'duration':
-      return parseDuration(text) ?? invalid('a duration such as 90s, 15m or 1h30m, of up to 24 days');
+      return parseDuration(text) ?? invalid('a duration such as 90s, 15m or 1h30m, of up to 576h');
     default:
       return field.type.includes(text) ? text : invalid(`one of ${field.type.join(', ')}`);
   }

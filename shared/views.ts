@@ -169,7 +169,10 @@ export interface LogMatch {
   excerpt: string;
   /** The view that shows it. */
   view: 'activity' | 'raw';
-  /** A stretch of the log that ends at this byte has it as its last match, and a little of what follows. */
+  /** The text as that view has it, and how often it is in the line. */
+  spelling: string;
+  times: number;
+  /** A stretch of the log that ends at this byte has the line, a little of what follows, and no later match. */
   until: number;
 }
 

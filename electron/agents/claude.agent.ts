@@ -198,12 +198,14 @@ function needs(env: Env, { folder }: { folder: string }): Needs {
     loginVariables: /^(?:ANTHROPIC_|CLAUDE_CODE_|AWS_BEARER_TOKEN_BEDROCK$)/,
     hosts: ['api.anthropic.com', 'console.anthropic.com', 'platform.claude.com', 'claude.ai'],
     addresses: { variables: /^ANTHROPIC_.*BASE_URL$/, files: [join(path, 'settings.json')] },
+    unneededHosts: ['downloads.claude.ai'],
     // `IS_SANDBOX` lets it skip its permissions as root too.
     env: {
       IS_SANDBOX: '1',
       CLAUDE_CONFIG_DIR: path,
       CLAUDE_CODE_TMPDIR: '/tmp',
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: '1',
     },
   };
 }

@@ -96,7 +96,12 @@ export const projectHandlers: Handlers<'project'> = {
         `${SHARED_FILE} has commands that you have not trusted, and they would be overwritten. Trust them, or set your own.`,
       );
     requireRepository({ project: session.projects.get(id) });
-    return writeSharedFile(session.projects.get(id));
+    return changingSettings(session, id, async (project) => {
+      const written = await writeSharedFile(project);
+      // They live in the file from now on, so that what others change there reaches this user too.
+      await session.projects.save(withChosen(project, [], [...SHARED_KEYS]));
+      return written;
+    });
   },
 
   async 'project.unmatched'({ project }, session) {

@@ -18,10 +18,10 @@ export function withAttached(task: Task, files: StoredFile[] | undefined, sentWi
   return update(task, { brief: { attachments } });
 }
 
-/** Each is named by its id or by its name. */
+/** Each is named by its name, or by its place in the worktree. */
 export function withDetached(task: Task, named: string[] = []): Task {
   if (named.length === 0) return task;
-  const isMeant = ({ id, name }: Attachment, word: string): boolean => word === id || word === name;
+  const isMeant = (file: Attachment, word: string): boolean => word === file.name || word === attachmentPath(file);
   const unknown = named.find((word) => !attachmentsOf(task).some((file) => isMeant(file, word)));
   if (unknown) refuse(`The card has no attachment "${unknown}".`);
   return update(task, {

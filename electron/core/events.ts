@@ -25,7 +25,7 @@ export interface Edit {
   /** Settings in which the task is to follow its project again. */
   unset?: SettingKey[] | undefined;
   attachments?: StoredFile[] | undefined;
-  /** Attachments to remove, by id or name. */
+  /** Attachments to remove, by name or by their place in the worktree. */
   detach?: string[] | undefined;
 }
 

@@ -22,6 +22,7 @@ test('it can give no permission, and choose no agent', () => {
 test.each([
   ['{"setup": ', 'not valid at line 1'],
   ['[]', 'one object'],
+  ['{"idleTimeoutMs": 30}', 'would be milliseconds'],
   ['{"maxFailures": 0}', '"maxFailures" must be at least 1'],
   ['{"copyFiles": ["../secret"]}', 'inside the repository'],
   ['{"checks": [], "check": []}', 'twice'],

@@ -18,6 +18,8 @@ const sharedSchema = settingsPatch.pick(
 /** As people type them: one command where there may be several, or a time such as "30m". */
 function asMeant(key: SharedKey, value: unknown): unknown {
   const field = fieldOf(key);
+  if (field?.type === 'duration' && typeof value === 'number' && value < 1000)
+    throw new Refusal(`${value} would be milliseconds. Give a unit, as in "${value}m".`);
   return field && typeof value === 'string' && field.type !== 'text' ? parseField(field, [value]) : value;
 }
 

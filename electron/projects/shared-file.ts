@@ -4,7 +4,9 @@ import type { Project } from '@shared/model/settings';
 import { Refusal } from '@shared/refusal';
 import { DEFAULT_SETTINGS } from '@shared/settings';
 import { SHARED_FILE, type SharedKey } from '@shared/sharing';
+import { dollars } from '@shared/text';
 import type { SharedView } from '@shared/views';
+import { DEFAULT_BUDGET } from '../core/limits';
 import { takingUp, type TakingUp } from '../core/sharing';
 import {
   readSharedSettings,
@@ -33,6 +35,11 @@ const wantedIn = (values: SharedValues, key: SharedKey): unknown => ({ ...DEFAUL
 export const sharedFingerprint = (values: SharedValues, key: SharedKey): string =>
   fingerprint(JSON.stringify([SHARED_FILE, key, wantedIn(values, key)]));
 
+function inWords(key: SharedKey, value: unknown): string {
+  if (key !== 'budget') return [value].flat().join('\n');
+  return value === 0 ? 'No limit' : `${dollars(Number(value ?? DEFAULT_BUDGET))} a task`;
+}
+
 /** What the file has to say to this project just now, and what would follow from that. */
 export async function sharedFor(project: Project): Promise<{ view: SharedView; change: TakingUp | null }> {
   const file = await readSharedFile(project.path);
@@ -40,11 +47,10 @@ export async function sharedFor(project: Project): Promise<{ view: SharedView; c
   // A branch that lacks the file may be checked out for a while, which must not take the checks away.
   if (!values) return { view: { ...file, untrusted: [] }, change: null };
   const change = takingUp(project, values, (key) => project.trusted.includes(sharedFingerprint(values, key)));
-  const inLines = (value: unknown): string => [value].flat().join('\n');
   const untrusted = change.untrusted.map((key) => ({
     key,
-    before: inLines(project.settings[key]),
-    after: inLines(wantedIn(values, key)),
+    before: inWords(key, project.settings[key]),
+    after: inWords(key, wantedIn(values, key)),
     fingerprint: sharedFingerprint(values, key),
   }));
   return { view: { ...file, untrusted }, change };

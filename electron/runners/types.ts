@@ -15,6 +15,8 @@ export interface ProcessRequest extends Redirects {
   agent?: { name: AgentName; model: string } | undefined;
   /** A port on which it listens, and that has to answer on this machine. */
   serves?: number;
+  /** A person works in it. */
+  isInteractive?: boolean | undefined;
   /** How many generations of processes only launch the real program. */
   launchers?: number;
 }

@@ -18,16 +18,25 @@ function excerptOf(text: string, wanted: string): string {
   return oneLine(clipStart(before, AROUND_CHARS) + clip(after, wanted.length + 2 * AROUND_CHARS));
 }
 
-/** Finds the text, in any case, in a line as a person reads it. `text` is in lower case. */
-function matchIn(line: string, text: string, agent: Agent | undefined): Pick<LogMatch, 'view' | 'excerpt'> | null {
+/** Finds the text, in any case, in a line as a person reads it, or else as it was printed. `text` is in lower case. */
+export function matchIn(
+  line: string,
+  text: string,
+  agent: Agent | undefined,
+): Omit<LogMatch, 'runId' | 'until'> | null {
   const raw = plainText(line);
+  const activity = raw.trimStart().startsWith('{') ? plainText(renderActivity(line, agent)) : raw;
   // In a line of JSON, a quote or a backslash has another before it.
-  const spelling = [text, JSON.stringify(text).slice(1, -1)].find((each) => raw.toLowerCase().includes(each));
-  if (spelling === undefined) return null;
-  const activity = plainText(renderActivity(line, agent));
-  return activity.toLowerCase().includes(text)
-    ? { view: 'activity', excerpt: excerptOf(activity, text) }
-    : { view: 'raw', excerpt: excerptOf(raw, spelling) };
+  const tries = [
+    ['activity', activity, text],
+    ['raw', raw, text],
+    ['raw', raw, JSON.stringify(text).slice(1, -1)],
+  ] as const;
+  for (const [view, shown, spelling] of tries) {
+    const times = shown.toLowerCase().split(spelling).length - 1;
+    if (times > 0) return { view, excerpt: excerptOf(shown, spelling), spelling, times };
+  }
+  return null;
 }
 
 /** Reads one log from end to end, a page at a time, so that its size costs no memory and holds nothing up. */

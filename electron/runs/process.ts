@@ -19,6 +19,7 @@ export interface ProcessSpec {
   timeMs: number;
   silenceMs: number;
   interruptFirst?: boolean;
+  isInteractive?: boolean;
   /** For a program that prints JSON: its stdout goes straight to the log file, and is read from there. */
   onLine?: (line: string) => void;
   /** Ends the process early, as the job's own signals do. */
@@ -66,10 +67,11 @@ export async function runProcess(context: JobContext, run: Run, spec: ProcessSpe
     await mendHooks(context);
     context.signal.throwIfAborted();
     const files = follower ? { output: log, log: home.runFile(run, 'err') } : { log };
-    const { program, cwd, input, agent } = spec;
+    const { program, cwd, input, agent, isInteractive } = spec;
     running = await runnerOf(context).start({
       program,
       agent,
+      isInteractive,
       taskId: run.taskId,
       cwd,
       input,

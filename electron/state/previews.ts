@@ -53,7 +53,7 @@ export class Previews {
   async makeWay({ task, settings }: { task: Task; settings: Settings }): Promise<void> {
     const process = this.processes.get(task.id);
     if (process?.isConfined || settings.permissions === 'sandbox')
-      await this.stop(task.id, 'The task went back to work, and needed its sandbox.');
+      await this.stop(task.id, 'It was ended, since the task needed its sandbox.');
     await process?.tellOfChanges();
   }
 

@@ -5,6 +5,7 @@ import { messageOf } from '@shared/refusal';
 import { clipStart, someOf } from '@shared/text';
 import type { Preview } from '@shared/views';
 import { previewId } from '@shared/words';
+import { takeOverJobOf } from '../core/jobs';
 import { hasJobs } from '../core/status';
 import { isMerged, refuse, requireWorkspace } from '../core/task';
 import { hiddenFilesEnv } from '../git/hidden';
@@ -109,8 +110,8 @@ function requirePreviewable(context: TaskContext): void {
   if (isMerged(task) || task.deletedAt !== null)
     refuse('The task is merged or deleted, so it has no worktree to run in.');
   requireWorkspace(task);
-  if (runnerOf(context).isSandbox && hasJobs(task))
-    refuse('The task is at work in its sandbox. Pause it, or wait until it rests.');
+  const advice = takeOverJobOf(task) ? 'Hand it back first.' : 'Pause it, or wait until it rests.';
+  if (runnerOf(context).isSandbox && hasJobs(task)) refuse(`The task's sandbox is in use. ${advice}`);
 }
 
 /** Starts the project's preview command in the task's worktree, unless it runs there already. */

@@ -1,6 +1,7 @@
 import { Lightbulb } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
+import { isTakeOver } from '@shared/steps';
 import { isActive } from '@shared/task-view';
 import { flowActions, reviewPlan } from '../card/actions';
 import { useBoard, useProject } from '../state/board';
@@ -13,9 +14,10 @@ import { runCommand } from './commands';
 function hintFor(card: Card | undefined): [text: string, action?: Action] {
   if (!card || card.column === 'done')
     return [
-      'That was the whole round. The demo agent is only a script, so add a repository of your own for real work.',
+      'The demo agent is only a script, so add a repository of your own for real work.',
       { label: 'Add a repository', run: () => runCommand('add-project') },
     ];
+  if (isTakeOver(card.step)) return ['The worktree is yours until you hand it back.'];
   if (isActive(card)) return ['The demo agent is at work. Open the card to watch.'];
   if (card.stop) return ['The card has stopped, and says why. Its button takes it on.'];
   if (card.canApprove)

@@ -24,7 +24,7 @@ const GROUPS: Record<string, (string | undefined)[][]> = {
     ['Undo the last delete', `${MODIFIER}+Z`],
     ['Close the pane, or end a drag', 'Esc'],
     ['Save the spec', `${MODIFIER}+S`],
-    ['Leave a terminal', 'Shift+Tab'],
+    ['Leave a terminal', 'F6'],
   ],
   'In a review': [
     ['Next and previous file', 'J  K'],

@@ -1,6 +1,7 @@
 import { CornerDownRight, Layers, Link } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Card } from '@shared/card';
+import { isTakeOver } from '@shared/steps';
 import { count } from '@shared/text';
 import { AtAGlance } from '../card/AtAGlance';
 import { Status } from '../card/Status';
@@ -63,7 +64,7 @@ export function CardFace({ card, title }: { card: Card; title: ReactNode }): Rea
   const { stop, problem, progress } = card;
   const next = nextStepFor(card);
 
-  const message = problem?.message ?? stop?.brief ?? stop?.message ?? progress;
+  const message = isTakeOver(card.step) ? undefined : (problem?.message ?? stop?.brief ?? stop?.message ?? progress);
   const awaitsApproval = card.ralphStatus === 'awaitingapproval' && card.activity === 'idle';
 
   return (

@@ -70,7 +70,7 @@ export function ChangesTab({ task, runs }: TabProps): ReactNode {
   const liveRun = runs.findLast(({ endedAt }) => endedAt === null)?.id;
   useLiveReload(liveRun, all.reload);
   useLiveReload(isSince ? liveRun : undefined, since.reload);
-  useFollowedLines(id, all.data?.files, draft.comments, change);
+  useFollowedLines(id, all.data && [...all.data.files, ...(since.data?.files ?? [])], draft.comments, change);
   usePaneKeys({ s: () => setWantsSince(!wantsSince) });
 
   if (!task.workspace)
@@ -96,8 +96,8 @@ export function ChangesTab({ task, runs }: TabProps): ReactNode {
   return (
     <FileZone onFiles={canRequestChanges ? attaching.add : undefined}>
       <div className={clsx('flex min-h-0 flex-1 flex-col', isWhole && 'min-[1200px]:flex-row-reverse')}>
-        <Summary task={task} isBeside={isWhole} />
-        <div className="flex min-h-48 min-w-0 flex-1 flex-col">
+        <Summary task={task} files={all.data?.files} isBeside={isWhole} />
+        <div className="flex min-h-32 min-w-0 flex-1 flex-col">
           <Await request={isSince ? since : all}>
             {(data) => (
               <ChangesView

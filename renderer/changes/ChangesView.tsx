@@ -11,15 +11,19 @@ import { Button, Segments } from '../ui/Button';
 import { LineCounts } from '../ui/LineCounts';
 import { Empty } from '../ui/States';
 import { usePaneKeys } from '../ui/use-keys';
-import { LINES_AT_A_TIME, type Unfolded } from './FileDiff';
 import { bodyHeight, FileSection, HEADER_HEIGHT } from './FileSection';
 import { FileTree } from './FileTree';
 import type { Commenting, FindingWish } from './LineComments';
-import { versionOf } from './file-facts';
 import { inTreeOrder } from './tree-rows';
+import { useFileStates } from './use-file-states';
 
-const FOLDED: Unfolded = { limit: LINES_AT_A_TIME };
 const NO_FINDINGS: Finding[] = [];
+
+/** A file of which less is left in view has been scrolled past. */
+const STILL_READ_PX = 80;
+
+/** For each card, the file that its review was left at. */
+const lastPlaces = new Map<string, string | undefined>();
 
 interface ChangesViewProps {
   id: string;
@@ -46,17 +50,12 @@ export function ChangesView({
 }: ChangesViewProps): ReactNode {
   const files = useMemo(() => changes.files.toSorted(inTreeOrder), [changes.files]);
   const [layout, setLayout] = useStored<'unified' | 'split'>('diff-layout');
-  const [viewedVersions, setViewedVersions] = useStored<Record<string, string>>(`viewed:${id}`);
-  const [currentPath, setCurrentPath] = useState<string>();
-  const [opened, setOpened] = useState<ReadonlyMap<string, boolean>>(new Map());
-  const [unfolded, setUnfolded] = useState<ReadonlyMap<string, Unfolded>>(new Map());
+  const states = useFileStates(id, isReview === true);
+  const { isViewed, isOpen } = states;
+  const [currentPath, setCurrentPath] = useState(() => (isReview ? lastPlaces.get(id) : undefined));
   const [wish, setWish] = useState<FindingWish>();
   const isWhole = useView((state) => state.isReviewing);
 
-  const isViewed = (file: ChangedFile): boolean => isReview === true && viewedVersions?.[file.path] === versionOf(file);
-  // What was chosen for one version of a file says nothing about the next.
-  const stateKey = (file: ChangedFile): string => `${file.path} ${file.before?.blob} ${versionOf(file)}`;
-  const isOpen = (file: ChangedFile): boolean => opened.get(stateKey(file)) ?? !isViewed(file);
   const current = Math.max(
     0,
     files.findIndex(({ path }) => path === currentPath),
@@ -70,12 +69,13 @@ export function ChangesView({
     estimateSize: (index) => HEADER_HEIGHT + (files[index] && isOpen(files[index]) ? bodyHeight(files[index]) : 0),
     overscan: 2,
   });
-  // A file that grows or folds while it is being read must not move the view. One that is wholly above it must.
-  list.shouldAdjustScrollPositionOnItemSizeChange = ({ end }) => end <= (list.scrollOffset ?? 0);
+  // A file that grows or folds while it is being read must not move the view. One before it must.
+  list.shouldAdjustScrollPositionOnItemSizeChange = ({ index, end }) =>
+    index < current || end <= (list.scrollOffset ?? 0);
   useEffect(() => void (isWhole && scroller.current?.focus()), [isWhole]);
 
   function setOpen(file: ChangedFile, next: boolean): void {
-    setOpened(new Map(opened).set(stateKey(file), next));
+    states.setOpen(file, next);
     // Folding a file from halfway down would otherwise skip those after it.
     const start = list.getVirtualItems().find(({ key }) => key === file.path)?.start;
     if (!next && start !== undefined && start < (list.scrollOffset ?? 0)) list.scrollToOffset(start);
@@ -95,16 +95,24 @@ export function ChangesView({
   }
   const onGoTo = useEffectEvent(showPath);
   useEffect(() => goTo && onGoTo(goTo.path), [goTo]);
+  const returnToPlace = useEffectEvent(() => current > 0 && show(current));
+  useEffect(() => void returnToPlace(), []);
+  useEffect(() => void (isReview && lastPlaces.set(id, currentPath)), [id, isReview, currentPath]);
 
   /** Once the user has scrolled the current file out of view, it is the one at the top. */
   function followScroll(): void {
-    const { startIndex = 0, endIndex = 0 } = list.range ?? {};
-    if (current < startIndex || current > endIndex) setCurrentPath(files[startIndex]?.path);
+    const { scrollTop = 0, clientHeight = 0 } = scroller.current ?? {};
+    const inView = list
+      .getVirtualItems()
+      .filter(
+        ({ start, end }) =>
+          start < scrollTop + clientHeight && (start >= scrollTop - 1 || end > scrollTop + STILL_READ_PX),
+      );
+    if (inView[0] && !inView.some(({ index }) => index === current)) setCurrentPath(files[inView[0].index]?.path);
   }
 
   function setViewed(file: ChangedFile, next: boolean): void {
-    const { [file.path]: _was, ...others } = viewedVersions ?? {};
-    setViewedVersions(next ? { ...others, [file.path]: versionOf(file) } : others);
+    states.setViewed(file, next);
     setOpen(file, !next);
   }
   function toggleViewed(): void {
@@ -179,6 +187,7 @@ export function ChangesView({
           tabIndex={0}
           role="region"
           aria-label="Diff"
+          data-diff
           className="min-w-0 flex-1 overflow-y-auto outline-none [overflow-anchor:none]"
           onScrollEnd={followScroll}
         >
@@ -203,8 +212,8 @@ export function ChangesView({
                     findings={placed.filter(({ path }) => path === file.path)}
                     wish={wish}
                     commenting={commenting}
-                    unfolded={unfolded.get(stateKey(file)) ?? FOLDED}
-                    unfold={(next) => setUnfolded(new Map(unfolded).set(stateKey(file), next))}
+                    unfolded={states.unfolded(file)}
+                    unfold={(next) => states.unfold(file, next)}
                     isCurrent={index === current}
                     isOpen={isOpen(file)}
                     setOpen={(next) => setOpen(file, next)}

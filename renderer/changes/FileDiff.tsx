@@ -1,4 +1,3 @@
-import { ChevronDown, ChevronsUpDown, ChevronUp, type LucideIcon } from 'lucide-react';
 import { useMemo, type ReactElement, type ReactNode } from 'react';
 import {
   Decoration,
@@ -8,15 +7,15 @@ import {
   Hunk,
   parseDiff,
   type ChangeData,
+  type FileData,
   type HunkData,
   type RenderGutter,
 } from 'react-diff-view';
 import 'react-diff-view/style/index.css';
 import type { Finding } from '@shared/model/proof';
-import { count } from '@shared/text';
 import type { ChangedFile } from '@shared/views';
-import { attempt } from '../state/attempt';
 import { Button } from '../ui/Button';
+import { ContextGap } from './ContextGap';
 import { CommentBox, Findings, type Commenting, type FindingWish } from './LineComments';
 import { blobText } from './blob-text';
 import './diff.css';
@@ -25,7 +24,6 @@ import { commentKey, lineInWords, type LineComment } from './review-draft';
 
 export const LINES_AT_A_TIME = 1000;
 const CONTEXT_LINES = 3;
-const MORE_CONTEXT = 20;
 
 /** How much of a file the user has asked to see. */
 export interface Unfolded {
@@ -47,6 +45,14 @@ interface FileDiffProps extends Remarks {
   layout: 'unified' | 'split';
   unfolded: Unfolded;
   unfold(next: Unfolded): void;
+}
+
+/** A file that has become a folder comes with the patches of all that is in that. */
+function partsOf(patch: string, { before, after }: ChangedFile): FileData[] {
+  const parts = parseDiff(patch);
+  const isOwn = ({ oldRevision, newRevision }: FileData): unknown =>
+    before?.blob.startsWith(oldRevision) || after?.blob.startsWith(newRevision);
+  return parts.length > 1 ? parts.filter(isOwn) : parts;
 }
 
 function firstLines(hunks: HunkData[], limit: number): HunkData[] {
@@ -98,13 +104,14 @@ export function FileDiff({
 }: FileDiffProps): ReactNode {
   const { path, status, before } = file;
   const { limit, context } = unfolded;
+  const parts = useMemo(() => partsOf(patch, file), [patch, file]);
   const all = useMemo(() => {
-    const parsed = parseDiff(patch).flatMap(({ hunks }) => hunks);
+    const parsed = parts.flatMap(({ hunks }) => hunks);
     return (
       context?.ranges.reduce((sofar, [from, to]) => expandFromRawCode(sofar, context.source, from, to), parsed) ??
       parsed
     );
-  }, [patch, context]);
+  }, [parts, context]);
   const hunks = useMemo(() => firstLines(all, limit), [all, limit]);
   const tokens = useMemo(() => highlight(hunks, path), [hunks, path]);
 
@@ -160,31 +167,11 @@ export function FileDiff({
     });
   }
 
-  /** Stands for the unchanged lines from one up to another. At the end of the file, how many there are is not known. */
-  function gap(from: number, to: number | null, heading = ''): ReactElement {
-    const more = (label: string, icon: LucideIcon, start: number, end: number): ReactNode => (
-      <Button
-        small
-        look="quiet"
-        icon={icon}
-        className="font-sans font-normal"
-        onClick={() => void attempt(() => addContext(start, end))}
-      >
-        {label}
-      </Button>
-    );
-    const isShort = to !== null && to - from <= MORE_CONTEXT;
-    return (
-      <Decoration key={`gap ${from}`}>
-        <div className="bg-well text-muted flex items-center gap-1 px-1">
-          {!isShort && from > 1 && more('More below', ChevronDown, from, from + MORE_CONTEXT)}
-          {!isShort && to !== null && more('More above', ChevronUp, to - MORE_CONTEXT, to)}
-          {to !== null && more(`Show ${count(to - from, 'line')}`, ChevronsUpDown, from, to)}
-          <span className="truncate pl-2 font-mono">{heading}</span>
-        </div>
-      </Decoration>
-    );
-  }
+  const gap = (from: number, to: number | null, heading = ''): ReactElement => (
+    <Decoration key={`gap ${from}`}>
+      <ContextGap from={from} to={to} heading={heading} show={addContext} />
+    </Decoration>
+  );
 
   const left = all.reduce((sum, hunk) => sum + hunk.changes.length, 0) - limit;
   const last = all.at(-1);
@@ -220,6 +207,11 @@ export function FileDiff({
           ...(goesOn ? [gap(endOf(last), null)] : []),
         ]}
       </Diff>
+      {status === 'modified' && left <= 0 && parts[0] && parts[0].oldEndingNewLine !== parts[0].newEndingNewLine && (
+        <p className="text-muted px-3 py-1 text-xs">
+          The file {parts[0].newEndingNewLine ? 'now ends' : 'no longer ends'} with a newline.
+        </p>
+      )}
       {left > 0 && (
         <Button className="m-3" onClick={() => unfold({ ...unfolded, limit: limit + LINES_AT_A_TIME })}>
           Show more ({left.toLocaleString('en')} lines left)

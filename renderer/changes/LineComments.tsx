@@ -3,6 +3,7 @@ import { useEffect, useRef, type ReactNode } from 'react';
 import type { Finding } from '@shared/model/proof';
 import { IconButton } from '../ui/Button';
 import { Markdown } from '../ui/Markdown';
+import { focusDiff } from './focus-diff';
 import { lineInWords, type LineComment } from './review-draft';
 
 function OneFinding({ finding: { line, text }, wish }: { finding: Finding; wish: object | undefined }): ReactNode {
@@ -65,6 +66,9 @@ export const CommentBox = ({
         className="control field-sizing-content resize-none"
         value={comment.text}
         onChange={(event) => write(comment, event.target.value)}
+        onKeyDown={({ key, ctrlKey, metaKey }) =>
+          (key === 'Escape' || (key === 'Enter' && (ctrlKey || metaKey))) && focusDiff()
+        }
       />
       <IconButton label="Remove the comment" icon={X} onClick={() => write(comment, null)} />
     </div>

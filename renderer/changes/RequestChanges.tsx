@@ -13,6 +13,7 @@ import { SUBMIT_KEYS } from '../ui/Dialog';
 import { Tag } from '../ui/States';
 import { usePaneKeys } from '../ui/use-keys';
 import type { Commenting } from './LineComments';
+import { focusDiff } from './focus-diff';
 import {
   commentKey,
   feedbackOf,
@@ -50,8 +51,7 @@ export function RequestChanges({ id, draft, change, attaching, commenting, onSho
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) send();
-    else if (event.key === 'Escape')
-      box.current?.closest('[data-pane]')?.querySelector<HTMLElement>('[aria-label=Diff]')?.focus();
+    else if (event.key === 'Escape') focusDiff();
   }
 
   return (

@@ -2,8 +2,10 @@ import { clsx } from 'clsx';
 import { ChevronRight, ClipboardCopy } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Screenshot } from '@shared/model/attachment';
-import { taskReport } from '@shared/reports';
+import { findingInWords, taskReport } from '@shared/reports';
 import type { TaskView } from '@shared/task-view';
+import { bullets } from '@shared/text';
+import type { ChangedFile } from '@shared/views';
 import { desktop } from '../state/api';
 import { attempt } from '../state/attempt';
 import { Button } from '../ui/Button';
@@ -13,6 +15,9 @@ import { SettingOffer } from '../ui/SettingOffer';
 import { Doubts } from './Doubts';
 import { Evidence } from './Evidence';
 import { ReviewComments } from './ReviewComments';
+
+/** In a lower window it starts folded, or there would be no diff to see. */
+const ROOM_FOR_BOTH = 680;
 
 const Screenshots = ({ screenshots }: { screenshots: Screenshot[] }): ReactNode => (
   <section aria-label="The agent's screenshots" className="border-l-2 pl-5 text-xs">
@@ -31,10 +36,22 @@ const Screenshots = ({ screenshots }: { screenshots: Screenshot[] }): ReactNode 
   </section>
 );
 
+interface SummaryProps {
+  task: TaskView;
+  /** Those of the diff. A finding on any other is shown here. */
+  files: ChangedFile[] | undefined;
+  isBeside: boolean;
+}
+
 /** What stands above the diff, or beside it in a wide window: the doubts, the proofs and the builder's own account. It folds away to make room. */
-export function Summary({ task, isBeside }: { task: TaskView; isBeside: boolean }): ReactNode {
-  const [isOpen, setOpen] = useState(true);
+export function Summary({ task, files, isBeside }: SummaryProps): ReactNode {
+  const [isOpen, setOpen] = useState(() => window.innerHeight >= ROOM_FOR_BOTH);
   const { evidence, projectId } = task;
+  const isQuoted = evidence?.doubts.some(({ kind }) => kind === 'review');
+  const elsewhere =
+    files && !isQuoted
+      ? (evidence?.findings ?? []).filter((each) => !files.some(({ path }) => path === each.path))
+      : [];
   const isFinished = task.ralphStatus === 'completed';
   const copy = (): unknown => attempt(() => desktop({ action: 'copy', text: taskReport(task) }), 'Copied as Markdown');
   return (
@@ -74,6 +91,12 @@ export function Summary({ task, isBeside }: { task: TaskView; isBeside: boolean 
           <Doubts doubts={evidence?.doubts ?? []} />
           <ReviewComments task={task} />
           <Evidence task={task} />
+          {elsewhere.length > 0 && (
+            <section aria-label="Other findings" className="border-l-2 pl-5 text-xs">
+              <h3 className="label">The second opinion also says</h3>
+              <Markdown>{bullets(elsewhere.map(findingInWords))}</Markdown>
+            </section>
+          )}
           {isFinished && evidence?.handover && (
             <section aria-label="Handover" className="border-l-2 pl-5 text-xs [&_p]:whitespace-pre-line">
               <h3 className="label">The builder says</h3>

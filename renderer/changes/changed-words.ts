@@ -23,8 +23,9 @@ function rangesIn(lines: Changed[], parts: { value: string; isChanged: boolean }
   for (const { value, isChanged } of parts) {
     for (const [index, piece] of value.split('\n').entries()) {
       if (index > 0) [row, start] = [row + 1, 0];
-      // A line that is new from end to end is marked as such already.
-      const isPart = piece !== '' && piece !== lines[row]?.content;
+      // A line that is new from end to end is marked as such already. Among several lines, blanks alone pair up by chance.
+      const isPart =
+        piece.trim() === '' ? piece !== '' && lines.length === 1 : piece.trim() !== lines[row]?.content.trim();
       if (isChanged && isPart)
         ranges.push({ type: 'edit', lineNumber: lines[row]?.lineNumber ?? 0, start, length: piece.length });
       start += piece.length;

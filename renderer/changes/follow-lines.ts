@@ -26,9 +26,11 @@ export function followLine(
   return null;
 }
 
+const fileOf = ({ path }: LineComment, files: ChangedFile[]): ChangedFile | undefined =>
+  files.find((file) => file.path === path) ?? files.find(({ oldPath }) => oldPath === path);
+
 /** The version of the file in which a comment's line has to be looked for. Empty if the diff no longer has the file. */
-const versionFor = ({ path }: LineComment, files: ChangedFile[]): string =>
-  files.find((file) => file.path === path)?.after?.blob ?? '';
+const versionFor = (comment: LineComment, files: ChangedFile[]): string => fileOf(comment, files)?.after?.blob ?? '';
 
 /** Keeps each comment on its line as the files change, or else marks it as being about a line that has gone. */
 export function useFollowedLines(
@@ -37,8 +39,11 @@ export function useFollowedLines(
   comments: LineComment[],
   change: ChangeDraft,
 ): void {
-  const isBehind = (comment: LineComment): boolean =>
-    files !== undefined && comment.side === 'new' && (comment.lostIn ?? comment.blob) !== versionFor(comment, files);
+  function isBehind(comment: LineComment): boolean {
+    if (!files || comment.side === 'old') return false;
+    const isRenamed = (fileOf(comment, files)?.path ?? comment.path) !== comment.path;
+    return isRenamed || (comment.lostIn ?? comment.blob) !== versionFor(comment, files);
+  }
   const behind = comments.find(isBehind);
   const wanted = behind && files && `${commentKey(behind)} ${versionFor(behind, files)}`;
 
@@ -50,7 +55,11 @@ export function useFollowedLines(
     const place = number === null ? { lostIn: blob } : { blob, number, lostIn: undefined };
     change((draft) => ({
       ...draft,
-      comments: draft.comments.map((each) => (commentKey(each) === commentKey(behind) ? { ...each, ...place } : each)),
+      comments: draft.comments.map((each) =>
+        commentKey(each) === commentKey(behind)
+          ? { ...each, ...place, path: fileOf(behind, files)?.path ?? each.path }
+          : each,
+      ),
     }));
   });
   useEffect(() => void (wanted && follow()), [wanted]);

@@ -9,7 +9,8 @@ export interface Searching {
   found: Loaded<LogSearch>;
   /** The place, among the matches, of the one that is shown. */
   index: number;
-  shown: (LogMatch & { text: string }) | undefined;
+  /** A new object each time that it is gone to. */
+  shown: LogMatch | undefined;
   show(index: number): void;
 }
 
@@ -22,7 +23,7 @@ export function useLogSearch(id: string, onShow: (match: LogMatch) => void): Sea
   const index = choice.text === text ? choice.index : 0;
   const shown = useMemo(() => {
     const match = matches?.[choice.text === text ? choice.index : 0];
-    return match && { ...match, text };
+    return match && { ...match };
   }, [matches, choice, text]);
 
   const tell = useEffectEvent(onShow);

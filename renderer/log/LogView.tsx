@@ -1,6 +1,7 @@
 import { ArrowDownToLine, ArrowUpToLine, ChevronLeft, ChevronRight, Copy } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { bytes } from '@shared/text';
+import type { LogMatch } from '@shared/views';
 import { call, desktop } from '../state/api';
 import { attempt } from '../state/attempt';
 import { Button, IconButton } from '../ui/Button';
@@ -11,10 +12,15 @@ import { openTerminal, textOf, type OpenTerminal } from './terminal';
 /** A live log is often a little ahead of the terminal, which is no reason to show the pager. */
 const MAX_LAG_BYTES = 64_000;
 
+/** To the first match in a line that has many. */
+const MAX_STEPS_BACK = 50;
+
 interface LogViewProps {
   runId: string;
   view: View;
   isShell?: boolean;
+  /** It is an agent's CLI, which has a use for every key. */
+  isConversation?: boolean;
   /** Controls for the start of its toolbar, and a line for its status bar. */
   tools?: ReactNode;
   status?: ReactNode;
@@ -23,7 +29,7 @@ interface LogViewProps {
   /** Offered in its status bar. */
   action?: Action | undefined;
   /** A match of a search, to go to. */
-  match?: { until: number; text: string } | undefined;
+  match?: LogMatch | undefined;
 }
 
 function Pager({ extent: { from, to, size }, show }: { extent: Extent; show(before?: number): void }): ReactNode {
@@ -71,6 +77,7 @@ export function LogView({
   runId,
   view,
   isShell = false,
+  isConversation,
   tools,
   status,
   below,
@@ -83,7 +90,7 @@ export function LogView({
 
   useEffect(() => {
     if (!host.current) return;
-    const opened = openTerminal(host.current, runId, isShell);
+    const opened = openTerminal(host.current, runId, isShell, isConversation);
     const feed = new LogFeed(opened.terminal, { runId, view }, setState);
     parts.current = { ...opened, feed };
     if (isShell) opened.terminal.focus();
@@ -91,7 +98,7 @@ export function LogView({
       feed.close();
       opened.dispose();
     };
-  }, [runId, view, isShell]);
+  }, [runId, view, isShell, isConversation]);
 
   useEffect(() => {
     const opened = parts.current;
@@ -99,7 +106,7 @@ export function LogView({
     const { terminal, search, feed } = opened;
     feed.reveal(match.until, () => {
       terminal.clearSelection();
-      search.findPrevious(match.text);
+      for (let back = Math.min(match.times, MAX_STEPS_BACK); back > 0; back--) search.findPrevious(match.spelling);
       const row = terminal.getSelectionPosition()?.start.y;
       return () => row !== undefined && terminal.scrollToLine(Math.max(0, row - Math.floor(terminal.rows / 2)));
     });

@@ -12,7 +12,7 @@ import { showSetting, type TabProps } from '../state/view';
 import { Button, IconButton } from '../ui/Button';
 import { Labelled } from '../ui/Form';
 import type { Action } from '../ui/Menu';
-import { Empty } from '../ui/States';
+import { Empty, Tag } from '../ui/States';
 import { LogView } from './LogView';
 
 /** Asks for the project's preview command, and proposes the one that its files suggest. */
@@ -73,7 +73,8 @@ export function PreviewTab({ card, task }: TabProps): ReactNode {
         Once the card has been started, its work can be run and opened here.
       </Empty>
     );
-  if (!preview && !command) return project && <FirstCommand card={card} project={project} />;
+  const hasEnded = preview?.status === 'ended';
+  if ((!preview || hasEnded) && !command) return project && <FirstCommand card={card} project={project} />;
   if (!preview) {
     return (
       <Empty
@@ -86,7 +87,6 @@ export function PreviewTab({ card, task }: TabProps): ReactNode {
     );
   }
 
-  const hasEnded = preview.status === 'ended';
   const tools = (
     <>
       {!hasEnded && (
@@ -96,7 +96,10 @@ export function PreviewTab({ card, task }: TabProps): ReactNode {
         small
         action={hasEnded ? { ...runPreview(card), label: 'Run again' } : { ...stopPreview(card), label: 'Stop' }}
       />
-      <code className="text-muted truncate font-mono text-xs">{preview.command}</code>
+      <code className="text-muted truncate font-mono text-xs">{hasEnded ? command : preview.command}</code>
+      {!hasEnded && command !== preview.command && (
+        <Tag title="Stop it and run it again to use the new one">The command has changed</Tag>
+      )}
       <IconButton small label="Change the command" icon={Pencil} onClick={() => showSetting(task, 'run')} />
     </>
   );

@@ -15,6 +15,8 @@ export function TakeOverTab({ runs }: TabProps): ReactNode {
         : 'This agent has no conversation to go on with, so this is a shell in its worktree.'}
     </p>
   );
-  const status = 'Hand back, or leave the program, to commit the work and let the task go on.';
-  return <LogView isShell runId={run.id} view="bytes" tools={tools} status={status} />;
+  const status = 'Hand back, or leave the program, to commit the work and let the task go on. F6 leaves the terminal.';
+  return (
+    <LogView isShell isConversation={run.agent !== null} runId={run.id} view="bytes" tools={tools} status={status} />
+  );
 }

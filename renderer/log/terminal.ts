@@ -51,7 +51,7 @@ export function textOf(terminal: Terminal): string {
 }
 
 /** A terminal that fits its element, follows the theme, and passes typing on to a run while that is alive. */
-export function openTerminal(host: HTMLElement, runId: string, isShell: boolean): OpenTerminal {
+export function openTerminal(host: HTMLElement, runId: string, isShell: boolean, isConversation = false): OpenTerminal {
   const terminal = new Terminal({
     theme: theme(),
     fontFamily: getComputedStyle(host).fontFamily,
@@ -70,8 +70,17 @@ export function openTerminal(host: HTMLElement, runId: string, isShell: boolean)
   terminal.onData((data) => void call('log.input', { runId, data }));
   terminal.onResize(({ cols, rows }) => void call('log.resize', { runId, cols, rows }));
   terminal.attachCustomKeyEventHandler((event) => {
-    // Tab moves the focus out of the terminal, except in a shell, where Shift+Tab does.
-    if (event.key === 'Tab') return isShell && !event.shiftKey;
+    if (isConversation && event.key === 'Enter' && event.shiftKey) {
+      // This is Alt+Enter, which the agents' CLIs take for a new line.
+      if (event.type === 'keydown') terminal.input('\x1b\r');
+      return false;
+    }
+    if (event.key === 'F6') {
+      host.closest<HTMLElement>('[role=tabpanel]')?.focus();
+      return false;
+    }
+    // Tab moves the focus out of the terminal, except in a shell, where Shift+Tab does. An agent's CLI needs both.
+    if (event.key === 'Tab') return isConversation || (isShell && !event.shiftKey);
     const copies = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === 'c' && terminal.hasSelection();
     if (copies && event.type === 'keydown') void desktop({ action: 'copy', text: terminal.getSelection() });
     return !copies;

@@ -35,7 +35,7 @@ function warningAbout({ path, login, reportsCost, installHint, loginHint }: Agen
 
 function Form({ found }: { found: Detection }): ReactNode {
   const { path, name, branches, agents, proposed, hasOwnLoop, sandboxProblem, shared } = found;
-  const [form, setForm] = useState({
+  const initial = {
     base: proposed.base,
     agent: proposed.agent as Choosable,
     agentCommand: '',
@@ -47,7 +47,8 @@ function Form({ found }: { found: Detection }): ReactNode {
     run: proposed.run,
     checks: proposed.checks.join('\n'),
     copyFiles: proposed.copyFiles.join('\n'),
-  });
+  };
+  const [form, setForm] = useState(initial);
   const [isBusy, run] = useAttempt();
   const change = (fields: Partial<typeof form>): void => setForm({ ...form, ...fields });
   const textField = (key: 'agentCommand' | 'setup' | 'run' | 'checks' | 'copyFiles'): object => ({
@@ -61,18 +62,14 @@ function Form({ found }: { found: Detection }): ReactNode {
     run(async () => {
       const chosen = { ...form, checks: linesOf(form.checks), copyFiles: linesOf(form.copyFiles) };
       // What was left empty, or as the repository's file has it, is no choice of the user's own, and follows that file.
-      const isLeft = ([key, value]: [string, unknown]): boolean =>
-        isSharedKey(key) &&
-        String(value) === String(shared.values?.[key] ?? '') &&
-        String(value) === String(proposed[key as keyof typeof proposed]);
-      const { id } = await call('project.add', {
-        path,
-        settings: Object.fromEntries(Object.entries(chosen).filter((entry) => !isLeft(entry))),
-      });
-      const { untrusted } = await call('project.shared', { project: id });
-      const read = untrusted.filter(({ key, after }) => key in form && after === form[key as keyof typeof form]);
-      if (read.length > 0)
-        await call('project.trust', { project: id, fingerprints: read.map(({ fingerprint }) => fingerprint) });
+      const isLeft = (key: string): boolean => {
+        const name = key as keyof typeof form;
+        return (
+          isSharedKey(key) && form[name] === initial[name] && (form[name] === '' || shared.values?.[key] !== undefined)
+        );
+      };
+      const settings = Object.fromEntries(Object.entries(chosen).filter(([key]) => !isLeft(key)));
+      const { id } = await call('project.add', { path, settings });
       writeStored(offerKey('secondOpinion', id), true);
       writeStored(offerKey('stack', id), true);
       if (!sandboxProblem) writeStored(sandboxOfferKey(id), true);
@@ -92,6 +89,13 @@ function Form({ found }: { found: Detection }): ReactNode {
 
   return (
     <Dialog title={`Add ${name}`} description={path} footer={footer} onSubmit={() => void add()}>
+      {shared.values && (
+        <Notice>
+          The commands and limits come from this repository's {SHARED_FILE}. You will be shown its commands before they
+          first run.
+        </Notice>
+      )}
+      {shared.problem && <Notice tone="warning">{shared.problem}</Notice>}
       {proposed.folder && <Notice>{aboutFolder(path, proposed.folder)}</Notice>}
       <div className="grid grid-cols-2 gap-4">
         <Labelled label="Agent" help={agent && warningAbout(agent)}>
@@ -127,7 +131,7 @@ function Form({ found }: { found: Detection }): ReactNode {
       </Labelled>
       <div className="grid grid-cols-3 gap-4">
         <Labelled label="Set-up command" help="Runs once in each new checkout.">
-          <input {...textField('setup')} />
+          <textarea {...textField('setup')} />
         </Labelled>
         <Labelled label="Preview command" help="Run on a card starts it, on $PORT.">
           <textarea {...textField('run')} />
@@ -148,10 +152,6 @@ function Form({ found }: { found: Detection }): ReactNode {
           A card starts from the verified branch of the one that it waits for, so a chain needs no merge in the night.
         </Choice>
       </div>
-      {shared.values && (
-        <Notice>The commands, copied files and limits come from this repository's {SHARED_FILE}.</Notice>
-      )}
-      {shared.problem && <Notice tone="warning">{shared.problem}</Notice>}
       {hasOwnLoop && (
         <Notice>This repository has its own .ralph/loop.sh. You will be shown it before it first runs.</Notice>
       )}

@@ -122,7 +122,8 @@ export function FieldRow({ field, value, extra, save }: FieldRowProps): ReactNod
         error={
           error && (
             <>
-              {error} <LinkButton onClick={() => forgetUnsaved(key)}>Undo</LinkButton> {extra}
+              {error} <LinkButton onClick={() => forgetUnsaved(key)}>Undo</LinkButton>{' '}
+              <span className="text-muted block">{extra}</span>
             </>
           )
         }

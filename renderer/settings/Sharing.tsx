@@ -2,11 +2,12 @@ import type { ReactNode } from 'react';
 import type { Project, SettingKey } from '@shared/model/settings';
 import type { SharedCommand } from '@shared/refusal';
 import { fieldOf } from '@shared/setting-fields';
-import { aboutIgnored, isSharedKey, SHARED_FILE } from '@shared/sharing';
+import { aboutIgnored, isSharedKey, SHARED_FILE, SHARED_KEYS } from '@shared/sharing';
+import { someOf } from '@shared/text';
 import type { SharedView } from '@shared/views';
 import { call } from '../state/api';
 import { attempt, useAttempt } from '../state/attempt';
-import { invalidate } from '../state/queries';
+import { ask } from '../state/view';
 import { Button, LinkButton } from '../ui/Button';
 import { Notice } from '../ui/States';
 import { TextDiff } from '../ui/TextDiff';
@@ -22,7 +23,7 @@ export function SharedOrigin({ project, setting, shared }: SharingProps & { sett
   const isSame = JSON.stringify(shared.values[setting]) === JSON.stringify(project.settings[setting]);
   if (shared.untrusted.some(({ key }) => key === setting))
     return <span className="text-orange">The repository's is not trusted yet.</span>;
-  if (isSame) return <span className="text-ink">As in {SHARED_FILE}.</span>;
+  if (isSame && !project.sharing?.own.includes(setting)) return <span className="text-ink">As in {SHARED_FILE}.</span>;
   const follow = (): unknown =>
     attempt(() => call('project.set', { project: project.id, settings: {}, unset: [setting] }));
   return <LinkButton onClick={follow}>Use the repository's</LinkButton>;
@@ -45,11 +46,22 @@ export const SharedCommands = ({ commands }: { commands: SharedCommand[] }): Rea
 export function Share({ project, shared }: SharingProps): ReactNode {
   const [isBusy, run] = useAttempt();
   const { problem, ignored = [], untrusted = [] } = shared ?? {};
-  const share = (): unknown =>
-    run(
-      () => call('project.share', { project: project.id }).then(() => invalidate({})),
-      `Wrote ${SHARED_FILE}. Commit it to share it.`,
-    );
+  const replaced = SHARED_KEYS.filter(
+    (key) =>
+      shared?.values &&
+      key in shared.values &&
+      JSON.stringify(shared.values[key]) !== JSON.stringify(project.settings[key]),
+  );
+  async function write(): Promise<unknown> {
+    const message = `The file has other values for: ${someOf(replaced.map((key) => fieldOf(key)?.label ?? key))}. It is written afresh, with yours.`;
+    if (
+      replaced.length > 0 &&
+      (await ask({ kind: 'confirm', title: 'Replace the shared set-up?', message, action: 'Replace' })) === null
+    )
+      return false;
+    return call('project.share', { project: project.id });
+  }
+  const share = (): unknown => run(write, `Wrote ${SHARED_FILE}. Commit it to share it.`);
   const trust = (): unknown =>
     run(() =>
       call('project.trust', { project: project.id, fingerprints: untrusted.map(({ fingerprint }) => fingerprint) }),

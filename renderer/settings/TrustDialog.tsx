@@ -81,7 +81,7 @@ export function TrustDialog({
     ? "this repository's .ralph/loop.sh"
     : verify.length > 0
       ? "this task list's Verify commands"
-      : `the commands in ${SHARED_FILE}`;
+      : `the ${shared.some(({ key }) => key === 'budget') ? 'settings' : 'commands'} in ${SHARED_FILE}`;
 
   const footer = (
     <>
@@ -96,7 +96,7 @@ export function TrustDialog({
       )}
       {shared.length > 0 && (
         <Button className="mr-auto" onClick={() => void keepOwn()}>
-          Keep my commands
+          Keep my own
         </Button>
       )}
       <Button onClick={() => answer(null)}>Cancel</Button>

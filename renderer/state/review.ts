@@ -2,7 +2,9 @@
 
 import { toast } from 'sonner';
 import type { Card } from '@shared/card';
+import { isOperationStep } from '@shared/steps';
 import { isActive } from '@shared/task-view';
+import { clip, oneLine } from '@shared/text';
 import { useBoard } from './board';
 import { closePane, select, useView } from './view';
 
@@ -36,6 +38,27 @@ export function neighbourOf(id: string, step: 1 | -1): Card | undefined {
   return next === id ? undefined : useBoard.getState().cards.get(next ?? '');
 }
 
+/** Says how a merge or a push ends, for a card that the user has left meanwhile. */
+function reportDelivery(id: string): void {
+  function look(): void {
+    const card = useBoard.getState().cards.get(id);
+    if (card && !card.merged && card.step && isOperationStep(card.step)) return;
+    unsubscribe();
+    const title = `“${clip(card?.title ?? '', 40)}”`;
+    if (card?.merged) toast.success(`Merged ${title}`);
+    else if (card?.problem) {
+      const action = { label: 'Show', onClick: () => void review(card) };
+      toast.error(`${title} did not go through. ${clip(oneLine(card.problem.message), 160)}`, {
+        action,
+        duration: Infinity,
+        closeButton: true,
+      });
+    }
+  }
+  const unsubscribe = useBoard.subscribe(look);
+  look();
+}
+
 /** Does something that ends a card's review, and then goes on to the next card, or back to the board. */
 export async function concludingReview<T>(id: string, conclude: () => Promise<T>): Promise<T> {
   const next = neighbourOf(id, 1);
@@ -45,5 +68,6 @@ export async function concludingReview<T>(id: string, conclude: () => Promise<T>
   const card = awaitsReview(useBoard.getState().cards.get(next?.id ?? '')) ? next : neighbourOf(id, 1);
   if (card) await review(card);
   else closePane();
+  reportDelivery(id);
   return result;
 }

@@ -1,22 +1,36 @@
-import { someTitles } from '@shared/text';
+import { clip, someTitles } from '@shared/text';
 import { call } from './api';
 import { useBoard } from './board';
 import { readStored, writeStored } from './stored';
 import { ask, useView } from './view';
 
+/** The fields that have been edited. */
 export interface SpecDraft {
-  title: string;
-  spec: string;
+  title?: string;
+  spec?: string;
+  /** The spec that the edit began from. */
+  over?: string;
 }
 
 export const specDraftKey = (id: string): string => `draft:spec:${id}`;
 
 export const hasSpecDraft = (id: string): boolean => readStored(specDraftKey(id), null) !== null;
 
-export async function saveSpecDraft(id: string): Promise<void> {
-  const draft = readStored<SpecDraft | null>(specDraftKey(id), null);
-  if (draft) await call('task.edit', { id, ...draft });
+/** Resolves with false if the spec has changed elsewhere meanwhile, and the user would not overwrite that. */
+export async function saveSpecDraft(id: string): Promise<boolean> {
+  const { title, spec, over } = readStored<SpecDraft>(specDraftKey(id), {});
+  const current = over === undefined ? over : (await call('task.detail', { id })).task.spec;
+  if (current !== over && current !== spec) {
+    const message = `It has been changed elsewhere since you began to edit, and now reads:\n\n${clip(current ?? '', 2000)}`;
+    if (
+      (await ask({ kind: 'confirm', title: 'Replace the newer spec?', message, action: 'Replace', danger: true })) ===
+      null
+    )
+      return false;
+  }
+  await call('task.edit', { id, title, spec });
   writeStored(specDraftKey(id), null);
+  return true;
 }
 
 /**
@@ -34,6 +48,6 @@ export async function saveSpecsFirst(ids: string[]): Promise<boolean> {
     if ((await ask({ kind: 'confirm', title: 'Save your edits first?', message, action: 'Save and go on' })) === null)
       return false;
   }
-  for (const id of edited) await saveSpecDraft(id);
+  for (const id of edited) if (!(await saveSpecDraft(id))) return false;
   return true;
 }

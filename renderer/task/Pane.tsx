@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import { Ellipsis, GitBranch, Maximize2, Minimize2, X } from 'lucide-react';
 import { Tabs } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { useRef, type ReactNode } from 'react';
 import type { Card } from '@shared/card';
 import { isTakeOver } from '@shared/steps';
 import { COLUMN_LABELS, runsFile } from '@shared/words';
@@ -48,6 +48,8 @@ const VIEWS = {
   terminal: TakeOverTab,
 };
 
+const DOUBLE_PRESS_MS = 500;
+
 function tabsOf({ workflow, rootId, step, merged }: Card, current: Tab): Partial<Record<Tab, string>> {
   if (rootId) return { spec: 'Spec', plan: 'Findings', log: 'Log' };
   const items = workflow === 'pipeline' ? 'Pipeline' : runsFile(workflow) && 'Items';
@@ -90,6 +92,14 @@ export function Pane({ card }: { card: Card }): ReactNode {
   const tab = wanted in tabs ? wanted : wanted === 'terminal' ? 'log' : 'spec';
   const View = VIEWS[tab];
   const [main] = (card.stop && !isTakeOver(card.step)) || card.merged ? [] : flowActions(card);
+  const lastPress = useRef({ label: '', at: 0 });
+  /** The button becomes the next action at once, which a second press of the same key is not meant for. */
+  function runMain({ timeStamp: at }: { timeStamp: number }): void {
+    const isEcho = main?.label !== lastPress.current.label && at - lastPress.current.at < DOUBLE_PRESS_MS;
+    if (!main || isEcho) return;
+    lastPress.current = { label: main.label, at };
+    main.run();
+  }
   const notices = detail.data?.task.notices ?? [];
   const branch = detail.data?.task.workspace?.branch;
 
@@ -114,7 +124,7 @@ export function Pane({ card }: { card: Card }): ReactNode {
               icon={main.icon}
               className="mr-1"
               title={main.label}
-              onClick={main.run}
+              onClick={runMain}
             >
               {main.label.replace(' after this iteration', '')}
             </Button>

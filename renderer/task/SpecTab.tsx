@@ -1,4 +1,5 @@
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
+import { attachmentPath } from '@shared/attachments';
 import { LIMITS } from '@shared/limits';
 import { call } from '../state/api';
 import { attempt, openLink, useAttempt } from '../state/attempt';
@@ -20,7 +21,7 @@ export function SpecTab({ task }: TabProps): ReactNode {
   const uploads = useUploads((file) => call('task.edit', { id: task.id, attachments: namesOf([file]) }));
   const [isBusy, run] = useAttempt();
   const { id, issue } = task;
-  const { title, spec } = draft ?? task;
+  const { title = task.title, spec = task.spec } = draft ?? {};
   if (task.rootId)
     return (
       <div className="p-4">
@@ -38,7 +39,7 @@ export function SpecTab({ task }: TabProps): ReactNode {
     setMode('read');
   }
   const save = (): Promise<boolean> =>
-    run(() => saveSpecDraft(id).then(finish), 'Saved. It applies from the next run.');
+    run(() => saveSpecDraft(id).then((isSaved) => isSaved && finish()), 'Saved. It applies from the next run.');
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key !== 's' || !(event.ctrlKey || event.metaKey) || !draft) return;
     event.preventDefault();
@@ -78,7 +79,7 @@ export function SpecTab({ task }: TabProps): ReactNode {
         </div>
         <AttachedFiles
           files={task.attachments}
-          remove={(file) => void attempt(() => call('task.edit', { id, detach: [file.id] }))}
+          remove={(file) => void attempt(() => call('task.edit', { id, detach: [attachmentPath(file)] }))}
         />
         {mode === 'write' ? (
           <>
@@ -87,14 +88,16 @@ export function SpecTab({ task }: TabProps): ReactNode {
               maxLength={LIMITS.titleChars}
               className="control font-medium"
               value={title}
-              onChange={(event) => setDraft({ title: event.target.value, spec })}
+              onChange={(event) => setDraft({ ...draft, title: event.target.value })}
             />
             <MarkdownEditor
+              // An editor that has not been typed in follows the task.
+              key={draft?.over ?? task.spec}
               label="Spec"
               initial={spec}
               autoFocus={isAskedToEdit}
               placeholder={SPEC_HINT}
-              onChange={(text) => setDraft({ title, spec: text })}
+              onChange={(text) => setDraft({ over: task.spec, ...draft, spec: text })}
             />
           </>
         ) : (

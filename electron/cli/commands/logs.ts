@@ -52,10 +52,9 @@ async function stream(
 async function search(cli: Cli, id: string, text: string): Promise<void> {
   const [found, { runs }] = await Promise.all([cli.call('log.search', { id, text }), cli.call('task.show', { id })]);
   cli.print(found, ({ total, matches }) => {
-    const byRun = Map.groupBy(matches, ({ runId }) => runId);
     const listed = runs.toReversed().flatMap((run) => {
-      const lines = byRun.get(run.id)?.map(({ excerpt }) => excerpt);
-      return lines ? heading(run) + lines.join('\n') : [];
+      const lines = matches.filter(({ runId }) => runId === run.id).map(({ excerpt }) => excerpt);
+      return lines.length > 0 ? heading(run) + lines.join('\n') : [];
     });
     return [...listed, describeMatches(total, matches.length)].join('\n');
   });

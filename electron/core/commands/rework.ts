@@ -32,7 +32,8 @@ export function note(
   if (itemId !== undefined) return noteForItem(task, text, itemId);
   // A loop that finished just before the note arrived opens again for it.
   const noted = withNote(isFinished(task) && task.plan.approval ? reopened(task, context) : task, text);
-  if (ownItems(task).every(isSettled)) return noted;
+  // Before the build, or with items open, a note is about all that is still to come.
+  if (task.plan.approval && ownItems(task).every(isSettled)) return noted;
   return update(noted, { inbox: { standing: [...(task.inbox.standing ?? []), text] } });
 }
 

@@ -7,7 +7,7 @@ import { isLimitCause } from '@shared/task-view';
 import type { Signoff } from '@shared/words';
 import { withOwnGoal } from '../choices';
 import type { StartRequest } from '../events';
-import { dropJobs, isAgentJob, operationOf, requireNoOperation, withJobChanged } from '../jobs';
+import { dropJobs, isAgentJob, operationOf, requireNoOperation, takeOverJobOf, withJobChanged } from '../jobs';
 import { limitsInTheWay, withLimitRaised } from '../limits';
 import { withoutNotices } from '../notices';
 import { withStopLifted } from '../lift-stop';
@@ -27,6 +27,11 @@ export function requireWork(task: Task): void {
     refuse(`Nothing to do: no item of ${sourceOf(task)?.path} is open.`);
 }
 
+function requireIdle(task: Task): void {
+  if (takeOverJobOf(task)) requireNoOperation(task);
+  if (hasJobs(task)) refuse('The task is running already.');
+}
+
 /** Settles, as work begins, whether the repository's own loop does it. */
 export function choosingLoop(task: Task, context: Context): Task {
   if (!('usesLoopScript' in task.flow)) return task;
@@ -36,7 +41,7 @@ export function choosingLoop(task: Task, context: Context): Task {
 
 /** Begins at the workflow's first phase, even if the task has been further before. */
 export function start(before: Task, context: Context): Task {
-  if (hasJobs(before)) refuse('The task is running already.');
+  requireIdle(before);
   if (!['none', 'failed'].includes(statusOf(before)))
     refuse(`Start is not possible: the task ${statusInWords(before)}.`);
   requireSpec(before);
@@ -121,7 +126,7 @@ function withSignoff(task: Task, cause: StopCause | undefined, next: Signoff | u
 /** Carries on from a stop, or from where a cancelled task was. */
 export function resume(before: Task, options: { answer?: string; signoff?: Signoff }, context: Context): Task {
   if (before.loop.isPausing) return update(before, { loop: { isPausing: false } });
-  if (hasJobs(before)) refuse('The task is running already.');
+  requireIdle(before);
   const hasNewItems = before.phase.name === 'finished' && !ownItems(before).every(isSettled);
   if (hasNewItems) return toBuilding(withAnswer(withStopLifted(before, context), undefined, options.answer));
   const phase = phaseToContinue(before) ?? (before.stop && before.phase);

@@ -69,3 +69,10 @@ test('looking in and leaving neither answers a question nor lets a paused merge 
   });
   expect(steps(handedBack(held, same))).toEqual([]);
 });
+
+test('a failed card goes on if it is handed back, but not if the program is only left', () => {
+  const same = ended({ range: { from: 'c', to: 'c' } });
+  const failed = building({ stop: { cause: { reason: 'no-progress', message: 'Stuck' }, during: { name: 'build' } } });
+  expect(steps(after(failed, known, { type: 'take-over' }, same))).toEqual([]);
+  expect(steps(after(failed, known, { type: 'take-over' }, { type: 'hand-back' }, same))).toEqual(['build']);
+});

@@ -6,6 +6,7 @@ import { withProblem } from '../jobs';
 import { withStopLifted } from '../lift-stop';
 import { isSpent, iterationLimit } from '../limits';
 import { openItemsOf } from '../plan-parts';
+import { statusOf } from '../status';
 import { claimIn, itemsOf, ownsItems, withWorkspace } from '../task';
 import { enter, withFeedback, withNewPlan, withWorkingPlan } from '../transitions';
 import type { Context, ResultRule } from '../types';
@@ -33,7 +34,7 @@ function afterTheirWork(task: Task, range: CommitRange, context: Context): Task 
   return !ownsItems(task) && (isTicked || isSpent(iterationLimit(task, context))) ? proving : told;
 }
 
-export const takeOverEnded: ResultRule<'take-over'> = (before, { result }, context) => {
+export const takeOverEnded: ResultRule<'take-over'> = (before, { job, result }, context) => {
   const { range, hasEdits, plan, failure } = result;
   const task = withTheirPlan(withWorkspace(before, { head: { commit: range.to, hasEdits } }), plan);
   if (failure) return withProblem(task, 'error', failure);
@@ -43,6 +44,8 @@ export const takeOverEnded: ResultRule<'take-over'> = (before, { result }, conte
   if (!hasChanged && task.phase.name === 'finished' && !task.stop) return task;
   // The next agent does not see the conversation, so an answer that left no trace in the work has to be given again.
   if (!hasChanged && task.stop?.cause.reason === 'needs-input') return task;
+  // To look in on a failed card and leave is no Retry.
+  if (!hasChanged && !job.wrapUp && statusOf(task) === 'failed') return task;
   const lifted = withStopLifted(task, context);
   return hasChanged ? afterTheirWork(lifted, range, context) : lifted;
 };

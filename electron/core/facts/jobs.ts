@@ -2,7 +2,16 @@ import type { AgentJob, Job } from '@shared/model/job';
 import type { StopCause } from '@shared/model/phase';
 import type { Usage } from '@shared/model/spending';
 import type { Task, Workspace } from '@shared/model/task';
-import { appStep, isIteration, isOperationStep, isUpkeep, STEPS, type OperationStep, type Step } from '@shared/steps';
+import {
+  appStep,
+  isIteration,
+  isOperationStep,
+  isTakeOver,
+  isUpkeep,
+  STEPS,
+  type OperationStep,
+  type Step,
+} from '@shared/steps';
 import { isLimitCause } from '@shared/task-view';
 import { advance, outOfIterations } from '../advance';
 import { resume } from '../commands/running';
@@ -147,7 +156,10 @@ export function interrupted(task: Task): Task {
   const goesOn = operation && (isUpkeep(operation.step) || appStep(operation.step)?.isUncancellable);
   if (goesOn) return withJobChanged(task, operation.id, { running: false });
   if (operation) {
-    const message = `Ralphboard stopped during the ${appStep(operation.step)?.noun}. Nothing was lost; try again.`;
+    const next = isTakeOver(operation.step)
+      ? ". Continue in terminal, in the card's menu, opens it again"
+      : '; try again';
+    const message = `Ralphboard stopped during the ${appStep(operation.step)?.noun}. Nothing was lost${next}.`;
     return withProblem(dropJobs(task), 'interrupted', message);
   }
   if (task.loop.isPausing) return pausedByPerson(dropJobs(task));

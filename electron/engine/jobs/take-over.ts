@@ -20,6 +20,7 @@ import { checkpoint } from '../../workspace/checkpoint';
 import { findPlan, writeControlFiles } from '../../workspace/control-files';
 import { agentsCommitMessage, forgetCommitMessage } from '../../workspace/messages';
 import { jobWorktree, setUp, SetupFailed } from '../../workspace/setup';
+import { followPerson } from '../../workspace/take-up';
 
 type TakeOverContext = JobContext<'take-over'>;
 
@@ -64,10 +65,19 @@ export async function takeOverJob(context: TakeOverContext): Promise<TakeOverRes
   return recorded(context, { step: 'take-over', agent: agent?.name ?? null, startCommit }, async (run) => {
     const env = { ...hiddenFilesEnv(worktree, await userEnvironment()), TERM: 'xterm-256color' };
     const limits = { timeMs: MAX_DURATION_MS, silenceMs: MAX_DURATION_MS };
-    const { exitCode } = await runProcess(context, run, { program, agent, env, cwd: worktree.path, ...limits });
+    const { exitCode } = await runProcess(context, run, {
+      program,
+      agent,
+      env,
+      cwd: worktree.path,
+      isInteractive: true,
+      ...limits,
+    });
     // A shell exits with the code of its last command, which says nothing about the person's wish.
     const hasFailed = agent && exitCode !== 0 && !wrapUp.aborted;
 
+    // A checkpoint would put the worktree back on its branch, as after an agent. Where a person has gone is theirs to end.
+    if (!context.signal.aborted) await followPerson(context, worktree);
     const message = (await agentsCommitMessage(worktree)) ?? clip(oneLine(`By hand: ${task.brief.title}`), 72);
     const saved = await checkpoint(context, worktree, {
       runId: run.id,
@@ -75,6 +85,7 @@ export async function takeOverJob(context: TakeOverContext): Promise<TakeOverRes
       message,
       planPath: task.plan.working?.path,
     });
+    if (wrapUp.aborted) run.exitCode = null;
     Object.assign(run, { checkpoint: saved.snapshot, outcome: hasFailed ? 'failed' : 'succeeded' });
     return {
       range: { from: startCommit, to: saved.commit },

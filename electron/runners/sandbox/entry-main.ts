@@ -7,6 +7,7 @@ import { request } from 'node:http';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import { constants } from 'node:os';
 import { ENTRY_VARIABLE, INBOUND_SOCKET, PROXY_SOCKET, type Entry } from './entry';
+import { runInOwnTerminal } from './own-terminal';
 import { proxyVariables } from './proxy-variables';
 import { relay } from './relay';
 
@@ -41,7 +42,7 @@ function offer(port: number): void {
 
 async function main(): Promise<number> {
   const { [ENTRY_VARIABLE]: text = '', ELECTRON_RUN_AS_NODE, ...inherited } = process.env;
-  const { program, runsAsNode, ports, serves } = JSON.parse(text) as Entry;
+  const { program, runsAsNode, ports, serves, isInteractive } = JSON.parse(text) as Entry;
   // An agent's `pkill node` is not meant for this process.
   process.title = 'sandbox';
   // A first connection tells the app that the sandbox stands.
@@ -53,6 +54,7 @@ async function main(): Promise<number> {
   if (serves) offer(serves);
   const proxy = await listen(0, (client) => relay(client, connect({ path: PROXY_SOCKET, allowHalfOpen: true })));
   const env = { ...inherited, ...proxyVariables(proxy, inherited), ...(runsAsNode && { ELECTRON_RUN_AS_NODE }) };
+  if (isInteractive) return runInOwnTerminal(program, env);
   const child = spawn(program.file, program.args, { env, stdio: 'inherit' });
   const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
   return code ?? 128 + constants.signals[signal];

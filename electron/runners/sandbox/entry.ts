@@ -9,6 +9,7 @@ export interface Entry {
   ports: number[];
   /** The port inside that is to answer outside. */
   serves: number | undefined;
+  isInteractive: boolean | undefined;
 }
 
 export const ENTRY_VARIABLE = 'RALPHBOARD_SANDBOX_ENTRY';

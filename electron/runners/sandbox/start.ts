@@ -39,7 +39,7 @@ export async function startConfined(
 ): Promise<RunningProcess> {
   // Loaded only here, since many boards never use a sandbox.
   const { filteringProxy } = await import('./proxy');
-  const { program, env, cwd, serves } = request;
+  const { program, env, cwd, serves, isInteractive } = request;
   const opened: Gateway[] = [];
   const closeGateways = (): Promise<unknown> => Promise.all(opened.map((gateway) => gateway.close()));
   async function keep(opening: Promise<Gateway>): Promise<Gateway> {
@@ -62,6 +62,7 @@ export async function startConfined(
     runsAsNode: 'ELECTRON_RUN_AS_NODE' in env,
     ports: portsAmong(hosts.allowed()),
     serves,
+    isInteractive,
   };
   const starting = outer.start({
     ...request,
