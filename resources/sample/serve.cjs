@@ -1,5 +1,6 @@
 const { createServer } = require('node:http');
-const { greet } = require('./greet.cjs');
+
+const greet = /** @type {(name?: string, options?: { shout: boolean }) => string} */ (require('./greet.cjs').greet);
 
 const page = () =>
   [
