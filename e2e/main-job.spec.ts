@@ -93,7 +93,7 @@ test('the real window and the real Claude Code: spec, plan, plan again, approve,
   await expect(ui.pane.getByRole('list', { name: 'Evidence' })).toContainText(
     `npm test passed on ${task.evidence.commit.slice(0, 7)}`,
   );
-  await expect(ui.pane.locator('.diff .token.comment')).toHaveText('// Works on numbers.');
+  await expect(ui.pane.locator('.diff .token.comment').first()).toHaveText('// Works on numbers.');
   await ui.look('changes');
   await ui.tab('Iterations');
   await expect(ui.pane).toContainText('Both are done.');
