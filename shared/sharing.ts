@@ -19,6 +19,8 @@ export const SHARED_KEYS = [
 ] as const;
 export type SharedKey = (typeof SHARED_KEYS)[number];
 
+export const isSameValue = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
+
 export const isSharedKey = (key: string): key is SharedKey => SHARED_KEYS.some((each) => each === key);
 
 export const aboutIgnored = (keys: string[]): string =>

@@ -3,9 +3,8 @@ import type { Card } from './card';
 import type { Item } from './model/item';
 import type { PlanVersion, VerifyLine } from './model/plan';
 import type { Run } from './model/run';
-import type { Preferences, Project, Settings } from './model/settings';
+import type { Preferences, Project, Settings, SharedValues } from './model/settings';
 import type { Failure, SharedCommand } from './refusal';
-import type { SharedKey } from './sharing';
 import type { TaskJson } from './task-json';
 import type { TaskView } from './task-view';
 
@@ -39,7 +38,7 @@ export interface Preview {
 /** What a repository's `.ralphboard/settings.json` has to say just now. */
 export interface SharedView {
   /** Null if there is no such file, or it cannot be read. */
-  values: Partial<Pick<Settings, SharedKey>> | null;
+  values: SharedValues | null;
   problem: string | null;
   /** Keys that the file has, and may not set. */
   ignored: string[];

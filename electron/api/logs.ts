@@ -8,7 +8,7 @@ import { readPage } from '../runs/log-pages';
 import { searchLogs } from '../runs/log-search';
 import type { Home } from '../support/home';
 import { closeShell, openShell, terminalLog } from '../workspace/shell';
-import { findContext, findTask, fullId } from './lookup';
+import { findContext, findDetail, findTask } from './lookup';
 import type { Handlers } from './types';
 
 /** A run whose process never began has no log either, but its task's other logs are there. */
@@ -34,14 +34,8 @@ export const logHandlers: Handlers<'log' | 'shell'> = {
   async 'log.search'({ id, text }, session) {
     session.search?.abort();
     const { signal } = (session.search = new AbortController());
-    const { view, itemId } = await session.tasks.find(await fullId(session, id));
-    const runs = await session.runs.ofTasks([view.rootId ?? view.id]);
-    return searchLogs(
-      session.home,
-      runs.filter((run) => itemId === null || run.itemId === itemId),
-      text,
-      signal,
-    );
+    const { runs } = await findDetail(session, id);
+    return searchLogs(session.home, runs, text, signal);
   },
 
   async 'log.watch'({ runId, on }, { watching }) {

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import type { Result } from '@shared/contract';
 import type { Project } from '@shared/model/settings';
 import type { Task } from '@shared/model/task';
 import { toTaskJson, type TaskJson } from '@shared/task-json';
@@ -53,4 +54,11 @@ export const findFresh = async (engine: Engine, prefix: string): Promise<TaskCon
 export async function describe({ runs, tasks }: Engine, id: string): Promise<TaskJson> {
   const { view } = await tasks.find(id);
   return toTaskJson(view, await runs.ofTasks([id]));
+}
+
+/** A task with its runs. A part of a split card has those of its own item. */
+export async function findDetail(engine: Engine, prefix: string): Promise<Result<'task.detail'>> {
+  const { view, itemId } = await engine.tasks.find(await fullId(engine, prefix));
+  const runs = await engine.runs.ofTasks([view.rootId ?? view.id]);
+  return { task: view, runs: runs.filter((run) => itemId === null || run.itemId === itemId) };
 }

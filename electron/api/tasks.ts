@@ -29,7 +29,7 @@ import { ensureWorktree, existingWorktree } from '../workspace/worktrees';
 import { allowRefused } from './allow';
 import { command, onceSettled, requireOnBoard } from './command';
 import { addTask, resolveDependencies } from './dependencies';
-import { describe, findContext, findFresh, findProject, findTask, fullId } from './lookup';
+import { describe, findContext, findDetail, findFresh, findProject, findTask, fullId } from './lookup';
 import type { Handlers, Session } from './types';
 
 /** A part of a split card only shows its root's state, so it cannot be changed by itself. */
@@ -101,12 +101,11 @@ export const taskHandlers: Handlers<'task'> = {
   },
 
   async 'task.detail'({ id }, session) {
-    const { view, itemId } = await session.tasks.find(await fullId(session, id));
-    const runs = await session.runs.ofTasks([view.rootId ?? view.id]);
+    const { task: view, runs } = await findDetail(session, id);
     // Not waited for: whatever it finds is announced, and then this is asked again.
     if (view.ralphStatus === 'completed' && !view.rootId) void session.watchers.lookAtHead(view.id);
     if (view.sourcePath) void session.watchers.lookAtSource(view.id);
-    return { task: view, runs: runs.filter((run) => itemId === null || run.itemId === itemId) };
+    return { task: view, runs };
   },
 
   async 'task.delete'({ id, confirmed }, session) {

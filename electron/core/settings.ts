@@ -70,13 +70,14 @@ export const runsWholeLoop = (task: Task, step: AgentStep, settings: Settings): 
 export const mayRunAnything = (task: Task, step: AgentStep, settings: Settings): boolean =>
   settings.permissions !== 'guarded' || AGENT_KINDS[agentFor(task, step, settings).agent].isUnconfined === true;
 
+/** A step or the fallback is given to the custom agent. */
+export const handsToCustom = ({ stepAgents, fallbackAgent }: Settings): boolean =>
+  [...Object.values(stepAgents), parseAgent(fallbackAgent)].some((choice) => choice?.agent === 'custom');
+
 /** A task's own command and its choice of the custom agent came together, and go together. */
 export function withCompanions(unset: SettingKey[], own: Partial<Settings>, project: Settings): SettingKey[] {
   const isCustomOwn = own.agent === 'custom' && project.agent !== 'custom';
   if (isCustomOwn && unset.includes('agentCommand')) return [...unset, 'agent'];
-  const { stepAgents, fallbackAgent } = { ...project, ...own };
-  const isStillUsed = [...Object.values(stepAgents), parseAgent(fallbackAgent)].some(
-    (choice) => choice?.agent === 'custom',
-  );
+  const isStillUsed = handsToCustom({ ...project, ...own });
   return isCustomOwn && unset.includes('agent') && !isStillUsed ? [...unset, 'agentCommand'] : unset;
 }

@@ -1,16 +1,16 @@
 // What a project takes from its repository's shared settings.
 
-import type { Project, Settings, Sharing } from '@shared/model/settings';
+import type { Project, Settings, SharedValues, Sharing } from '@shared/model/settings';
 import { DEFAULT_SETTINGS } from '@shared/settings';
-import { SHARED_COMMANDS, SHARED_KEYS, type SharedKey } from '@shared/sharing';
-import type { SharedValues } from '../formats/shared-settings';
+import { isSameValue, SHARED_COMMANDS, SHARED_KEYS, type SharedKey } from '@shared/sharing';
 import { DEFAULT_BUDGET } from './limits';
 
-const isSame = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
+/** What the file leaves out goes back to its default. */
+export const wantedBy = (values: SharedValues): Settings => ({ ...DEFAULT_SETTINGS, ...values });
 
 /** A project from before there was such a file has chosen whatever is not the default. */
 export const sharingOf = ({ sharing, settings }: Project): Sharing =>
-  sharing ?? { own: SHARED_KEYS.filter((key) => !isSame(settings[key], DEFAULT_SETTINGS[key])), taken: [] };
+  sharing ?? { own: SHARED_KEYS.filter((key) => !isSameValue(settings[key], DEFAULT_SETTINGS[key])), taken: [] };
 
 /** The project, once the user has chosen these settings and given up their choice of those. */
 export function withChosen(project: Project, chosen: string[], unset: SharedKey[] = []): Project {
@@ -36,8 +36,8 @@ export interface TakingUp {
 export function takingUp(project: Project, values: SharedValues, isTrusted: (key: SharedKey) => boolean): TakingUp {
   const { own, taken } = sharingOf(project);
   const followed = SHARED_KEYS.filter((key) => !own.includes(key) && (key in values || taken.includes(key)));
-  const wanted = { ...DEFAULT_SETTINGS, ...values };
-  const changed = followed.filter((key) => !isSame(wanted[key], project.settings[key]));
+  const wanted = wantedBy(values);
+  const changed = followed.filter((key) => !isSameValue(wanted[key], project.settings[key]));
   const isCostlier = capOf(wanted.budget) > Math.max(DEFAULT_BUDGET, capOf(project.settings.budget));
   // Dropping a check runs nothing, but it changes what counts as proven, so that is asked about too.
   const needsTrust = (key: SharedKey): boolean =>

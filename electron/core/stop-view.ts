@@ -8,6 +8,7 @@ import type { StopReason } from '@shared/stops';
 import { isLimitCause, type StopView } from '@shared/task-view';
 import { code, count, dollars } from '@shared/text';
 import { limitOf, limitsInTheWay, raisedCap, type SpentLimit } from './limits';
+import { firstFailed } from './outcomes';
 import { settingsOf } from './settings';
 import { ownItems } from './task';
 import type { Context, Limit } from './types';
@@ -45,7 +46,7 @@ function remedyFor(
 ): Pick<StopView, 'advice' | 'setting' | 'failingCheck'> {
   const { advice, setting: usual } = REMEDIES[reason] ?? {};
   const setting = named ?? usual;
-  const failed = BY_CHECKS.includes(reason) && checksProofOf(task)?.outcomes.find(({ passed }) => !passed);
+  const failed = BY_CHECKS.includes(reason) && firstFailed(checksProofOf(task)?.outcomes ?? []);
   return { ...(advice && { advice }), ...(setting && { setting }), ...(failed && { failingCheck: failed.command }) };
 }
 
@@ -92,10 +93,8 @@ export function stopViewOf(task: Task, context: Context): StopView | null {
   if (first) {
     const remedy = remedyFor(task, first.reason);
     const further = others.map((spent) => whileSpent(spent));
-    const [message, brief] = [whileSpent, inBrief].map((words) =>
-      [words(first, remedy.failingCheck), ...further].join('\n'),
-    ) as [string, string];
-    return { reason: first.reason, message, brief, ...remedy };
+    const told = (words: typeof whileSpent): string => [words(first, remedy.failingCheck), ...further].join('\n');
+    return { reason: first.reason, message: told(whileSpent), brief: told(inBrief), ...remedy };
   }
   return { reason, message: `${onceLifted(cause, limitOf(task, cause, context))} Retry carries on.`, isLifted: true };
 }

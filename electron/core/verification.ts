@@ -2,8 +2,8 @@ import type { ChecksProof, FurtherProof, Proof } from '@shared/model/proof';
 import type { Settings } from '@shared/model/settings';
 import type { Task } from '@shared/model/task';
 import type { FurtherKind } from '@shared/proofs';
-import { isTakeOver } from '@shared/steps';
 import type { Verification } from '@shared/task-view';
+import { takeOverJobOf } from './jobs';
 import { settingsOf } from './settings';
 import type { Context } from './types';
 
@@ -56,8 +56,7 @@ export function verificationOf(task: Task, context: Context): Verification {
   if (!proof.outcomes.every(({ passed }) => passed)) return 'unfinished';
   if (proof.unpushed?.length) return 'unpushed';
   // Nothing watches the worktree while a person has it.
-  const isTakenOver = task.jobs.some(({ step }) => isTakeOver(step));
-  return isAsChecked(task) && !isTakenOver ? 'verified' : 'work-changed';
+  return isAsChecked(task) && !takeOverJobOf(task) ? 'verified' : 'work-changed';
 }
 
 export const hasPassedChecks = (task: Task, context: Context): boolean => verificationOf(task, context) === 'verified';

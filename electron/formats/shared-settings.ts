@@ -1,13 +1,11 @@
 import { getNodeValue } from 'jsonc-parser';
 import { z } from 'zod';
 import { complaintOf } from '@shared/invalid';
-import { settingsPatch, type Settings } from '@shared/model/settings';
+import { settingsPatch, type Settings, type SharedValues } from '@shared/model/settings';
 import { messageOf, Refusal } from '@shared/refusal';
 import { fieldOf, parseField } from '@shared/setting-fields';
 import { SHARED_KEYS, type SharedKey } from '@shared/sharing';
 import { foldKey, parseJson, propertiesOf } from './json';
-
-export type SharedValues = Partial<Pick<Settings, SharedKey>>;
 
 export const SCHEMA_NAME = 'settings.schema.json';
 

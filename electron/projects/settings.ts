@@ -2,7 +2,7 @@ import { AGENT_KINDS, parseAgent } from '@shared/agents';
 import { pipelineFlags, type Project, type Settings } from '@shared/model/settings';
 import { Refusal } from '@shared/refusal';
 import { keysOf } from '@shared/settings';
-import { pipelineRunOf } from '../core/settings';
+import { handsToCustom, pipelineRunOf } from '../core/settings';
 import { isMerged } from '../core/task';
 import { findRepository, localBranches } from '../git/repository';
 import { repairWorktrees } from '../git/worktree';
@@ -21,8 +21,7 @@ export async function checkedSettings(
   const isForFallback = parseAgent(patch.fallbackAgent ?? '')?.agent === 'custom';
   const changes = patch.agentCommand && !patch.agent && !isForFallback ? { ...patch, agent: 'custom' as const } : patch;
   const settings = { ...current, ...changes };
-  const choices = [settings, parseAgent(settings.fallbackAgent), ...Object.values(settings.stepAgents)];
-  const usesCustom = choices.some((choice) => choice?.agent === 'custom');
+  const usesCustom = settings.agent === 'custom' || handsToCustom(settings);
   if (usesCustom && settings.agentCommand.trim() === '')
     throw new Refusal('The custom agent needs a command.', { invalid: true });
   const { label, efforts } = AGENT_KINDS[settings.agent];

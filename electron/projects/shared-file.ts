@@ -1,20 +1,18 @@
 import { dirname, join } from 'node:path';
 import type { Result } from '@shared/contract';
-import type { Project } from '@shared/model/settings';
+import type { Project, SharedValues } from '@shared/model/settings';
 import { Refusal } from '@shared/refusal';
-import { DEFAULT_SETTINGS } from '@shared/settings';
 import { SHARED_FILE, type SharedKey } from '@shared/sharing';
 import { dollars } from '@shared/text';
 import type { SharedView } from '@shared/views';
 import { DEFAULT_BUDGET } from '../core/limits';
-import { takingUp, type TakingUp } from '../core/sharing';
+import { takingUp, wantedBy, type TakingUp } from '../core/sharing';
 import {
   readSharedSettings,
   SCHEMA_NAME,
   sharedPartOf,
   sharedSchemaText,
   sharedSettingsText,
-  type SharedValues,
 } from '../formats/shared-settings';
 import { put, readText } from '../support/files';
 import { fingerprint } from '../support/ids';
@@ -30,10 +28,8 @@ export async function readSharedFile(repo: string): Promise<Omit<SharedView, 'un
   }
 }
 
-const wantedIn = (values: SharedValues, key: SharedKey): unknown => ({ ...DEFAULT_SETTINGS, ...values })[key];
-
-export const sharedFingerprint = (values: SharedValues, key: SharedKey): string =>
-  fingerprint(JSON.stringify([SHARED_FILE, key, wantedIn(values, key)]));
+const sharedFingerprint = (values: SharedValues, key: SharedKey): string =>
+  fingerprint(JSON.stringify([SHARED_FILE, key, wantedBy(values)[key]]));
 
 function inWords(key: SharedKey, value: unknown): string {
   if (key !== 'budget') return [value].flat().join('\n');
@@ -50,7 +46,7 @@ export async function sharedFor(project: Project): Promise<{ view: SharedView; c
   const untrusted = change.untrusted.map((key) => ({
     key,
     before: inWords(key, project.settings[key]),
-    after: inWords(key, wantedIn(values, key)),
+    after: inWords(key, wantedBy(values)[key]),
     fingerprint: sharedFingerprint(values, key),
   }));
   return { view: { ...file, untrusted }, change };

@@ -70,7 +70,7 @@ export class LogFeed {
     });
   }
 
-  /** Loads what comes before the end, for scrolling and searching. It waits for this call so that a log opens quickly. */
+  /** Loads what comes before the end, for scrolling. It waits for this call so that a log opens quickly. */
   loadHistory(): void {
     if (this.wantsHistory) return;
     this.wantsHistory = true;

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Project, SettingKey } from '@shared/model/settings';
 import type { SharedCommand } from '@shared/refusal';
 import { fieldOf } from '@shared/setting-fields';
-import { aboutIgnored, isSharedKey, SHARED_FILE, SHARED_KEYS } from '@shared/sharing';
+import { aboutIgnored, isSameValue, isSharedKey, SHARED_FILE, SHARED_KEYS } from '@shared/sharing';
 import { someOf } from '@shared/text';
 import type { SharedView } from '@shared/views';
 import { call } from '../state/api';
@@ -20,7 +20,7 @@ interface SharingProps {
 /** Beside a setting that the repository's file has too: which of the two is in force. */
 export function SharedOrigin({ project, setting, shared }: SharingProps & { setting: SettingKey }): ReactNode {
   if (!isSharedKey(setting) || !shared?.values || !(setting in shared.values)) return null;
-  const isSame = JSON.stringify(shared.values[setting]) === JSON.stringify(project.settings[setting]);
+  const isSame = isSameValue(shared.values[setting], project.settings[setting]);
   if (shared.untrusted.some(({ key }) => key === setting))
     return <span className="text-orange">The repository's is not trusted yet.</span>;
   if (isSame && !project.sharing?.own.includes(setting)) return <span className="text-ink">As in {SHARED_FILE}.</span>;
@@ -47,10 +47,7 @@ export function Share({ project, shared }: SharingProps): ReactNode {
   const [isBusy, run] = useAttempt();
   const { problem, ignored = [], untrusted = [] } = shared ?? {};
   const replaced = SHARED_KEYS.filter(
-    (key) =>
-      shared?.values &&
-      key in shared.values &&
-      JSON.stringify(shared.values[key]) !== JSON.stringify(project.settings[key]),
+    (key) => shared?.values && key in shared.values && !isSameValue(shared.values[key], project.settings[key]),
   );
   async function write(): Promise<unknown> {
     const message = `The file has other values for: ${someOf(replaced.map((key) => fieldOf(key)?.label ?? key))}. It is written afresh, with yours.`;

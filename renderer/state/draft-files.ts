@@ -17,7 +17,7 @@ const inBase64 = (file: File): Promise<string> =>
   });
 
 /** Copies a file into the data folder. */
-export async function upload(file: File): Promise<StoredFile> {
+async function upload(file: File): Promise<StoredFile> {
   requireAttachable(file.name, file.size);
   return call('attachment.add', { name: file.name, base64: await inBase64(file) });
 }

@@ -105,11 +105,3 @@ export function AttachedFiles({
     </ul>
   );
 }
-
-/** The files, and the button that adds more. */
-export const Attachments = (attaching: Attaching): ReactNode => (
-  <div className="flex shrink-0 flex-col items-start gap-1.5">
-    <AttachedFiles {...attaching} />
-    <AttachButton {...attaching} />
-  </div>
-);

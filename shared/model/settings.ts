@@ -4,7 +4,7 @@ import { MAX_DURATION_MS } from '../duration';
 import { isThisMachine, parseHost } from '../hosts';
 import { LIMITS } from '../limits';
 import { parsePrice } from '../prices';
-import { SHARED_KEYS } from '../sharing';
+import { SHARED_KEYS, type SharedKey } from '../sharing';
 import { AGENT_STEPS } from '../steps';
 import { clip } from '../text';
 import { MERGE_STRATEGIES, PERMISSIONS, REVIEW_MODES, RUN_UNTIL, SIGNOFFS } from '../words';
@@ -160,3 +160,4 @@ export const projectSchema = z.object({
 export type Project = z.infer<typeof projectSchema>;
 
 export type SettingKey = keyof Settings;
+export type SharedValues = Partial<Pick<Settings, SharedKey>>;
