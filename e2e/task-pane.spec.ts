@@ -146,6 +146,15 @@ test('a long log is paged, searched and copied, and is there after a restart', a
   await expect(ui.terminal).toContainText('line 12 of');
   await ui.button('Copy the log').click();
   await expect.poll(() => ui.app.evaluate(({ clipboard }) => clipboard.readText())).toBe('line 12 of');
+
+  // The list of matches takes rows from the terminal too, at a moment that a test cannot choose.
+  const rows = page.locator('.xterm-rows > div');
+  const before = await rows.count();
+  await page.setViewportSize(await page.evaluate(() => ({ width: innerWidth, height: innerHeight - 60 })));
+  await expect.poll(() => rows.count()).toBeLessThan(before);
+  await ui.app.evaluate(({ clipboard }) => clipboard.clear());
+  await ui.button('Copy the log').click();
+  await expect.poll(() => ui.app.evaluate(({ clipboard }) => clipboard.readText())).toBe('line 12 of');
 });
 
 test('a PRD is imported with a preview, and its items, graph and documents are in the pane', async ({ board, ui }) => {

@@ -50,6 +50,16 @@ export function textOf(terminal: Terminal): string {
   return text;
 }
 
+/** xterm drops the selection when the number of rows changes. At another width the lines wrap anew, so its place is lost. */
+function fitKeepingSelection(terminal: Terminal, fit: FitAddon): void {
+  const { cols } = terminal;
+  const selected = terminal.getSelectionPosition();
+  fit.fit();
+  if (!selected || terminal.hasSelection() || terminal.cols !== cols) return;
+  const { start, end } = selected;
+  terminal.select(start.x, start.y, (end.y - start.y) * cols + end.x - start.x);
+}
+
 /** A terminal that fits its element, follows the theme, and passes typing on to a run while that is alive. */
 export function openTerminal(host: HTMLElement, runId: string, isShell: boolean, isConversation = false): OpenTerminal {
   const terminal = new Terminal({
@@ -87,7 +97,7 @@ export function openTerminal(host: HTMLElement, runId: string, isShell: boolean,
   });
   fit.fit();
 
-  const resizes = new ResizeObserver(() => fit.fit());
+  const resizes = new ResizeObserver(() => fitKeepingSelection(terminal, fit));
   const retheme = (): void => void (terminal.options.theme = theme());
   resizes.observe(host);
   dark.addEventListener('change', retheme);
