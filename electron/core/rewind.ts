@@ -21,6 +21,13 @@ const unbuilt = (item: Item): Item => ({
   isSettledByPerson: item.isDropped,
 });
 
+/** What has stopped it still holds, so that the stop goes on naming it. */
+const withoutItsWorktree = (item: Item): Item => ({
+  ...unbuilt(item),
+  attempts: item.attempts,
+  ...(item.status === 'blocked' && { status: item.status }),
+});
+
 /** Versions only count up, so an earlier plan comes back as a new one. Null is for work that had no plan. */
 function withPlanBack(task: Task, earlier: Proposal | null, approval: Approval | null): Task {
   const { latest } = task.plan;
@@ -51,7 +58,7 @@ function rewound(before: Task, iteration: number, { undone, builtFrom }: RewindR
 function restored(task: Task, { phase, stop, plan, items, feedback, lastWord, proofs }: LeftState): Task {
   // Money stays spent, and an item's own worktree went with the rewind.
   const asItWas = (item: Item): Item => ({
-    ...(item.isolated ? unbuilt(item) : item),
+    ...(item.isolated ? withoutItsWorktree(item) : item),
     costUsd: itemOf(task, item.id)?.costUsd ?? item.costUsd,
   });
   // A card that was whole then may have been split since, and its parts are cards of their own.
