@@ -64,8 +64,11 @@ for (const [name, finishing] of Object.entries(FINISHING)) {
   test(`the data folder ${name} opens whole, and its work can be finished`, async ({ board }) => {
     test.setTimeout(240_000);
     const expected = unpack(board, name);
-    // The words of these stops are not stored: they follow the limits.
-    for (const { stop } of expected.tasks) if (['budget', 'max-iterations'].includes(stop?.reason)) delete stop.message;
+    // The words of these stops are not stored: they follow the limits, or are written as the folder opens.
+    for (const { stop, branch } of expected.tasks) {
+      const hadNotBegun = stop?.reason === 'interrupted' && !branch;
+      if (hadNotBegun || ['budget', 'max-iterations'].includes(stop?.reason)) delete stop.message;
+    }
     expect(await everything(board)).toMatchObject(expected);
 
     const tasks = byTitle(expected.tasks);

@@ -1,7 +1,18 @@
 import { expect, test } from 'vitest';
 import { needOf, toCard } from '@shared/card';
 import { mergesItself, reviewModeOf } from './goal';
-import { after, agentResult, checked, context, finished, flow, furtherProof, proof, task } from './testing/fixtures';
+import {
+  after,
+  agentResult,
+  checked,
+  context,
+  finished,
+  flow,
+  furtherProof,
+  proof,
+  task,
+  workspace,
+} from './testing/fixtures';
 import { viewOf } from './view';
 
 const ended = (result) => ({ type: 'job-ended', jobId: 1, result });
@@ -99,6 +110,12 @@ test('only a card that is to run alone goes on after a crash, and not after ever
     ['plan'],
     [],
   ]);
+});
+
+test('a quit tells a card that had not begun from one that had', () => {
+  const quit = (from) => after(from, context(), { type: 'start' }, { type: 'interrupted' }).stop.cause.message;
+  expect(quit(task())).toBe('Ralphboard stopped before this had begun.');
+  expect(quit(task({ workspace: workspace() }))).toContain('while this was running');
 });
 
 test('a time to start outlasts a restart, and can be changed or dropped', () => {

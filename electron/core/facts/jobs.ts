@@ -163,7 +163,9 @@ export function interrupted(task: Task): Task {
     return withProblem(dropJobs(task), 'interrupted', message);
   }
   if (task.loop.isPausing) return pausedByPerson(dropJobs(task));
-  return halt(dropJobs(task), 'interrupted', 'Ralphboard stopped while this was running. The work is saved.');
+  const hasBegun = task.workspace !== null || task.jobs.some(({ running }) => running);
+  const when = hasBegun ? 'while this was running. The work is saved' : 'before this had begun';
+  return halt(dropJobs(task), 'interrupted', `Ralphboard stopped ${when}.`);
 }
 
 /** A task that was meant to run with nobody there goes on from a crash. */
