@@ -159,7 +159,7 @@ export const requests = {
     confirmed: several.optional(),
     action: z.discriminatedUnion('kind', [
       z.strictObject({ kind: z.literal('start'), ...startOptions }),
-      z.strictObject({ kind: z.literal(['resume', 'approve', 'delete']) }),
+      z.strictObject({ kind: z.literal(['resume', 'approve', 'delete', 'restore']) }),
       z.strictObject({ kind: z.literal('move'), column: z.enum(COLUMNS) }),
       z.strictObject({ kind: z.literal('merge'), strategy: mergeOptions.strategy }),
       z.strictObject({ kind: z.literal('pull-request'), follows: yes }),

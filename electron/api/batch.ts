@@ -59,6 +59,8 @@ async function begin(session: Session, id: string, action: Action, confirmed: bo
       return planHandlers['plan.approve']({ id }, session);
     case 'delete':
       return taskHandlers['task.delete']({ id, confirmed }, session);
+    case 'restore':
+      return taskHandlers['task.restore']({ id }, session);
     case 'move':
       return move(session, id, action.column, confirmed);
     case 'merge':

@@ -1,11 +1,16 @@
 // @vitest-environment happy-dom
-import { beforeEach, expect, test } from 'vitest';
+import { toast } from 'sonner';
+import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { aCard, main } from '../testing/fake-main';
 import { onKeyDown } from '../app/commands';
 import { deleteTask } from './actions';
 import { actOn } from './several';
 
-const restored = () => main.answer.mock.calls.flatMap(([method, { id }]) => (method === 'task.restore' ? id : []));
+const restored = () =>
+  main.answer.mock.calls.flatMap(([method, { id, ids, action }]) => {
+    if (action?.kind === 'restore') return ids;
+    return method === 'task.restore' ? id : [];
+  });
 
 async function pressUndo() {
   onKeyDown({ key: 'z', ctrlKey: true, target: document.body });
@@ -42,4 +47,32 @@ test('a delete that is refused leaves Ctrl+Z with the one before', async () => {
   await deleteTask(aCard('kept'));
   await pressUndo();
   expect(restored()).toEqual(['earlier']);
+});
+
+test('a card that cannot be restored is named, and does not keep the others in the trash', async () => {
+  const told = vi.spyOn(toast, 'error');
+  await actOn([aCard('a'), aCard('b')], { kind: 'delete' });
+  main.answer.mockReturnValueOnce([
+    { task: { id: 'a', title: 'A' }, failure: { message: 'No.' } },
+    { task: { id: 'b' } },
+  ]);
+  await pressUndo();
+  expect(restored()).toEqual(['a', 'b']);
+  expect(told.mock.lastCall[0]).toBe('Restored 1 card of 2.\n“A”: No.');
+});
+
+test('a request about several cards that takes a while says so until it is over', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const [shown, dismissed] = [vi.spyOn(toast, 'loading'), vi.spyOn(toast, 'dismiss')];
+  const answer = Promise.withResolvers();
+  main.answer.mockReturnValueOnce(answer.promise);
+  const deleting = actOn([aCard('a'), aCard('b')], { kind: 'delete' });
+  await vi.advanceTimersByTimeAsync(500);
+  expect(shown).not.toHaveBeenCalled();
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(shown).toHaveBeenCalledExactlyOnceWith('Deleting 2 cards…');
+  answer.resolve([]);
+  await deleting;
+  expect(dismissed).toHaveBeenCalledWith(shown.mock.results[0].value);
 });

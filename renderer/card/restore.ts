@@ -1,5 +1,6 @@
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
+import { showingWork, tellOutcomes } from './batch-report';
 
 /** A card leaves the board before its worktree is removed, so Ctrl+Z may come while the delete is under way. */
 let lastDeleted: Promise<string[]> = Promise.resolve([]);
@@ -11,13 +12,18 @@ export function rememberDelete(deleting: Promise<string[]>): void {
   lastDeleted = deleting.catch(() => []).then((ids) => (ids.length > 0 ? ids : before));
 }
 
+async function restoreSeveral(ids: string[]): Promise<void> {
+  const action = { kind: 'restore' } as const;
+  tellOutcomes(action, await showingWork(action, ids)('batch.run', { ids, action }));
+}
+
 export function restoreTasks(ids: string[]): void {
-  if (ids.length === 0) return;
+  const [id, another] = ids;
+  if (!id) return;
   const restored = new Set(ids);
   lastDeleted = lastDeleted.then((deleted) => deleted.filter((id) => !restored.has(id)));
-  void attempt(async () => {
-    for (const id of ids) await call('task.restore', { id });
-  }, 'Restored');
+  if (another) void attempt(() => restoreSeveral(ids));
+  else void attempt(() => call('task.restore', { id }), 'Restored');
 }
 
 export function undoDelete(): void {

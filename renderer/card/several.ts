@@ -1,10 +1,9 @@
-import { toast } from 'sonner';
 import { runBatch, type Asked } from '@shared/batch';
-import type { Params } from '@shared/contract';
+
 import type { Card } from '@shared/model/card';
-import type { BatchOutcome } from '@shared/model/views';
+
 import { isActive } from '@shared/task-view';
-import { clip, count, oneLine } from '@shared/text';
+import { count } from '@shared/text';
 import { COLUMN_LABELS } from '@shared/words';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
@@ -12,28 +11,8 @@ import { placeOf } from '../state/board';
 import { unpick } from '../state/selection';
 import { saveSpecsFirst } from '../state/spec-draft';
 import { ask } from '../state/view';
+import { doneOf, listOf, showingWork, tellOutcomes, WORDS, type Action } from './batch-report';
 import { rememberDelete, restoreTasks } from './restore';
-
-type Action = Params<'batch.run'>['action'];
-
-const MAX_LISTED = 6;
-
-const WORDS: Record<Action['kind'], [verb: string, done: string]> = {
-  start: ['Start', 'Queued'],
-  resume: ['Resume', 'Resumed'],
-  approve: ['Approve', 'Approved'],
-  merge: ['Merge', 'Merged'],
-  'pull-request': ['Push', 'Pushed'],
-  move: ['Move', 'Moved'],
-  delete: ['Delete', 'Deleted'],
-};
-
-function listOf(lines: { title: string; message: string }[]): string {
-  const shown = lines
-    .slice(0, MAX_LISTED)
-    .map(({ title, message }) => `“${clip(title, 50)}”: ${clip(oneLine(message), 220)}`);
-  return [...shown, ...(lines.length > MAX_LISTED ? [`And ${lines.length - MAX_LISTED} more.`] : [])].join('\n');
-}
 
 async function agree(action: Action, asked: Asked[]): Promise<boolean> {
   const trusted = new Set<string>();
@@ -47,42 +26,25 @@ async function agree(action: Action, asked: Asked[]): Promise<boolean> {
   }
   const others = asked.filter(({ question }) => question.kind !== 'trust');
   if (others.length === 0) return true;
-  const [verb] = WORDS[action.kind];
+  const { verb } = WORDS[action.kind];
   const where = action.kind === 'move' ? ` to ${COLUMN_LABELS[action.column]}` : '';
   const title = `${verb} ${count(others.length, 'card')}${where} all the same?`;
   const message = listOf(others.map(({ task, message: why }) => ({ title: task.title, message: why })));
   return (await ask({ kind: 'confirm', title, message, action: verb, danger: true })) !== null;
 }
 
-const doneOf = (outcomes: BatchOutcome[]): string[] =>
-  outcomes.flatMap(({ task, failure }) => (failure ? [] : task.id));
-
 /** Does the same to several cards, and says how it went. Those that were refused stay picked. */
 export function actOn(cards: Pick<Card, 'id'>[], action: Action): Promise<boolean> {
   return attempt(async () => {
     const ids = cards.map(({ id }) => id);
     if (['start', 'resume', 'approve', 'move'].includes(action.kind) && !(await saveSpecsFirst(ids))) return false;
-    const running = runBatch(call, { ids, action }, (asked) => agree(action, asked));
+    const running = runBatch(showingWork(action, ids), { ids, action }, (asked) => agree(action, asked));
     if (action.kind === 'delete') rememberDelete(running.then(doneOf));
     const outcomes = await running;
     const done = doneOf(outcomes);
-    // Saying no to a question is no error.
-    const refused = outcomes.flatMap(({ task, failure }) =>
-      failure && !failure.question ? { ...task, ...failure } : [],
-    );
     unpick(done);
-    const undo = action.kind === 'delete' && {
-      duration: 10_000,
-      action: { label: 'Undo', onClick: () => restoreTasks(done) },
-    };
-    const summary = `${WORDS[action.kind][1]} ${count(done.length, 'card')}`;
-    if (refused.length > 0)
-      toast.error(`${summary} of ${outcomes.length}.\n${listOf(refused)}`, {
-        duration: 15_000,
-        closeButton: true,
-        ...undo,
-      });
-    else if (done.length > 0) toast.success(summary, { ...undo });
+    const undo = { duration: 10_000, action: { label: 'Undo', onClick: () => restoreTasks(done) } };
+    tellOutcomes(action, outcomes, action.kind === 'delete' ? undo : {});
     return done.length > 0;
   });
 }
