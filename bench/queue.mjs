@@ -32,17 +32,19 @@ async function atBothSizes(measure) {
 /**
  * @param {Rig} rig
  * @param {number} cards
+ * @param {string} flags Further ones for `task add`.
  */
-async function byCommandLine(rig, cards) {
+async function byCommandLine(rig, cards, flags = '') {
   /** @param {string} words */
   const run = (words) => timed(() => rig.bash(`DISPLAY= '${process.execPath}' '${rig.command}' ${words} &> /dev/null`));
   rig.standIn(`${stamp(rig.at('stamps'))}; exec sleep 1000`);
   writeFileSync(rig.at('list'), listOf(cards));
   await run('project add --agent claude');
-  await run(`task add --workflow quick --from ${rig.at('list')}`);
+  await run(`task add --workflow quick --from ${rig.at('list')} ${flags}`);
   const queue = await run('start --all');
-  const { running, queued } = JSON.parse(rig.cli('status', '--json'));
-  if (running + queued !== cards) throw new Error(`${running + queued} of ${cards} cards were queued.`);
+  const { running, queued, waiting } = JSON.parse(rig.cli('status', '--json'));
+  const active = running + queued + waiting;
+  if (active !== cards) throw new Error(`${active} of ${cards} cards were queued.`);
   await until(() => stampsIn(rig.at('stamps')).length === running);
   return { queue, quit: await run('quit'), restart: await run('status') };
 }
@@ -95,6 +97,9 @@ export async function queue(report) {
   report('start --all, 2,000 cards against 200', many.queue, 'ms', { floor: few.queue, ratio: LINEAR });
   report('The same: quit with them queued', many.quit, 'ms', { floor: few.quit, most: 1000 });
   report('The same: the next start, with them interrupted', many.restart, 'ms', { floor: few.restart, over: 500 });
+  const [short, long] = await atBothSizes((rig, cards) => byCommandLine(rig, cards, '--chain'));
+  report('start --all, a chain of 2,000 against 200', long.queue, 'ms', { floor: short.queue, ratio: LINEAR });
+  report('The same: quit with them queued', long.quit, 'ms', { floor: short.quit, most: 1000 });
 }
 
 /** @param {Report} report */
