@@ -30,6 +30,14 @@ test('an item that is put in front takes nothing from the one whose number it ge
   ]);
 });
 
+test('the notice of a change names items by their titles, and none that only has another number', () => {
+  const { notices } = changed(
+    imported(),
+    '- [ ] 1.1 Icons\n- [ ] 1.2 Rows\n- [ ] 1.3 Header\n  - **Verify**: `ls a`\n',
+  );
+  expect(notices[0].message).toBe('f has changed, and the card follows it. Items added: “Icons”; removed: “Footer”.');
+});
+
 test('a built item that is reworded is opened again, and one that is pruned stays', () => {
   const built = withRowsBuilt(imported());
   expect(shown(changed(built, LIST.replace('Rows', 'Sorted rows')))[0]).toBe('1.1 Sorted rows pending');

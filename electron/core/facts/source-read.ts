@@ -4,7 +4,7 @@ import { hasBegun, isComplete, isSettled, isSkipped } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { Task } from '@shared/model/task';
 import { isLimitCause } from '@shared/task-view';
-import { listed } from '@shared/text';
+import { clip, listed } from '@shared/text';
 import { isSameItem, pairByTitle, pairByTitleOrId } from '../../formats/pairing';
 import type { SourceRead } from '../events';
 import {
@@ -97,16 +97,21 @@ function reconciled(task: Task, { before, after, source }: SourceRead): Item[] {
 
 const isListed = ({ isDropped }: Item): boolean => !isDropped;
 
-function differences(allBefore: Item[], allAfter: Item[]): { added: string[]; changed: string[]; removed: string[] } {
+type Differences = Record<'added' | 'changed' | 'removed', string[]>;
+
+function differences(allBefore: Item[], allAfter: Item[], file: SourceRead): Differences {
+  // An item's text has the file's number for it, which need not be its id.
+  const numbers = new Map([...file.before, ...file.after].map(({ body, id }) => [body, id]));
+  const asks = (item: Item): string => demandOf({ ...item, id: numbers.get(item.body) ?? item.id });
   const [before, after] = [allBefore.filter(isListed), allAfter.filter(isListed)];
   const [old, kept] = [new Map(before.map((item) => [item.id, item])), new Set(after.map(({ id }) => id))];
   const differs = (was: Item | undefined, now: Item): boolean =>
-    was !== undefined && (demandOf(was) !== demandOf(now) || was.status !== now.status);
-  const idsOf = (items: Item[]): string[] => items.map(({ id }) => id);
+    was !== undefined && (asks(was) !== asks(now) || was.status !== now.status);
+  const namesOf = (items: Item[]): string[] => items.map(({ title }) => `“${clip(title, 40)}”`);
   return {
-    added: idsOf(after.filter(({ id }) => !old.has(id))),
-    changed: idsOf(after.filter((item) => differs(old.get(item.id), item))),
-    removed: idsOf(before.filter(({ id }) => !kept.has(id))),
+    added: namesOf(after.filter(({ id }) => !old.has(id))),
+    changed: namesOf(after.filter((item) => differs(old.get(item.id), item))),
+    removed: namesOf(before.filter(({ id }) => !kept.has(id))),
   };
 }
 
@@ -126,7 +131,7 @@ export function sourceRead(before: Task, fact: SourceRead): Task {
     flow: { ...before.flow, source: fact.source },
     brief: keepsSpec ? {} : { spec: fact.spec.after },
   });
-  const found = differences(ownItems(before), items);
+  const found = differences(ownItems(before), items, fact);
   const inWords = listed(found);
   const message = `${sourceOf(read)?.path} has changed, and the card follows it. Items ${inWords.join('; ')}.`;
   const changed = withItemsChanged(read, items);
