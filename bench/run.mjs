@@ -13,9 +13,8 @@ import { proofs } from './proofs/measure.mjs';
 import { queue, queueInWindow } from './queue.mjs';
 import { remote } from './remote.mjs';
 import { proof, sandbox } from './safeguards.mjs';
-import { start, startList } from './start.mjs';
+import { spare, start, startList } from './start.mjs';
 import { loop, turnaround } from './turnaround.mjs';
-import { spare } from './spare.mjs';
 
 /**
  * @import { Figure } from './figures.mjs'
