@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { app, Menu, protocol, session } from 'electron';
+import { app, Menu, protocol, session, type ProtocolResponse } from 'electron';
 import { hasCode } from '../support/errors';
 import { appRoot } from '../support/installation';
 
@@ -38,23 +38,27 @@ const CONTENT_TYPES: Record<string, string> = {
   '.woff2': 'font/woff2',
 };
 
-function serve({ url }: Request): Response {
+/** Chromium's code for a file that is not there. */
+const NOT_FOUND = { error: -6 };
+
+function fileAt(url: string): ProtocolResponse {
   const { pathname } = new URL(url);
-  if (!/^\/(?:assets\/)?[\w-][\w.-]*$/.test(pathname)) return Response.error();
-  const type = CONTENT_TYPES[extname(pathname)] ?? 'application/octet-stream';
+  if (!/^\/(?:assets\/)?[\w-][\w.-]*$/.test(pathname)) return NOT_FOUND;
+  const mimeType = CONTENT_TYPES[extname(pathname)] ?? 'application/octet-stream';
   try {
     // At launch each turn of the event loop waits behind the engine's start, so the file is read in this one.
-    const body = readFileSync(join(appRoot, 'out', 'renderer', pathname));
-    return new Response(body, { headers: { 'content-type': type, 'content-security-policy': CSP } });
+    const data = readFileSync(join(appRoot, 'out', 'renderer', pathname));
+    return { data, mimeType, headers: { 'content-security-policy': CSP } };
   } catch (error) {
-    if (hasCode(error, 'ENOENT', 'EISDIR')) return Response.error();
+    if (hasCode(error, 'ENOENT', 'EISDIR')) return NOT_FOUND;
     throw error;
   }
 }
 
 /** The page comes from the app's own scheme, has no permissions, and can neither navigate nor open anything. */
 export function lockDown(): void {
-  protocol.handle(SCHEME, serve);
+  // `protocol.handle` is the newer way, but it loads all of `fetch`, which delays the launch by a tenth of a second.
+  protocol.registerBufferProtocol(SCHEME, ({ url }, answer) => answer(fileAt(url)));
   session.defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
   session.defaultSession.setPermissionCheckHandler(() => false);
   // Chromium would otherwise download a dictionary.
