@@ -76,6 +76,7 @@ test('guarantee 4: a run is reconciled against its column at spawn, and says who
   expect(replanned.runs[1]).toMatchObject({
     spawnedColumn: 'building',
     outcome: 'stopped',
+    summary: null,
     movedTo: 'planning',
     movedBy: 'person',
   });

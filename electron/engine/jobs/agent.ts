@@ -113,7 +113,8 @@ async function perform(
   ).finally(unwatch);
 
   const { failure, markers } = outcome;
-  const summary = clipStart(failure?.message ?? markers.body, 1500) || null;
+  // An agent that the app has ended would seem to have crashed.
+  const summary = context.signal.aborted ? null : clipStart(failure?.message ?? markers.body, 1500) || null;
   Object.assign(run, await whoMoved(context, run), { outcome: outcomeOf(failure), summary });
   requireIntact(context, worktree);
   return outcome;
