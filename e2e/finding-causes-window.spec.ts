@@ -86,3 +86,16 @@ test('the board keeps up with a card that moves on in mid-drag, a change of proj
   const second = await board.quick('Another wish', '--project', path, '--no-second-opinion');
   expect(second).toMatchObject({ verified: true, evidence: { handover: expect.stringContaining('is a script') } });
 });
+
+test('a card that makes no progress offers the note that it asks for', async ({ board, ui }) => {
+  await board.project((a) => a.say('Nothing to do'), '--max-no-progress=1');
+  const { id } = await board.quick('Idle');
+  await ui.open();
+  await ui.select('Idle');
+  await ui.button('Send a note…', ui.pane).click();
+  await ui.dialog.getByRole('textbox').fill('Begin with the cart');
+  await ui.button('Send', ui.dialog).click();
+  await expect(ui.page.getByText('Note sent')).toBeVisible();
+  await board.after('resume', id);
+  expect(board.calls().at(-1).prompt).toContain('Begin with the cart');
+});

@@ -7,12 +7,14 @@ export interface Remedy {
   setting?: SettingKey | keyof Preferences;
   /** A log says more. */
   isInLog?: true;
+  /** The agent may only need telling. */
+  takesNote?: true;
 }
 
 /** What helps with a stop, besides trying again. */
 export const REMEDIES: Partial<Record<StopReason, Remedy>> = {
   'max-iterations': { setting: 'maxIterations', isInLog: true },
-  'no-progress': { isInLog: true },
+  'no-progress': { isInLog: true, takesNote: true },
   'repeated-failure': {
     advice: 'The log shows how each run ended. Mend that, or choose another agent, then retry.',
     setting: 'agent',

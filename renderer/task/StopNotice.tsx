@@ -6,7 +6,7 @@ import { REMEDIES } from '@shared/remedies';
 import { fieldOf } from '@shared/setting-fields';
 import { STOPS } from '@shared/stops';
 import { isOutdated, UNVERIFIED } from '@shared/task-view';
-import { flowActions, nextStepFor } from '../card/actions';
+import { flowActions, nextStepFor, SEND_NOTE } from '../card/actions';
 import { call } from '../state/api';
 import { select, showSetting, useView } from '../state/view';
 import { Button } from '../ui/Button';
@@ -44,6 +44,7 @@ function buttonsFor(card: Card): Action[] {
     first ?? [],
     resume && resume.label !== first?.label ? resume : [],
     earlierPlan,
+    REMEDIES[stop.reason]?.takesNote ? others.filter(({ label }) => label === SEND_NOTE) : [],
     remediesFor(card, stop),
   ].flat();
 }
