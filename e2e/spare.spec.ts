@@ -184,6 +184,8 @@ test('a stored project is offered a spare once, and Storage says why it has none
   await expect(spares).toHaveText([/Could not be made.*No such package/s, /second.*Ready/]);
   await spares.last().scrollIntoViewIfNeeded();
   await ui.look('spare-storage');
+  await board.ok('project', 'set', '--project', second, '--no-spare-worktree');
+  await expect(spares).toHaveText([/Could not be made/]);
 });
 
 test("a hook that was undone after a spare's set-up is told to the next card, even once that spare has gone", async ({

@@ -19,7 +19,7 @@ test('the contract has not changed without its number', () => {
   ];
   const described = schemas.map(([name, schema]) => [name, z.toJSONSchema(schema, { io: 'input' })]);
   // If this fails and the number below has been released, raise PROTOCOL. Then put both values here.
-  expect([PROTOCOL, fingerprint(JSON.stringify(described)).slice(0, 12)]).toEqual([1, '0fa626001ae6']);
+  expect([PROTOCOL, fingerprint(JSON.stringify(described)).slice(0, 12)]).toEqual([1, 'fd3a895cec66']);
 });
 
 const id = 'abcdef012345';

@@ -109,6 +109,7 @@ export class SpareKeeper {
         if (!signal.aborted) log.write('A spare worktree could not be looked after', error);
       }
       this.tending = undefined;
+      services.emit({ type: 'spares' });
     }
   }
 }

@@ -64,6 +64,7 @@ export async function retireAll(services: Services, projectId: string, signal: A
 async function make(context: StandIn, commit: string): Promise<void> {
   try {
     await forgetFailure(context, context.project.id);
+    context.emit({ type: 'spares' });
     await makeSpare(context, commit);
   } catch (error) {
     context.signal.throwIfAborted();

@@ -72,7 +72,7 @@ function FreeSaved({ onFreed }: { onFreed(): void }): ReactNode {
 
 export function Storage(): ReactNode {
   const call = callOn(useMachineName());
-  const storage = useRequest('app.storage', {});
+  const storage = useRequest('app.storage', {}, { follows: { spares: true } });
   const [isBusy, run] = useAttempt();
   return (
     <Await request={storage}>

@@ -8,6 +8,7 @@ export interface Scope {
   /** Any change to one of this project's cards. */
   projectId?: string;
   anyCard?: true;
+  spares?: true;
 }
 
 /** Queries that were invalidated while being read, so that the answer under way may be out of date already. */
@@ -47,6 +48,8 @@ function invalidateAfter(events: WindowEvent[]): void {
     invalidate({
       predicate: ({ queryKey, state }) => Object.keys(queryKey[0] as Scope).length > 0 || state.status === 'error',
     });
+  if (events.some(({ type }) => type === 'spares'))
+    invalidate({ predicate: ({ queryKey }) => (queryKey[0] as Scope).spares === true });
   const taskIds = new Set<string>();
   const projectIds = new Set<string>();
   for (const event of events) {
