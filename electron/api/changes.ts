@@ -66,8 +66,11 @@ export const changeHandlers: Handlers<'changes'> = {
     return { from, to, files: (await changedFiles(repo, from, to)).filter(({ path }) => !PLAN_PLACES.includes(path)) };
   },
 
-  'changes.patch': async ({ id, from, to, paths }, session) =>
-    patchOf(requireRepository(await findContext(session, id)), from, to, paths),
+  async 'changes.patch'({ id, from, to, paths }, session) {
+    const repo = requireRepository(await findContext(session, id));
+    // A screenful is asked for at once, and each start of git blocks this process for some milliseconds.
+    return session.turns.run(`patch ${id}`, () => patchOf(repo, from, to, paths));
+  },
 
   'changes.blob': async ({ id, blob }, session) => blobOf(requireRepository(await findContext(session, id)), blob),
 
