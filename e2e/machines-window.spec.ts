@@ -51,6 +51,7 @@ test('the main job on another machine, with the connection cut in mid-build and 
   await ui.button('my répo').click();
   await ui.button('Choose').click();
   await ui.dialog.getByLabel('Agent', { exact: true }).selectOption('custom');
+  await expect(ui.button('Add project', ui.dialog)).toBeDisabled();
   await ui.dialog.getByLabel('Agent command').fill(agent);
   await ui.dialog.getByRole('radio', { name: /^Full/ }).check();
   await ui.dialog.getByLabel('Checks').fill('test -f *-2.txt || test -f *-1.txt');

@@ -25,3 +25,7 @@ export const isSharedKey = (key: string): key is SharedKey => SHARED_KEYS.some((
 
 export const aboutIgnored = (keys: string[]): string =>
   `${SHARED_FILE} cannot set ${someOf(keys)}, so that is ignored. It can set commands, copied files and limits.`;
+
+/** Names what has to be trusted. A budget is no command. */
+export const untrustedIn = (untrusted: { key: SharedKey }[]): string =>
+  `the ${untrusted.some(({ key }) => key === 'budget') ? 'settings' : 'commands'} in ${SHARED_FILE}`;

@@ -6,7 +6,7 @@ import type { ScriptChange } from '@shared/model/failure';
 import type { Item } from '@shared/model/item';
 import type { Project } from '@shared/model/settings';
 import { ifRefused, Refusal } from '@shared/refusal';
-import { SHARED_FILE } from '@shared/sharing';
+import { untrustedIn } from '@shared/sharing';
 import { capitalised } from '@shared/text';
 import { readOwnLoop, type OwnLoop } from '../agents/loop-folder';
 import { acceptsLoopScript } from '../core/settings';
@@ -86,7 +86,7 @@ export async function requireTrust(context: TaskContext, { isSharedOnly = false 
   const subjects = [
     newLoop && "the repository's .ralph/loop.sh",
     verify.length > 0 && "the task list's Verify commands",
-    shared.length > 0 && `the commands in ${SHARED_FILE}`,
+    shared.length > 0 && untrustedIn(shared),
   ];
   throw new Refusal(`${capitalised(subjects.filter(Boolean).join(' and '))} must be trusted before running.`, {
     question: { kind: 'trust', taskId: task.id, scripts, verify, shared, fingerprints },

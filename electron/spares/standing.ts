@@ -3,7 +3,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Project } from '@shared/model/settings';
-import { SHARED_FILE } from '@shared/sharing';
+import { untrustedIn } from '@shared/sharing';
+import { capitalised } from '@shared/text';
 import { isUnused, MOST_KEPT, stillFails, UNUSED_DAYS } from '../core/spare';
 import { branchRef, resolveRef } from '../git/refs';
 import { sharedFor } from '../projects/shared-file';
@@ -62,7 +63,7 @@ export async function standingOf(services: Services, project: Project): Promise<
   if (!existsSync(join(path, '.git'))) return held(`The repository is no longer at ${path}.`);
   const { problem, untrusted } = (await sharedFor(project)).view;
   if (problem) return held(problem);
-  if (untrusted.length > 0) return held(`The commands in ${SHARED_FILE} have to be trusted first.`);
+  if (untrusted.length > 0) return held(`${capitalised(untrustedIn(untrusted))} have to be trusted first.`);
   const commit = await resolveRef(path, branchRef(settings.base));
   if (!commit) return held(`The base branch "${settings.base}" does not exist.`);
   if (wish?.failure && stillFails(wish.failure, failureKey(project, commit), usedAt))

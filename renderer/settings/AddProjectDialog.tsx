@@ -75,6 +75,8 @@ function Form({ found }: { found: Detection }): ReactNode {
   });
   const agent = agents.find((each) => each.name === form.agent);
 
+  const canAdd = !isBusy && (form.agent !== 'custom' || form.agentCommand.trim() !== '');
+
   const add = (): Promise<boolean> =>
     run(async () => {
       const chosen = { ...form, checks: linesOf(form.checks), copyFiles: linesOf(form.copyFiles) };
@@ -99,7 +101,7 @@ function Form({ found }: { found: Detection }): ReactNode {
     <>
       <span className="text-muted mr-auto text-xs">Read the commands: they run on {machine ?? 'this machine'}.</span>
       <Button onClick={closeDialog}>Cancel</Button>
-      <Button look="primary" disabled={isBusy} onClick={() => void add()}>
+      <Button look="primary" disabled={!canAdd} onClick={() => void add()}>
         Add project
       </Button>
     </>
@@ -110,7 +112,7 @@ function Form({ found }: { found: Detection }): ReactNode {
       title={machine ? `Add ${name} on ${machine}` : `Add ${name}`}
       description={path}
       footer={footer}
-      onSubmit={() => void add()}
+      onSubmit={() => canAdd && void add()}
     >
       {shared.values && (
         <Notice>
@@ -137,7 +139,7 @@ function Form({ found }: { found: Detection }): ReactNode {
       </div>
       {form.agent === 'custom' && (
         <Labelled label="Agent command" help="It runs in the worktree, with the prompt on stdin.">
-          <input {...textField('agentCommand')} />
+          <input required {...textField('agentCommand')} />
         </Labelled>
       )}
       <PermissionChoice

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { ItemCommand, ScriptChange } from '@shared/model/failure';
-import { SHARED_FILE } from '@shared/sharing';
+import { untrustedIn } from '@shared/sharing';
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
 import { placeOf, useBoard } from '../state/board';
@@ -81,7 +81,7 @@ export function TrustDialog({
     ? "this repository's .ralph/loop.sh"
     : verify.length > 0
       ? "this task list's Verify commands"
-      : `the ${shared.some(({ key }) => key === 'budget') ? 'settings' : 'commands'} in ${SHARED_FILE}`;
+      : untrustedIn(shared);
 
   const footer = (
     <>

@@ -86,7 +86,7 @@ export function NewTaskDialog({ project }: { project: Project }): ReactNode {
       <span className="-ml-2">
         <AttachButton {...attaching} />
       </span>
-      <span className="text-muted mr-auto truncate text-xs">{stored && 'Kept as a draft if you close this.'}</span>
+      <span className="text-muted mr-auto truncate text-xs">{stored && 'Kept as a draft'}</span>
       <Button disabled={!canAdd} onClick={() => void add(false)}>
         {isList && cards > 0 ? `Add ${count(cards, 'card')} to Backlog` : 'Add to Backlog'}
       </Button>
