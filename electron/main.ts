@@ -26,8 +26,11 @@ async function main(): Promise<void> {
     (_event, _argv, _cwd, data) => (data as { wantsWindow: boolean }).wantsWindow && window.show(),
   );
   app.on('activate', () => window.show());
-  if (wantsWindow) window.show();
-  // Loaded only now, so that the page's process starts up meanwhile.
+  if (wantsWindow) {
+    window.show();
+    // Loading the engine blocks this process, which also serves the page's files.
+    await window.pageStarted();
+  }
   const { runDesktop } = await import('./desktop/desktop');
   await runDesktop(home, window, { wantsWindow });
   setTimeout(flushCompileCache, 1000);

@@ -168,6 +168,7 @@ export async function runDesktop(
   });
   // Nobody is there to answer a question when the machine shuts down.
   powerMonitor.on('shutdown', () => void stop?.());
-  installMenu((command) => tellWindow({ type: 'command', command }));
   await load();
+  // The page's first requests are answered before this.
+  setImmediate(() => installMenu((command) => tellWindow({ type: 'command', command })));
 }

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { BrowserWindow, ipcMain, nativeTheme, screen, type IpcMainInvokeEvent, type Rectangle } from 'electron';
 import { CHANNELS, type WindowEvent } from '@shared/bridge';
 import type { Reply } from '@shared/refusal';
@@ -10,6 +11,7 @@ import { appRoot, resource } from '../support/installation';
 import { PAGE_URL } from './security';
 
 const MAX_RELOADS_A_MINUTE = 5;
+const PAGE_HEAD_START_MS = 500;
 
 type Placement = Partial<Rectangle> & { maximized?: boolean };
 
@@ -25,6 +27,7 @@ export interface WindowHandlers {
 export class MainWindow {
   private window: BrowserWindow | undefined;
   private readonly handlers = Promise.withResolvers<WindowHandlers>();
+  private readonly firstRequest = Promise.withResolvers<void>();
   private outbox: WindowEvent[] = [];
   private isPageReady = false;
   private reloads: number[] = [];
@@ -35,6 +38,7 @@ export class MainWindow {
     const trusting =
       (handle: (handlers: WindowHandlers, ...args: unknown[]) => Promise<Reply<unknown>>) =>
       async ({ sender, senderFrame }: IpcMainInvokeEvent, ...args: unknown[]): Promise<Reply<unknown>> => {
+        this.firstRequest.resolve();
         const isOurs =
           sender === this.window?.webContents &&
           senderFrame === sender.mainFrame &&
@@ -55,6 +59,11 @@ export class MainWindow {
 
   get native(): BrowserWindow | undefined {
     return this.window;
+  }
+
+  /** Resolves once the page has all its files and asks for data, or has had long enough for that. */
+  pageStarted(): Promise<void> {
+    return Promise.race([this.firstRequest.promise, delay(PAGE_HEAD_START_MS)]);
   }
 
   handleWith(handlers: WindowHandlers): void {

@@ -2,6 +2,7 @@ import { toast } from 'sonner';
 import { pictureType } from '@shared/attachments';
 import type { WindowEvent } from '@shared/bridge';
 import { messageOf } from '@shared/refusal';
+import { count } from '@shared/text';
 import { desktop } from '../state/api';
 import { applyChanges, catchUp, loadDesktopState, loadOverview, shownMachine, useBoard } from '../state/board';
 import { pastedFiles } from '../state/draft-files';
@@ -54,13 +55,21 @@ function onDrop(event: DragEvent): void {
   else openDialog({ kind: 'import', path });
 }
 
+/** The first request sets the engine loading, during which no file is served. So the font comes before it. */
+async function load(): Promise<void> {
+  await Promise.allSettled([document.fonts.load('1em "Inter Variable"')]);
+  void desktop({ action: 'ready' });
+  void loadOverview();
+  // The first number to be formatted and the first text to be laid out are slow, and there is time for them now.
+  const sample = Object.assign(document.createElement('p'), { textContent: count(1000, 'card') });
+  document.body.appendChild(sample).getBoundingClientRect();
+  sample.remove();
+}
+
 /** Connects the page to the main process, the keyboard and dropped files, and loads the board. */
 export function listen(): void {
   window.ralphboard.onEvents(gathering(onEvents));
-  void desktop({ action: 'ready' });
-  void loadOverview();
-  // Loading the font before the first layout saves a second layout.
-  void document.fonts.load('1em "Inter Variable"');
+  void load();
   // A call that nothing awaits has nowhere else to report its failure.
   window.addEventListener('unhandledrejection', ({ reason }) => {
     toast.error(messageOf(reason), { id: 'unhandled' });
