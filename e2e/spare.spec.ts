@@ -188,6 +188,17 @@ test('a stored project is offered a spare once, and Storage says why it has none
   await expect(spares).toHaveText([/Could not be made/]);
 });
 
+test('an open Storage tab shows that a card has taken the spare', async ({ board, ui }) => {
+  await board.project((a) => a.hang(), '--spare-worktree');
+  await ui.open();
+  await ui.page.getByRole('button', { name: 'Settings' }).click();
+  await ui.tab('Storage');
+  const spares = ui.dialog.getByRole('list', { name: 'Spare worktrees' });
+  await expect(spares).toContainText('Ready');
+  await board.ok('start', await board.add());
+  await expect(spares).toContainText('It is made when nothing runs');
+});
+
 test("a hook that was undone after a spare's set-up is told to the next card, even once that spare has gone", async ({
   board,
 }) => {

@@ -26,6 +26,7 @@ export class SpareKeeper {
   private tending: Project | undefined;
   private timer: NodeJS.Timeout | undefined;
   private isStopped = true;
+  private announced = '[]';
   /** Projects that wait to be removed, ahead of which no set-up may begin. */
   private removals = 0;
 
@@ -79,6 +80,13 @@ export class SpareKeeper {
     });
   }
 
+  /** Only a change is announced, since Storage then measures every worktree. */
+  private announce(): void {
+    const records = JSON.stringify(spareRecords(this.services.home));
+    if (records !== this.announced) this.services.emit({ type: 'spares' });
+    this.announced = records;
+  }
+
   private wakeIn(ms: number): void {
     clearTimeout(this.timer);
     if (this.isStopped) return;
@@ -109,7 +117,7 @@ export class SpareKeeper {
         if (!signal.aborted) log.write('A spare worktree could not be looked after', error);
       }
       this.tending = undefined;
-      services.emit({ type: 'spares' });
+      this.announce();
     }
   }
 }

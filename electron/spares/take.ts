@@ -69,6 +69,7 @@ async function takeInTurn(context: TaskContext, branch: string): Promise<boolean
 
   await (choice === 'take' ? updateSetupRecord(worktree, { key: await setupKeyOf(context) }) : forgetSetup(worktree));
   if (!(await claim(context, spare.name, worktree, branch))) return false;
+  context.emit({ type: 'spares' });
   const { unmatched } = seen.originals;
   if (unmatched.length > 0) await tell(context, { kind: 'not-copied', message: aboutUnmatched(unmatched) });
   for (const notice of spare.ready.notices) if (PASSED_ON.includes(notice.kind)) await tell(context, notice);

@@ -71,6 +71,8 @@ async function make(context: StandIn, commit: string): Promise<void> {
     // A refused host or a hidden variable may be the real cause.
     const message = [messageOf(error), ...context.notices().map((notice) => notice.message)].join('\n');
     await noteFailure(context, context.project, commit, message);
+  } finally {
+    context.emit({ type: 'spares' });
   }
 }
 

@@ -48,7 +48,7 @@ function invalidateAfter(events: WindowEvent[]): void {
     invalidate({
       predicate: ({ queryKey, state }) => Object.keys(queryKey[0] as Scope).length > 0 || state.status === 'error',
     });
-  if (events.some(({ type }) => type === 'spares'))
+  if (events.some(({ type }) => type === 'spares' || type === 'projects'))
     invalidate({ predicate: ({ queryKey }) => (queryKey[0] as Scope).spares === true });
   const taskIds = new Set<string>();
   const projectIds = new Set<string>();

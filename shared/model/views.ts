@@ -297,7 +297,7 @@ export const appEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('runs'), taskId: idSchema }),
   z.object({ type: z.literal('today'), today: todaySchema }),
   z.object({ type: z.literal('projects') }),
-  /** A spare worktree may stand otherwise than it did. */
+  /** A spare worktree may have changed. */
   z.object({ type: z.literal('spares') }),
   z.object({ type: z.literal('previews'), previews: z.array(previewSchema) }),
   /** Sent only to those who watch the run. They fetch what they are ready for. */
