@@ -6,6 +6,8 @@ const known = context({ maxTaskIterations: 5 });
 const result = { before: 'c', head: { commit: 'b', hasEdits: false }, plan: null, builtFrom: null, undone: [] };
 const ended = { type: 'job-ended', jobId: 1, result };
 
+const APART = { step: 'build', isolated: true };
+
 test.each([
   ['max-iterations', { status: 'in_progress', attempts: 5 }],
   ['blocked', { status: 'blocked', attempts: 4 }],
@@ -14,11 +16,14 @@ test.each([
     phase: { name: 'build' },
     plan: { approval: { version: null } },
     workspace: workspace(),
-    flow: flow('tasks', { items: [item('a', { ...fields, step: 'build', isolated: true })] }),
+    flow: flow('tasks', {
+      items: [item('a', { ...fields, ...APART }), item('b', { status: 'in_progress', attempts: 4, ...APART })],
+    }),
     stop: { cause: { reason, message: 'Item a is stuck.' } },
   });
   const rewound = after(stopped, known, { type: 'rewind', target: 'b', iteration: 1 }, ended);
   const undone = after(rewound, known, { type: 'rewind', target: 'c', iteration: null }, ended);
   expect(viewOf(undone, known).stop).toMatchObject({ reason, itemId: 'a' });
+  expect(undone.flow.items[1]).toMatchObject({ status: 'pending', attempts: 0 });
   expect(after(undone, known, { type: 'resume' }).jobs).toMatchObject([{ step: 'build', itemId: 'a' }]);
 });

@@ -1,9 +1,11 @@
 import { isSkipped } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { Approval, Proposal } from '@shared/model/plan';
+import type { Settings } from '@shared/model/settings';
 import type { LeftState, Task } from '@shared/model/task';
 import { currentIteration, withRewindTo } from './iterations';
 import type { RewindResult } from './results';
+import { settingsOf } from './settings';
 import { itemOf, mapItems, ownItems, sourceOf, update, withItems, withWorkspace } from './task';
 import { halt, withWorkingPlan } from './transitions';
 import type { ResultRule } from './types';
@@ -21,12 +23,11 @@ const unbuilt = (item: Item): Item => ({
   isSettledByPerson: item.isDropped,
 });
 
-/** What has stopped it still holds, so that the stop goes on naming it. */
-const withoutItsWorktree = (item: Item): Item => ({
-  ...unbuilt(item),
-  attempts: item.attempts,
-  ...(item.status === 'blocked' && { status: item.status }),
-});
+/** It begins again. But a stop finds its item by status or attempts, so one that is stuck keeps those. */
+function withoutItsWorktree(item: Item, { maxTaskIterations }: Settings): Item {
+  if (item.status === 'blocked') return { ...unbuilt(item), status: item.status };
+  return item.attempts >= maxTaskIterations ? { ...unbuilt(item), attempts: item.attempts } : unbuilt(item);
+}
 
 /** Versions only count up, so an earlier plan comes back as a new one. Null is for work that had no plan. */
 function withPlanBack(task: Task, earlier: Proposal | null, approval: Approval | null): Task {
@@ -55,10 +56,11 @@ function rewound(before: Task, iteration: number, { undone, builtFrom }: RewindR
   return halt(building, 'paused', `Rewound to iteration ${iteration}.`);
 }
 
-function restored(task: Task, { phase, stop, plan, items, feedback, lastWord, proofs }: LeftState): Task {
+function restored(task: Task, left: LeftState, settings: Settings): Task {
+  const { phase, stop, plan, items, feedback, lastWord, proofs } = left;
   // Money stays spent, and an item's own worktree went with the rewind.
   const asItWas = (item: Item): Item => ({
-    ...(item.isolated ? withoutItsWorktree(item) : item),
+    ...(item.isolated ? withoutItsWorktree(item, settings) : item),
     costUsd: itemOf(task, item.id)?.costUsd ?? item.costUsd,
   });
   // A card that was whole then may have been split since, and its parts are cards of their own.
@@ -80,7 +82,7 @@ export const nextUndo = ({ leftStates }: Task): LeftState | undefined =>
   leftStates.findLast(({ wasUndo, isUndone }) => !wasUndo && !isUndone) ?? leftStates.at(-1);
 
 /** Takes the task back with its files, and remembers how it was so that this can be undone in turn. */
-export const rewindEnded: ResultRule<'rewind'> = (before, { job, result }) => {
+export const rewindEnded: ResultRule<'rewind'> = (before, { job, result }, context) => {
   const { latest, approval, tickedTitles } = before.plan;
   const goal = job.iteration === null ? before.leftStates.findLast(({ target }) => target === job.target) : undefined;
   const wasUndo = goal !== undefined && goal === nextUndo(before) && !goal.wasUndo;
@@ -98,7 +100,10 @@ export const rewindEnded: ResultRule<'rewind'> = (before, { job, result }) => {
     lastWord: before.delivery.lastWord,
     proofs: before.proofs,
   };
-  const moved = job.iteration === null ? restored(before, goal ?? left) : rewound(before, job.iteration, result);
+  const moved =
+    job.iteration === null
+      ? restored(before, goal ?? left, settingsOf(before, context))
+      : rewound(before, job.iteration, result);
   const marked = withRewindTo(moved, job.iteration ?? goal?.iteration ?? before.loop.iteration);
   const task = update(withWorkspace(marked, { head: result.head, conflicts: [] }), {
     leftStates: [
