@@ -38,8 +38,8 @@ const CONTENT_TYPES: Record<string, string> = {
   '.woff2': 'font/woff2',
 };
 
-/** Chromium's code for a file that is not there. */
-const NOT_FOUND = { error: -6 };
+/** Chromium's codes for these errors. */
+const [FAILED, NOT_FOUND] = [{ error: -2 }, { error: -6 }];
 
 function fileAt(url: string): ProtocolResponse {
   const { pathname } = new URL(url);
@@ -50,14 +50,13 @@ function fileAt(url: string): ProtocolResponse {
     const data = readFileSync(join(appRoot, 'out', 'renderer', pathname));
     return { data, mimeType, headers: { 'content-security-policy': CSP } };
   } catch (error) {
-    if (hasCode(error, 'ENOENT', 'EISDIR')) return NOT_FOUND;
-    throw error;
+    return hasCode(error, 'ENOENT', 'EISDIR') ? NOT_FOUND : FAILED;
   }
 }
 
 /** The page comes from the app's own scheme, has no permissions, and can neither navigate nor open anything. */
 export function lockDown(): void {
-  // `protocol.handle` is the newer way, but it loads all of `fetch`, which delays the launch by a tenth of a second.
+  // This is deprecated in favour of `protocol.handle`, which loads all of `fetch` and so delays the launch.
   protocol.registerBufferProtocol(SCHEME, ({ url }, answer) => answer(fileAt(url)));
   session.defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
   session.defaultSession.setPermissionCheckHandler(() => false);
