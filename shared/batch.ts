@@ -1,4 +1,4 @@
-import type { Call, Params } from './contract';
+import type { Params } from './contract';
 import type { Question } from './model/failure';
 import type { TaskJson } from './model/task-json';
 import type { BatchOutcome } from './model/views';
@@ -12,13 +12,13 @@ export interface Asked {
 
 /** Acts on several cards. If some have a question and `agree` says yes to those, all that were refused are tried again. */
 export async function runBatch(
-  call: Call,
+  send: (request: Params<'batch.run'>) => Promise<BatchOutcome[]>,
   request: Params<'batch.run'>,
   agree: (asked: Asked[]) => Promise<boolean>,
 ): Promise<BatchOutcome[]> {
   const answered: Asked[] = [];
   const keyOf = ({ task, question }: Asked): string => `${task.id} ${question.kind}`;
-  let outcomes = await call('batch.run', request);
+  let outcomes = await send(request);
   for (;;) {
     const known = new Set(answered.map(keyOf));
     const asked = outcomes
@@ -28,7 +28,7 @@ export async function runBatch(
       .filter((each) => !known.has(keyOf(each)));
     if (asked.length === 0 || !(await agree(asked))) return outcomes;
     answered.push(...asked);
-    const again = await call('batch.run', {
+    const again = await send({
       ...request,
       backlogOf: undefined,
       withBelow: undefined,

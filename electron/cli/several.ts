@@ -1,5 +1,6 @@
 import { runBatch, type Asked } from '@shared/batch';
 import type { Params } from '@shared/contract';
+import type { BatchOutcome } from '@shared/model/views';
 import { ifRefused } from '@shared/refusal';
 import { EXIT } from '@shared/task-json';
 import { oneLine } from '@shared/text';
@@ -17,7 +18,8 @@ async function agree(cli: Cli, asked: Asked[]): Promise<true> {
 
 /** Acts on several cards and prints them all, each with why it was refused. Exits with 1 if any was. */
 export async function actOnSeveral(cli: Cli, request: Params<'batch.run'>): Promise<number> {
-  const outcomes = await runBatch(cli.call, request, (asked) => agree(cli, asked).catch(ifRefused(false)));
+  const send = (sent: Params<'batch.run'>): Promise<BatchOutcome[]> => cli.call('batch.run', sent);
+  const outcomes = await runBatch(send, request, (asked) => agree(cli, asked).catch(ifRefused(false)));
   for (const { task, failure } of outcomes)
     if (failure)
       tell(

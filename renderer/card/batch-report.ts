@@ -1,6 +1,6 @@
 // What the window says of a request about several cards.
 import { toast, type ExternalToast } from 'sonner';
-import type { Call, Params } from '@shared/contract';
+import type { Params } from '@shared/contract';
 import type { BatchOutcome } from '@shared/model/views';
 import { clip, count, oneLine } from '@shared/text';
 import { call } from '../state/api';
@@ -31,20 +31,16 @@ export function listOf(lines: { title: string; message: string }[]): string {
 export const doneOf = (outcomes: BatchOutcome[]): string[] =>
   outcomes.flatMap(({ task, failure }) => (failure ? [] : task.id));
 
-/** `call`, which says what is going on while an answer is slow to come. */
-export const showingWork =
-  ({ kind }: Action, ids: string[]): Call =>
-  (method, params) => {
-    let shown: string | number | undefined;
-    const timer = setTimeout(
-      () => (shown = toast.loading(`${WORDS[kind].doing} ${count(ids.length, 'card')}…`)),
-      SLOW_MS,
-    );
-    return call(method, params).finally(() => {
-      clearTimeout(timer);
-      if (shown !== undefined) toast.dismiss(shown);
-    });
-  };
+/** Makes the request, and says what is going on while its answer is slow to come. */
+export function runShowingWork(request: Params<'batch.run'>): Promise<BatchOutcome[]> {
+  const message = `${WORDS[request.action.kind].doing} ${count(request.ids.length, 'card')}…`;
+  let shown: string | number | undefined;
+  const timer = setTimeout(() => (shown = toast.loading(message)), SLOW_MS);
+  return call('batch.run', request).finally(() => {
+    clearTimeout(timer);
+    if (shown !== undefined) toast.dismiss(shown);
+  });
+}
 
 export function tellOutcomes({ kind }: Action, outcomes: BatchOutcome[], options: ExternalToast = {}): void {
   const done = doneOf(outcomes).length;

@@ -1,6 +1,6 @@
 import { call } from '../state/api';
 import { attempt } from '../state/attempt';
-import { showingWork, tellOutcomes } from './batch-report';
+import { runShowingWork, tellOutcomes } from './batch-report';
 
 /** A card leaves the board before its worktree is removed, so Ctrl+Z may come while the delete is under way. */
 let lastDeleted: Promise<string[]> = Promise.resolve([]);
@@ -14,7 +14,7 @@ export function rememberDelete(deleting: Promise<string[]>): void {
 
 async function restoreSeveral(ids: string[]): Promise<void> {
   const action = { kind: 'restore' } as const;
-  tellOutcomes(action, await showingWork(action, ids)('batch.run', { ids, action }));
+  tellOutcomes(action, await runShowingWork({ ids, action }));
 }
 
 export function restoreTasks(ids: string[]): void {

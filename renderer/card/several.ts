@@ -1,7 +1,5 @@
 import { runBatch, type Asked } from '@shared/batch';
-
 import type { Card } from '@shared/model/card';
-
 import { isActive } from '@shared/task-view';
 import { count } from '@shared/text';
 import { COLUMN_LABELS } from '@shared/words';
@@ -11,7 +9,7 @@ import { placeOf } from '../state/board';
 import { unpick } from '../state/selection';
 import { saveSpecsFirst } from '../state/spec-draft';
 import { ask } from '../state/view';
-import { doneOf, listOf, showingWork, tellOutcomes, WORDS, type Action } from './batch-report';
+import { doneOf, listOf, runShowingWork, tellOutcomes, WORDS, type Action } from './batch-report';
 import { rememberDelete, restoreTasks } from './restore';
 
 async function agree(action: Action, asked: Asked[]): Promise<boolean> {
@@ -38,7 +36,7 @@ export function actOn(cards: Pick<Card, 'id'>[], action: Action): Promise<boolea
   return attempt(async () => {
     const ids = cards.map(({ id }) => id);
     if (['start', 'resume', 'approve', 'move'].includes(action.kind) && !(await saveSpecsFirst(ids))) return false;
-    const running = runBatch(showingWork(action, ids), { ids, action }, (asked) => agree(action, asked));
+    const running = runBatch(runShowingWork, { ids, action }, (asked) => agree(action, asked));
     if (action.kind === 'delete') rememberDelete(running.then(doneOf));
     const outcomes = await running;
     const done = doneOf(outcomes);
