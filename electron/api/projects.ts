@@ -94,7 +94,7 @@ export const projectHandlers: Handlers<'project'> = {
     if (problem) refuse(`${problem} Mend it or delete it first.`);
     if (untrusted.length > 0)
       refuse(
-        `${SHARED_FILE} has commands that you have not trusted, and they would be overwritten. Trust them, or set your own.`,
+        `${SHARED_FILE} has settings that you have not trusted, and they would be overwritten. Trust them, or set your own.`,
       );
     requireRepository({ project: session.projects.get(id) });
     return changingSettings(session, id, async (project) => {

@@ -30,7 +30,7 @@ export function SharedOrigin({ project, setting, shared }: SharingProps & { sett
 }
 
 export const SharedCommands = ({ commands }: { commands: SharedCommand[] }): ReactNode => (
-  <ul aria-label={`Commands in ${SHARED_FILE}`} className="bg-panel shrink-0 divide-y rounded-lg border">
+  <ul aria-label={`To trust in ${SHARED_FILE}`} className="bg-panel shrink-0 divide-y rounded-lg border">
     {commands.map(({ key, before, after }) => (
       <li key={key} className="py-2">
         <p className="label px-2">
@@ -78,7 +78,7 @@ export function Share({ project, shared }: SharingProps): ReactNode {
       {ignored.length > 0 && <Notice tone="warning">{aboutIgnored(ignored)}</Notice>}
       {untrusted.length > 0 && (
         <Notice tone="warning">
-          <p>That file has commands that run only once you trust them.</p>
+          <p>These apply only once you trust them.</p>
           <SharedCommands commands={untrusted} />
           <Button className="self-start" disabled={isBusy} onClick={trust}>
             Trust them

@@ -36,7 +36,7 @@ async function tellOfShared(cli: Cli, project: string): Promise<void> {
   if (ignored.length > 0) tell(aboutIgnored(ignored));
   if (untrusted.length > 0)
     tell(
-      `${untrusted.map(describeShared).join('\n')}\nThese run only once you trust them: ${advised('project set --trust')}`,
+      `${untrusted.map(describeShared).join('\n')}\nThese apply only once you trust them: ${advised('project set --trust')}`,
     );
 }
 
