@@ -66,8 +66,8 @@ for (const [name, finishing] of Object.entries(FINISHING)) {
     const expected = unpack(board, name);
     // The words of these stops are not stored: they follow the limits, or are written as the folder opens.
     for (const { stop, branch } of expected.tasks) {
-      const hadNotBegun = stop?.reason === 'interrupted' && !branch;
-      if (hadNotBegun || ['budget', 'max-iterations'].includes(stop?.reason)) delete stop.message;
+      if (['budget', 'max-iterations'].includes(stop?.reason)) delete stop.message;
+      if (stop?.reason === 'interrupted' && !branch) stop.message = 'Ralphboard stopped before this had begun.';
     }
     expect(await everything(board)).toMatchObject(expected);
 

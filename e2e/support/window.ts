@@ -26,6 +26,9 @@ export class Ui {
     this.app = await launchElectron(root, { ...this.board.env, ...displayEnv(), ...env });
     this.adopt(await this.app.firstWindow());
     await this.resize(1280, 720);
+    // Until the engine has started, a command could start another owner of the data folder.
+    await this.page.waitForFunction(() => window.ralphboard);
+    await this.page.evaluate(() => window.ralphboard.request('app.status', {}));
     return this.page;
   }
 

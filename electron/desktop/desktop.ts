@@ -169,6 +169,6 @@ export async function runDesktop(
   // Nobody is there to answer a question when the machine shuts down.
   powerMonitor.on('shutdown', () => void stop?.());
   await load();
-  // The page's first requests are answered before this.
+  // Building the menu is slow, so requests that are waiting go first.
   setImmediate(() => installMenu((command) => tellWindow({ type: 'command', command })));
 }

@@ -55,7 +55,7 @@ function onDrop(event: DragEvent): void {
   else openDialog({ kind: 'import', path });
 }
 
-/** The first request sets the engine loading, during which no file is served. So the font comes before it. */
+/** Loads the board. The font comes first, since no file is served while the engine starts, which any request sets off. */
 async function load(): Promise<void> {
   await Promise.allSettled([document.fonts.load('1em "Inter Variable"')]);
   void desktop({ action: 'ready' });

@@ -47,8 +47,6 @@ export async function reviewPlan(card: Card): Promise<void> {
   useView.setState({ selectedId, dialog: { kind: 'plan', id: card.rootId ?? card.id } });
 }
 
-export const SEND_NOTE = 'Send a note…';
-
 export function deleteTask({ id, title }: Card): Promise<boolean> {
   return attempt(async () => {
     const above = [...useBoard.getState().cards.values()].filter(({ stackedOn }) => stackedOn?.includes(id));
@@ -196,7 +194,7 @@ export function flowActions(card: Card): Action[] {
     action: 'Send',
   };
   const note = {
-    label: SEND_NOTE,
+    label: 'Send a note…',
     icon: MessageSquarePlus,
     run: writing(card, notePrompt, (text, attachments) => call('task.note', { id, text, attachments }), 'Note sent'),
   };

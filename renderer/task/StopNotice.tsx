@@ -6,7 +6,7 @@ import { REMEDIES } from '@shared/remedies';
 import { fieldOf } from '@shared/setting-fields';
 import { STOPS } from '@shared/stops';
 import { isOutdated, UNVERIFIED } from '@shared/task-view';
-import { flowActions, nextStepFor, SEND_NOTE } from '../card/actions';
+import { flowActions, nextStepFor } from '../card/actions';
 import { call } from '../state/api';
 import { select, showSetting, useView } from '../state/view';
 import { Button } from '../ui/Button';
@@ -39,12 +39,12 @@ function buttonsFor(card: Card): Action[] {
   // Only accepting or redoing a document moves the task on, and those buttons are with the document.
   if (stop.reason === 'signoff' && documents) return [];
   const first = stop.reason === 'signoff' && card.signoff !== 'architecture' ? null : nextStepFor(card);
-  const earlierPlan = others.filter(({ label }) => label === 'View Plan');
+  const labelled = (text: string): Action[] => others.filter(({ label }) => label === text);
   return [
     first ?? [],
     resume && resume.label !== first?.label ? resume : [],
-    earlierPlan,
-    REMEDIES[stop.reason]?.takesNote ? others.filter(({ label }) => label === SEND_NOTE) : [],
+    labelled('View Plan'),
+    REMEDIES[stop.reason]?.takesNote ? labelled('Send a note…') : [],
     remediesFor(card, stop),
   ].flat();
 }

@@ -163,8 +163,8 @@ export function interrupted(task: Task): Task {
     return withProblem(dropJobs(task), 'interrupted', message);
   }
   if (task.loop.isPausing) return pausedByPerson(dropJobs(task));
-  const hasBegun = task.workspace !== null || task.jobs.some(({ running }) => running);
-  const when = hasBegun ? 'while this was running. The work is saved' : 'before this had begun';
+  const wasAtWork = task.workspace !== null || task.jobs.some(({ running }) => running);
+  const when = wasAtWork ? 'while this was running. The work is saved' : 'before this had begun';
   return halt(dropJobs(task), 'interrupted', `Ralphboard stopped ${when}.`);
 }
 
