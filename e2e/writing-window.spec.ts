@@ -49,6 +49,7 @@ test('what is written, pasted or dropped reaches the right card and its agent', 
   await expect.poll(() => board.calls('build')[1]?.prompt).toContain('sketch.png');
 
   await ui.menu('Mine', 'Send a note…');
+  await expect(ui.dialog.getByRole('textbox')).toBeFocused();
   await page.keyboard.type('Only for this one');
   await page.keyboard.press('Escape');
   await ui.menu('Other', 'Send a note…');
