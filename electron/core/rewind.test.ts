@@ -17,13 +17,17 @@ test.each([
     plan: { approval: { version: null } },
     workspace: workspace(),
     flow: flow('tasks', {
-      items: [item('a', { ...fields, ...APART }), item('b', { status: 'in_progress', attempts: 4, ...APART })],
+      items: [
+        item('a', { ...fields, ...APART, feedback: 'No cart' }),
+        item('b', { status: 'in_progress', attempts: 4, ...APART }),
+      ],
     }),
     stop: { cause: { reason, message: 'Item a is stuck.' } },
   });
   const rewound = after(stopped, known, { type: 'rewind', target: 'b', iteration: 1 }, ended);
   const undone = after(rewound, known, { type: 'rewind', target: 'c', iteration: null }, ended);
   expect(viewOf(undone, known).stop).toMatchObject({ reason, itemId: 'a' });
+  expect(undone.flow.items[0]).toMatchObject({ ...fields, feedback: 'No cart' });
   expect(undone.flow.items[1]).toMatchObject({ status: 'pending', attempts: 0 });
   expect(after(undone, known, { type: 'resume' }).jobs).toMatchObject([{ step: 'build', itemId: 'a' }]);
 });

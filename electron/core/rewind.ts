@@ -23,10 +23,11 @@ const unbuilt = (item: Item): Item => ({
   isSettledByPerson: item.isDropped,
 });
 
-/** It begins again. But a stop finds its item by status or attempts, so one that is stuck keeps those. */
+/** It begins again. One that is stuck keeps what shows that and why, since the stop still names it. */
 function withoutItsWorktree(item: Item, { maxTaskIterations }: Settings): Item {
-  if (item.status === 'blocked') return { ...unbuilt(item), status: item.status };
-  return item.attempts >= maxTaskIterations ? { ...unbuilt(item), attempts: item.attempts } : unbuilt(item);
+  const { status, attempts, feedback } = item;
+  const isStuck = status === 'blocked' || attempts >= maxTaskIterations;
+  return { ...unbuilt(item), ...(isStuck && { status, attempts, feedback }) };
 }
 
 /** Versions only count up, so an earlier plan comes back as a new one. Null is for work that had no plan. */
