@@ -77,6 +77,7 @@ test("an item's attempts go on from where they were once their limit has been ra
   });
   const attempts = (maxTaskIterations) => after(stopped, context({ maxTaskIterations }), RETRY).flow.items[0].attempts;
   expect([attempts(2), attempts(3)]).toEqual([0, 2]);
+  expect(viewOf(stopped, context({ maxTaskIterations: 2 })).stop.setting).toBe('maxTaskIterations');
 });
 
 test('a card names every limit that is in its way, and one Retry raises them all', () => {

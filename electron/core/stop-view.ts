@@ -80,10 +80,11 @@ export function stopViewOf(task: Task, context: Context): StopView | null {
   if (!isLimitCause(cause)) {
     const { message, denials, dependency } = cause;
     const itemId = stuckItem(task, reason, context)?.id;
+    const setting = itemId && reason === 'max-iterations' ? 'maxTaskIterations' : cause.setting;
     return {
       reason,
       message,
-      ...remedyFor(task, reason, cause.setting),
+      ...remedyFor(task, reason, setting),
       ...(itemId && { itemId }),
       ...(denials && { denials }),
       ...(dependency === 'clear' && { isLifted: true }),

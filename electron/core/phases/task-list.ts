@@ -92,7 +92,7 @@ export const taskListRules: ItemRules = {
 
   ended: {
     build: forItem((task, item, result, context) => {
-      const unclaimed = `${endOf(result)}\n\nThe run ended without claiming that the item is done.`.trim();
+      const unclaimed = `The run ended without claiming that the item is done.\n\n${endOf(result)}`.trim();
       const error = runFeedback(result) ?? (result.claimed ? null : unclaimed);
       if (error) return failed(task, item, error, context);
       // What QA found has been repaired, so QA looks again.
