@@ -67,7 +67,8 @@ for (const [name, finishing] of Object.entries(FINISHING)) {
     // The words of these stops are not stored: they follow the limits, or are written as the folder opens.
     for (const { stop, branch } of expected.tasks) {
       if (['budget', 'max-iterations'].includes(stop?.reason)) delete stop.message;
-      if (stop?.reason === 'interrupted' && !branch) stop.message = 'Ralphboard stopped before this had begun.';
+      if (stop?.reason === 'interrupted' && !branch)
+        stop.message = 'Ralphboard stopped while this was waiting for its turn.';
     }
     expect(await everything(board)).toMatchObject(expected);
 

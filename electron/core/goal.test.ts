@@ -112,10 +112,11 @@ test('only a card that is to run alone goes on after a crash, and not after ever
   ]);
 });
 
-test('a quit tells a card that had not begun from one that had', () => {
-  const quit = (from) => after(from, context(), { type: 'start' }, { type: 'interrupted' }).stop.cause.message;
-  expect(quit(task())).toBe('Ralphboard stopped before this had begun.');
-  expect(quit(task({ workspace: workspace() }))).toContain('while this was running');
+test('a quit tells a card that was queued from one that was running', () => {
+  const queued = after(task({ workspace: workspace() }), context(), { type: 'start' });
+  const quit = (...events) => after(queued, context(), ...events, { type: 'interrupted' }).stop.cause.message;
+  expect(quit()).toBe('Ralphboard stopped while this was waiting for its turn.');
+  expect(quit({ type: 'launched', jobId: 1 })).toContain('while this was running');
 });
 
 test('a time to start outlasts a restart, and can be changed or dropped', () => {

@@ -163,9 +163,9 @@ export function interrupted(task: Task): Task {
     return withProblem(dropJobs(task), 'interrupted', message);
   }
   if (task.loop.isPausing) return pausedByPerson(dropJobs(task));
-  const wasAtWork = task.workspace !== null || task.jobs.some(({ running }) => running);
-  const when = wasAtWork ? 'while this was running. The work is saved' : 'before this had begun';
-  return halt(dropJobs(task), 'interrupted', `Ralphboard stopped ${when}.`);
+
+  const doing = task.jobs.some(({ running }) => running) ? 'running. The work is saved' : 'waiting for its turn';
+  return halt(dropJobs(task), 'interrupted', `Ralphboard stopped while this was ${doing}.`);
 }
 
 /** A task that was meant to run with nobody there goes on from a crash. */
