@@ -103,8 +103,11 @@ test('cards are pasted, picked, and started, approved, merged, moved and deleted
   await handle('Alpha').press('Shift+ArrowDown');
   await handle('Beta').press('Delete');
   await expect(ui.titles('Done')).toHaveText(['Gamma', 'Delta']);
+  const [gone] = await board.ok('task', 'list', '--trash');
+  await board.ok('task', 'restore', gone.id);
   await ui.button('Undo').click();
   await expect(ui.titles('Done')).toHaveCount(4);
+  await expect(ui.page.getByText('Restored 2 cards', { exact: true })).toBeVisible();
 });
 
 test('the notification URL can be tested, is kept secret, and is tried again without holding up work', async ({

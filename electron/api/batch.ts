@@ -60,6 +60,8 @@ async function begin(session: Session, id: string, action: Action, confirmed: bo
     case 'delete':
       return taskHandlers['task.delete']({ id, confirmed }, session);
     case 'restore':
+      // One that has been restored meanwhile is where it was asked to be.
+      if ((await session.tasks.get(id)).deletedAt === null) return;
       return taskHandlers['task.restore']({ id }, session);
     case 'move':
       return move(session, id, action.column, confirmed);

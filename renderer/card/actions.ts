@@ -38,7 +38,7 @@ import { pick } from '../state/selection';
 import { openDialog, select, showItem, useView } from '../state/view';
 import type { Action } from '../ui/Menu';
 import { doing, settingGoing, writing } from './doing';
-import { rememberDelete, restoreTasks } from './restore';
+import { offeringUndo, rememberDelete } from './restore';
 import { handBack, worktreeActions } from './worktree-actions';
 
 export async function reviewPlan(card: Card): Promise<void> {
@@ -57,10 +57,7 @@ export function deleteTask({ id, title }: Card): Promise<boolean> {
     rememberDelete(deleting.then((isDeleted) => (isDeleted ? [id] : [])));
     if (!(await deleting)) return;
     document.querySelector('main')?.focus();
-    toast(`Deleted “${clip(title, 40)}”`, {
-      duration: 10_000,
-      action: { label: 'Undo', onClick: () => restoreTasks([id]) },
-    });
+    toast(`Deleted “${clip(title, 40)}”`, offeringUndo([id]));
   });
 }
 

@@ -76,3 +76,16 @@ test('a request about several cards that takes a while says so until it is over'
   await deleting;
   expect(dismissed).toHaveBeenCalledWith(shown.mock.results[0].value);
 });
+
+test('Undo restores once, however often it is asked for while that is under way', async () => {
+  const [told, dismissed] = [vi.spyOn(toast, 'success'), vi.spyOn(toast, 'dismiss')];
+  await actOn([aCard('a'), aCard('b')], { kind: 'delete' });
+  const { id, action } = told.mock.lastCall[1];
+  const answer = Promise.withResolvers();
+  main.answer.mockReturnValueOnce(answer.promise);
+  await pressUndo();
+  action.onClick();
+  answer.resolve([]);
+  expect(restored()).toEqual(['a', 'b']);
+  expect(dismissed).toHaveBeenCalledWith(id);
+});

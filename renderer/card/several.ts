@@ -10,7 +10,7 @@ import { unpick } from '../state/selection';
 import { saveSpecsFirst } from '../state/spec-draft';
 import { ask } from '../state/view';
 import { doneOf, listOf, runShowingWork, tellOutcomes, WORDS, type Action } from './batch-report';
-import { rememberDelete, restoreTasks } from './restore';
+import { offeringUndo, rememberDelete } from './restore';
 
 async function agree(action: Action, asked: Asked[]): Promise<boolean> {
   const trusted = new Set<string>();
@@ -41,8 +41,7 @@ export function actOn(cards: Pick<Card, 'id'>[], action: Action): Promise<boolea
     const outcomes = await running;
     const done = doneOf(outcomes);
     unpick(done);
-    const undo = { duration: 10_000, action: { label: 'Undo', onClick: () => restoreTasks(done) } };
-    tellOutcomes(action, outcomes, action.kind === 'delete' ? undo : {});
+    tellOutcomes(action, outcomes, action.kind === 'delete' ? offeringUndo(done) : {});
     return done.length > 0;
   });
 }
