@@ -73,6 +73,13 @@ function FreeSaved({ onFreed }: { onFreed(): void }): ReactNode {
 export function Storage(): ReactNode {
   const call = callOn(useMachineName());
   const storage = useRequest('app.storage', {}, { follows: { spares: true } });
+  // Freeing a worktree saves what it held, so a list of saved work that is on screen is then out of date.
+  const [timesFreed, setTimesFreed] = useState(0);
+  async function free(): Promise<void> {
+    await call('app.freeStorage', {});
+    setTimesFreed(timesFreed + 1);
+    storage.reload();
+  }
   const [isBusy, run] = useAttempt();
   return (
     <Await request={storage}>
@@ -97,7 +104,7 @@ export function Storage(): ReactNode {
           <Button
             className="self-start"
             disabled={isBusy || freeableBytes === 0}
-            onClick={() => void run(() => call('app.freeStorage', {}).then(storage.reload), 'Space freed')}
+            onClick={() => void run(free, 'Space freed')}
           >
             {freeableBytes === 0 ? 'Nothing to free' : `Free ${bytes(freeableBytes)}`}
           </Button>
@@ -105,7 +112,7 @@ export function Storage(): ReactNode {
             Checkpoints and saved files are kept in your repositories. Those of the same tasks can be freed too, and git
             gives the space back when it next tidies up.
           </p>
-          <FreeSaved key={freeableBytes} onFreed={storage.reload} />
+          <FreeSaved key={timesFreed} onFreed={storage.reload} />
           {spares.length > 0 && <Spares spares={spares} />}
         </>
       )}
