@@ -104,7 +104,7 @@ function Iteration({
   );
 }
 
-export function IterationsTab({ task, runs }: TabProps): ReactNode {
+export function IterationsTab({ card, task, runs }: TabProps): ReactNode {
   const [diffOf, setDiffOf] = useState<Run | null>(null);
   const iterations = runs.filter(({ step }) => isIteration(step));
   const checks = Map.groupBy(
@@ -165,7 +165,7 @@ export function IterationsTab({ task, runs }: TabProps): ReactNode {
         {task.usage.isEstimate && (
           <p className="text-muted text-xs">The cost is an estimate, from the prices in your settings.</p>
         )}
-        <ProgressChart runs={runs} />
+        <ProgressChart runs={runs} doneNow={card.items?.[0] ?? 0} />
       </div>
       <VirtualList label="Iterations" items={iterations.toReversed()} keyOf={byId} rowHeight={70} className="min-h-40">
         {(run) => (

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Run } from '@shared/model/run';
-import { isIteration } from '@shared/steps';
 import { dollars } from '@shared/text';
+import { progressAfterEach } from './progress';
 
 function Line({
   label,
@@ -44,15 +44,10 @@ function Line({
   );
 }
 
-/** Items done and money spent, after each iteration. */
-export function ProgressChart({ runs }: { runs: Run[] }): ReactNode {
-  const points: { done: number; spent: number }[] = [];
-  let [spent, total] = [0, 0];
-  for (const run of runs) {
-    spent += run.costUsd ?? 0;
-    total = Math.max(total, run.itemsTotal ?? 0);
-    if (isIteration(run.step) && run.itemsDone !== null) points.push({ done: run.itemsDone, spent });
-  }
+export function ProgressChart({ runs, doneNow }: { runs: Run[]; doneNow: number }): ReactNode {
+  const points = progressAfterEach(runs, doneNow);
+  const spent = runs.reduce((sum, { costUsd }) => sum + (costUsd ?? 0), 0);
+  const total = runs.reduce((most, { itemsTotal }) => Math.max(most, itemsTotal ?? 0), 0);
   if (points.length === 0) return null;
   return (
     <div className="flex gap-2 empty:hidden">
