@@ -27,7 +27,7 @@ export interface WindowHandlers {
 export class MainWindow {
   private window: BrowserWindow | undefined;
   private readonly handlers = Promise.withResolvers<WindowHandlers>();
-  private readonly firstRequest = Promise.withResolvers<void>();
+  private readonly firstRequest = Promise.withResolvers<undefined>();
   private outbox: WindowEvent[] = [];
   private isPageReady = false;
   private reloads: number[] = [];
@@ -38,7 +38,7 @@ export class MainWindow {
     const trusting =
       (handle: (handlers: WindowHandlers, ...args: unknown[]) => Promise<Reply<unknown>>) =>
       async ({ sender, senderFrame }: IpcMainInvokeEvent, ...args: unknown[]): Promise<Reply<unknown>> => {
-        this.firstRequest.resolve();
+        this.firstRequest.resolve(undefined);
         const isOurs =
           sender === this.window?.webContents &&
           senderFrame === sender.mainFrame &&
