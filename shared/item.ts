@@ -1,4 +1,5 @@
 import type { Item } from './model/item';
+import type { Settings } from './model/settings';
 
 export const newItem = (fields: Pick<Item, 'id' | 'title'> & Partial<Item>): Item => ({
   status: 'pending',
@@ -31,6 +32,9 @@ export const isSkipped = (item: Pick<Item, 'status'>): boolean => item.status ==
 export const isSettled = (item: Pick<Item, 'status'>): boolean => isComplete(item) || isSkipped(item);
 
 export const hasBegun = (item: Item): boolean => item.step !== null || item.commits.length > 0;
+
+export const hasUsedAttempts = ({ attempts }: Pick<Item, 'attempts'>, { maxTaskIterations }: Settings): boolean =>
+  attempts >= maxTaskIterations;
 
 /** How many are done, and of how many. Those that are skipped count for neither. */
 export const progressOf = (items: Pick<Item, 'status'>[]): [done: number, total: number] => [

@@ -1,3 +1,4 @@
+import { hasUsedAttempts } from '@shared/item';
 import type { Settings } from '@shared/model/settings';
 import type { Task } from '@shared/model/task';
 import { settingsOf } from './settings';
@@ -6,10 +7,10 @@ import type { Context } from './types';
 import { workflowOf } from './workflows/registry';
 
 /** Gives blocked items, and items that have used their attempts, another go. */
-function withItemsRetried(task: Task, { maxTaskIterations }: Settings): Task {
+function withItemsRetried(task: Task, settings: Settings): Task {
   return mapItems(task, (item) => {
     if (item.status === 'blocked') return { ...item, status: 'pending', attempts: 0, fixes: 0 };
-    return item.attempts >= maxTaskIterations ? { ...item, attempts: 0 } : item;
+    return hasUsedAttempts(item, settings) ? { ...item, attempts: 0 } : item;
   });
 }
 

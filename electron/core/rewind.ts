@@ -1,4 +1,4 @@
-import { isSkipped } from '@shared/item';
+import { hasUsedAttempts, isSkipped } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { Approval, Proposal } from '@shared/model/plan';
 import type { Settings } from '@shared/model/settings';
@@ -24,9 +24,9 @@ const unbuilt = (item: Item): Item => ({
 });
 
 /** It begins again. One that is stuck keeps what shows that and why, since the stop still names it. */
-function withoutItsWorktree(item: Item, { maxTaskIterations }: Settings): Item {
+function withoutItsWorktree(item: Item, settings: Settings): Item {
   const { status, attempts, feedback } = item;
-  const isStuck = status === 'blocked' || attempts >= maxTaskIterations;
+  const isStuck = status === 'blocked' || hasUsedAttempts(item, settings);
   return { ...unbuilt(item), ...(isStuck && { status, attempts, feedback }) };
 }
 

@@ -1,4 +1,4 @@
-import { isSettled } from '@shared/item';
+import { hasUsedAttempts, isSettled } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { LimitCause } from '@shared/model/phase';
 import type { SettingKey } from '@shared/model/settings';
@@ -67,8 +67,8 @@ function onceLifted({ reason }: LimitCause, limit: Limit | null): string {
 function stuckItem(task: Task, reason: StopReason, context: Context): Item | undefined {
   const items = ownItems(task);
   if (reason === 'blocked') return items.find(({ status }) => status === 'blocked');
-  const { maxTaskIterations } = settingsOf(task, context);
-  const isOutOfAttempts = (item: Item): boolean => !isSettled(item) && item.attempts >= maxTaskIterations;
+  const settings = settingsOf(task, context);
+  const isOutOfAttempts = (item: Item): boolean => !isSettled(item) && hasUsedAttempts(item, settings);
   return reason === 'max-iterations' ? items.find(isOutOfAttempts) : undefined;
 }
 

@@ -1,4 +1,4 @@
-import { isSettled, newItem } from '@shared/item';
+import { hasUsedAttempts, isSettled, newItem } from '@shared/item';
 import type { Item } from '@shared/model/item';
 import type { Task } from '@shared/model/task';
 import type { WorkflowStep } from '@shared/steps';
@@ -67,7 +67,7 @@ function failed(before: Task, item: Item, error: string, context: Context, sentB
   const task = withItem(before, item.id, { attempts, feedback: error, step: 'build', sentBackBy });
   const what = `Item ${item.id} (${clip(item.title, 60)})`;
   const why = clip(oneLine(error.replace(/^`{3,}$/gm, '')), 300);
-  if (attempts >= settings.maxTaskIterations)
+  if (hasUsedAttempts({ attempts }, settings))
     return halt(task, 'max-iterations', `${what} is not done after ${count(attempts, 'attempt')}. ${why}`);
   if (!settings.recoveryMode || !sourceOf(task)) return task;
   if (item.fixes < MAX_FIXES && fixDepth(task, item) < MAX_FIX_DEPTH) return withFixItem(task, item, error);
