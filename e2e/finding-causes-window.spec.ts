@@ -92,10 +92,24 @@ test('a card that makes no progress offers the note that it asks for', async ({ 
   const { id } = await board.quick('Idle');
   await ui.open();
   await ui.select('Idle');
+  await ui.look('no-progress');
   await ui.button('Send a note…', ui.pane).click();
   await ui.dialog.getByRole('textbox').fill('Begin with the cart');
   await ui.button('Send', ui.dialog).click();
   await expect(ui.page.getByText('Note sent')).toBeVisible();
   await board.after('resume', id);
   expect(board.calls().at(-1).prompt).toContain('Begin with the cart');
+});
+
+test('a cancelled run does not read like a crash', async ({ board, ui }) => {
+  await board.project((a) => a.hang());
+  const id = await board.add('Cut short', '--workflow=quick');
+  await board.ok('start', id);
+  await expect.poll(() => board.calls().length).toBe(1);
+  await board.ok('cancel', id);
+  await ui.open();
+  await ui.select('Cut short');
+  await ui.tab('Log');
+  await expect(ui.pane).toContainText('cost not reported');
+  await expect(ui.pane).not.toContainText('exit code');
 });

@@ -27,12 +27,12 @@ function nameOf(run: Run): string {
 }
 
 function describe(run: Run): string {
-  const { agent, startedAt, endedAt, exitCode, tokens, costUsd } = run;
+  const { agent, startedAt, endedAt, outcome, exitCode, tokens, costUsd } = run;
   if (endedAt === null) return agent ? 'Running' : 'Running. If it asks a question, type the answer above.';
   const facts = [
     new Date(startedAt).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' }),
     formatElapsed(endedAt - startedAt),
-    exitCode && `exit code ${exitCode}`,
+    outcome !== 'stopped' && exitCode && `exit code ${exitCode}`,
     tokens > 0 && count(tokens, 'token'),
     agent && (costUsd === null ? 'cost not reported' : costOf(run)),
   ];
