@@ -1,7 +1,6 @@
 // What one item costs in a long imported file, against a short one.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-
 import { median, RESULT, until, withRig } from './rig.mjs';
 import { intervals, stamp, stampsIn } from './stamps.mjs';
 

@@ -46,7 +46,7 @@ function fileAt(url: string): ProtocolResponse {
   if (!/^\/(?:assets\/)?[\w-][\w.-]*$/.test(pathname)) return NOT_FOUND;
   const mimeType = CONTENT_TYPES[extname(pathname)] ?? 'application/octet-stream';
   try {
-    // At launch each turn of the event loop waits behind the engine's start, so the file is read in this one.
+    // The engine's start would hold up a read that is left for a later turn of the event loop.
     const data = readFileSync(join(appRoot, 'out', 'renderer', pathname));
     return { data, mimeType, headers: { 'content-security-policy': CSP } };
   } catch (error) {

@@ -163,7 +163,6 @@ export function interrupted(task: Task): Task {
     return withProblem(dropJobs(task), 'interrupted', message);
   }
   if (task.loop.isPausing) return pausedByPerson(dropJobs(task));
-
   const doing = task.jobs.some(({ running }) => running) ? 'running. The work is saved' : 'waiting for its turn';
   return halt(dropJobs(task), 'interrupted', `Ralphboard stopped while this was ${doing}.`);
 }
